@@ -1,0 +1,1 @@
+"""Cases, recorded answers and the statistics over them."""

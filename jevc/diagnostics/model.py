@@ -1,0 +1,61 @@
+"""What a finding is. Checking returns these; printing is a separate step."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from jevc.errors import ProgramError
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    """A place in a file. The path is relative to the root; lines and columns count from 1."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    width: int = 0  # of the span to underline; 0 runs to the end of the line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    rule: str
+    severity: Severity
+    message: str  # the first line is the headline; further lines are detail, such as a diff
+    location: Location
+    help: str
+    entry: str | None = None  # the pattern, decision or rule whose `ignore` can waive this
+
+
+@dataclass(frozen=True)
+class Check:
+    """A kind of finding. Each package lists its own in `checks.py`."""
+
+    name: str
+    summary: str
+    severity: Severity = "error"
+    adjustable: bool = False  # whether a spec's `lint` and `ignore` apply to it
+
+    def at(
+        self, location: Location, message: str, help: str, entry: str | None = None
+    ) -> Diagnostic:
+        return Diagnostic(self.name, self.severity, message, location, help, entry)
+
+
+class InvalidInput(ProgramError):
+    """Reading cannot go on. Carries the findings that say why."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(
+            "\n".join(f"{d.location}: {d.rule}: {d.message} ({d.help})" for d in diagnostics)
+        )
+        self.diagnostics = diagnostics
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)

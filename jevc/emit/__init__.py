@@ -1,0 +1,1 @@
+"""Artifacts from a Program: one file per target."""

@@ -1,0 +1,1 @@
+"""Reading: sources, text, YAML and JSON with positions, globs."""

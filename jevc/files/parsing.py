@@ -1,0 +1,219 @@
+"""YAML and JSON text to a Document. Nothing is constructed from tags, so nothing can run."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import yaml
+
+from jevc import limits
+from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
+from jevc.files.checks import BAD_SYNTAX, DUPLICATE_KEY, OVER_LIMIT
+from jevc.files.document import Document, Node, Plain, typed
+from jevc.files.text import refuse_conflict
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_QUOTE_HELP = "quote text that holds `: ` or ` #`, or starts with one of * ! & ` @ % [ {"
+# What JSON allows in a string and libyaml does not, or reads as a line break.
+_NOT_YAML = re.compile(r"\\\\|\\u[dD][89a-fA-F]..|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def parse_yaml(text: str, path: str) -> Document:
+    """Unquoted scalars stay `Plain`: pass free values through `typed`."""
+    try:
+        return _Builder(text, path).document()
+    except yaml.MarkedYAMLError as error:
+        refuse_conflict(text, path)
+        mark = error.problem_mark
+        where = Location(path, mark.line + 1, mark.column + 1) if mark else Location(path)
+        problem = " ".join(filter(None, (error.problem, error.context)))
+        line = text.split("\n")[where.line - 1 : where.line]
+        has_tab = any(re.match(r" *\t", shown) for shown in line)
+        help = (
+            "indent with spaces, not tabs" if has_tab else f"check the indentation; {_QUOTE_HELP}"
+        )
+        raise InvalidInput(BAD_SYNTAX.at(where, f"invalid YAML: {problem}", help)) from None
+    except yaml.reader.ReaderError as error:
+        where = Location(path, text.count("\n", 0, text.find(chr(error.character))) + 1)
+        message = f"invalid YAML: it holds the control character U+{error.character:04X}"
+        raise InvalidInput(BAD_SYNTAX.at(where, message, "remove that character")) from None
+
+
+def parse_json(text: str, path: str) -> Document:
+    data = load_json(text, path)
+    # JSON is YAML, so the same builder finds the positions, duplicate keys and deep nesting.
+    masked = _NOT_YAML.sub(lambda match: "_" * len(match[0]), text).replace("\t", " ")
+    try:
+        root = _Builder(masked, path, is_masked=masked != text.replace("\t", " ")).document().root
+    except yaml.YAMLError:  # a key of over 1,024 characters, or on another line than its colon
+        root = Node(0, 0, 0, 0)
+    return Document(path, text, data, root)
+
+
+def parse_data(text: str, path: str) -> Document:
+    """JSON or YAML by the file's name, with every scalar typed."""
+    if path.endswith(".json"):
+        return parse_json(text, path)
+    document = parse_yaml(text, path)
+    return replace(document, data=typed(document.data))
+
+
+def load_json(text: str, path: str, first_line: int = 1) -> Any:
+    """Strict JSON with no positions, for one line of JSON Lines or a whole file."""
+    where = Location(path, first_line)
+    try:
+        data = json.loads(text, parse_constant=_finite, parse_float=_finite)
+        if "\\u" in text and _LONE_SURROGATE.search(json.dumps(data, ensure_ascii=False)):
+            raise ValueError("a \\u escape is half of a surrogate pair")
+    except json.JSONDecodeError as error:
+        refuse_conflict(text, path)
+        where, problem = Location(path, first_line + error.lineno - 1, error.colno), error.msg
+    except ValueError as error:
+        problem = str(error)
+    except RecursionError:
+        raise _too_deep(where) from None
+    else:
+        return data
+    help = "correct the JSON; it allows no comments and no trailing commas"
+    raise InvalidInput(BAD_SYNTAX.at(where, f"invalid JSON: {problem}", help))
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+def _too_deep(where: Location) -> InvalidInput:
+    message = f"values are nested more than {limits.NESTING} deep"
+    return InvalidInput(OVER_LIMIT.at(where, message, "flatten the structure"))
+
+
+class _Builder:
+    """Builds from parser events, because the C composer overflows its stack on deep nesting."""
+
+    def __init__(self, text: str, path: str, is_masked: bool = False) -> None:
+        self._text = text
+        self._path = path
+        self._is_masked = is_masked
+        self._events: Iterator[Any] = yaml.parse(text, _Loader)
+        self._anchors: dict[str, tuple[Any, Node, int, int]] = {}
+        self._count = 0  # values so far, with aliases expanded
+        self._aliased = 0
+        self._deepest = 0
+        self._problems: list[Diagnostic] = []
+
+    def document(self) -> Document:
+        data, root = None, Node(0, 0, 0, 0)
+        starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
+        if next(starts, None):
+            data, root = self._value(next(self._events), 0)
+        if second := next(starts, None):
+            self._report(BAD_SYNTAX, second, "a second YAML document starts here", "keep one")
+        if self._problems:
+            raise InvalidInput(*self._problems)
+        return Document(self._path, self._text, data, root)
+
+    def _value(self, event: Any, depth: int) -> tuple[Any, Node]:
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
+        if depth > limits.NESTING:
+            raise _too_deep(self._where(event))
+        if event.tag not in (None, "tag:yaml.org,2002:str"):
+            self._report(BAD_SYNTAX, event, f"`{event.tag}` is read as a YAML tag", _QUOTE_HELP)
+        start, end = event.start_mark, event.end_mark
+        node = Node(start.line, start.column, end.line, end.column)
+        count_before, deepest_before = self._count, self._deepest
+        self._count += 1
+        self._deepest = depth
+        value: Any
+        if isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.style or event.tag else Plain(event.value)
+        else:
+            node.flow = bool(event.flow_style)
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            value = self._list(node, depth) if is_list else self._mapping(node, depth)
+        if event.anchor:
+            size, height = self._count - count_before, self._deepest - depth
+            self._anchors[event.anchor] = (value, node, size, height)
+        self._deepest = max(self._deepest, deepest_before)
+        return value, node
+
+    def _alias(self, event: Any, depth: int) -> tuple[Any, Node]:
+        where = self._where(event)
+        if event.anchor not in self._anchors:
+            message = f"`*{event.anchor}` is read as a YAML alias, and no anchor has that name"
+            raise InvalidInput(BAD_SYNTAX.at(where, message, _QUOTE_HELP))
+        value, node, size, height = self._anchors[event.anchor]
+        self._count += size
+        self._aliased += size
+        self._deepest = max(self._deepest, depth + height)
+        if self._deepest > limits.NESTING:
+            raise _too_deep(where)
+        if self._aliased > limits.ALIAS_NODES:
+            message = f"YAML aliases expand to more than {limits.ALIAS_NODES:,} values"
+            raise InvalidInput(OVER_LIMIT.at(where, message, "use fewer aliases"))
+        start, end = event.start_mark, event.end_mark
+        return value, Node(
+            start.line, start.column, end.line, end.column, True, None, node.children
+        )
+
+    def _members(self, node: Node) -> Iterator[Any]:
+        for event in self._events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                if node.flow:
+                    node.end_line, node.end_column = event.end_mark.line, event.end_mark.column
+                return
+            yield event
+
+    def _list(self, node: Node, depth: int) -> list[Any]:
+        items: list[Any] = []
+        for event in self._members(node):
+            item, child = self._value(event, depth + 1)
+            node.children[len(items)] = child
+            node.end_line, node.end_column = child.end_line, child.end_column
+            items.append(item)
+        return items
+
+    def _mapping(self, node: Node, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for event in self._members(node):
+            key, key_node = self._value(event, depth + 1)
+            value, child = self._value(next(self._events), depth + 1)
+            child.key = key_node
+            node.end_line, node.end_column = child.end_line, child.end_column
+            if not isinstance(key, str):
+                self._report(BAD_SYNTAX, event, "a key must be text", _QUOTE_HELP)
+            elif isinstance(key, Plain) and key == "<<":
+                self._merge(merged, value, event)
+            elif key in mapping and not self._is_masked:
+                first = node.children[key].key or node
+                message = f"`{key}` is already a key here, on line {first.line + 1}"
+                self._report(DUPLICATE_KEY, event, message, "remove or rename one of the two")
+            elif node.flow and isinstance(value, Plain) and not value:
+                help = "give it a value; if it is the rest of a text with a comma, quote that text"
+                self._report(BAD_SYNTAX, event, f"`{key}` is read as a key with no value", help)
+            else:
+                mapping[str(key)] = value
+                node.children[str(key)] = child
+        return merged | mapping if merged else mapping
+
+    def _merge(self, merged: dict[str, Any], value: Any, event: Any) -> None:
+        for base in reversed(value) if isinstance(value, list) else [value]:
+            if isinstance(base, dict):
+                merged.update(base)
+            else:
+                self._report(BAD_SYNTAX, event, "`<<` merges mappings only", "give it a mapping")
+
+    def _where(self, event: Any) -> Location:
+        start, end = event.start_mark, event.end_mark
+        width = end.column - start.column if start.line == end.line else 0
+        return Location(self._path, start.line + 1, start.column + 1, width)
+
+    def _report(self, check: Check, event: Any, message: str, help: str) -> None:
+        self._problems.append(check.at(self._where(event), message, help))

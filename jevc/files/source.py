@@ -1,0 +1,93 @@
+"""The one way in for files. Every path is relative to the root and uses `/`."""
+
+import posixpath
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from jevc.diagnostics.model import InvalidInput, Location
+from jevc.files.checks import OUTSIDE_ROOT, OVER_LIMIT
+from jevc.limits import FILE_BYTES
+
+
+class Source(Protocol):
+    """The disk, Bazel's list, a git revision, or any of them with pending edits."""
+
+    missing_help: str  # what to do about a file that `read` does not find
+
+    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
+        """The file's bytes, or None. Raises InvalidInput past `limit` or outside the root."""
+
+    def files(self, folder: str = "") -> Sequence[str]:
+        """The sorted paths at any depth under `folder` that discovery and globs may see."""
+
+    def names(self, folder: str) -> Sequence[str]:
+        """The sorted names directly in `folder`, ignored ones included."""
+
+
+class Overlay:
+    """A source with some files replaced, added or (as None) removed. With no base, only those."""
+
+    def __init__(self, edits: Mapping[str, bytes | None], base: Source | None = None) -> None:
+        self._edits = edits
+        self._base = base
+        self.missing_help = base.missing_help if base else "correct the path"
+
+    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
+        if path not in self._edits:
+            return self._base.read(path, limit) if self._base else None
+        data = self._edits[path]
+        if data is not None and len(data) > limit:
+            raise too_large(path, limit)
+        return data
+
+    def files(self, folder: str = "") -> Sequence[str]:
+        paths = {*(self._base.files(folder) if self._base else ()), *self._edits}
+        return under(sorted(path for path in paths if self._is_kept(path)), folder)
+
+    def names(self, folder: str) -> Sequence[str]:
+        names = {*(self._base.names(folder) if self._base else ())}
+        names.update(child_names(sorted(self._edits), folder))
+        return sorted(name for name in names if self._is_kept(posixpath.join(folder, name)))
+
+    def _is_kept(self, path: str) -> bool:
+        return self._edits.get(path, b"") is not None
+
+
+def under(paths: Sequence[str], folder: str) -> Sequence[str]:
+    """Those of the sorted `paths` that lie in `folder`."""
+    if not folder:
+        return paths
+    # "0" is the character after "/".
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
+
+
+def child_names(paths: Sequence[str], folder: str) -> list[str]:
+    """The names directly in `folder`, given every sorted path."""
+    start = len(folder) + 1 if folder else 0
+    return sorted({path[start:].partition("/")[0] for path in under(paths, folder)})
+
+
+def resolve(written: str, at: Location) -> str:
+    """The root-relative form of a path written at `at`, relative to that file."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(at.file), written))
+    if path.startswith("/") or path.partition("/")[0] == ".." or written.startswith("~/"):
+        raise InvalidInput(
+            OUTSIDE_ROOT.at(
+                at,
+                f"`{written}` is outside the project's root",
+                "write a path inside the root, relative to this file",
+            )
+        )
+    return "" if path == "." else path
+
+
+def relative(path: str, folder: str) -> str:
+    """`path` as seen from `folder`, both relative to the root."""
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def too_large(path: str, limit: int) -> InvalidInput:
+    return InvalidInput(
+        OVER_LIMIT.at(Location(path), f"the file is larger than {limit // 2**20} MiB", "split it")
+    )

@@ -1,0 +1,10 @@
+"""Bounds on input, well above real use. docs/reference/limits.md says what happens past each."""
+
+FILE_BYTES = 8 * 2**20
+DATA_FILE_BYTES = 128 * 2**20  # case files and recordings
+NESTING = 64
+ALIAS_NODES = 100_000
+IMPORT_DEPTH = 16
+SCHEMA_NODES = 100_000
+SHELL_LINE_CHARACTERS = 256 * 2**10
+REGEX_SECONDS = 0.5

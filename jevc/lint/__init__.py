@@ -1,0 +1,1 @@
+"""Checks on a valid spec: one file per rule."""

@@ -1,0 +1,146 @@
+"""The IR: what a spec resolves to, and all that evaluation and the emitters see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from jevc.wire.questions import DEFAULT_MODEL, Kind
+
+Truth = bool | None  # None is unknown
+
+TOOL_CALL = "tool-call"
+TOOL_CALL_FIELDS = ("tool", "command", "path", "content", "cwd", "request")
+DEFAULT_BAND = (0.35, 0.65)
+DEFAULT_CONFIDENCE_FLOOR = 0.5
+DEFAULT_VERDICTS = ("deny", "ask", "allow")
+
+# The keys of a pattern that take a list of words or globs.
+PATTERN_LISTS = (
+    "tool",
+    "cwd",
+    "command",
+    "flags",
+    "all_flags",
+    "without_flags",
+    "args",
+    "except_args",
+    "writes",
+    "reads",
+)
+
+
+@dataclass(frozen=True)
+class Citation:
+    file: str  # relative to the spec
+    quote: str  # prose with its white space normalised, or a JSON pointer into a schema
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A test in code. Every key that is set must hold for one and the same simple command."""
+
+    id: str
+    tool: tuple[str, ...] = ()
+    cwd: tuple[str, ...] = ()
+    command: tuple[str, ...] = ()  # alternatives, each of one or more words
+    flags: tuple[str, ...] = ()
+    all_flags: tuple[str, ...] = ()
+    without_flags: tuple[str, ...] = ()
+    args: tuple[str, ...] = ()
+    except_args: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    regex: str | None = None  # searched in the value of `field` if that is set
+    field: str | None = None
+    comparisons: tuple[tuple[str, Any], ...] = ()  # on `field`: is, in, not_in, gt, gte, lt, lte
+    sources: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A question for the model."""
+
+    id: str
+    kind: Kind
+    instructions: Any
+    criteria: Any = None  # noul: None or {"true", "false"}; choice: a map; score: a list
+    band: tuple[float, float] = DEFAULT_BAND  # noul only
+    below_confidence: float | None = None  # choice and score, when the spec declares it
+    needs: tuple[str, ...] = ()  # state paths; with none of them present it is not asked
+    mapped: bool = False  # from a schema, so always asked
+    offset: int = 0  # a mapped score's lowest integer; tests here are already level indexes
+    sources: tuple[Citation, ...] = ()
+
+    @property
+    def question(self) -> dict[str, Any]:
+        question = {"type": self.kind, "instructions": self.instructions}
+        return question if self.criteria is None else question | {"criteria": self.criteria}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One test on one pattern or decision.
+
+    | op                                | value      | on                      |
+    | is                                | bool       | a pattern, a noul's band |
+    | gte, gt, lte, lt                  | number     | a raw noul, a score     |
+    | in, not_in                        | option ids | a choice                |
+    | confidence_gte, _gt, _lte, _lt    | number     | a choice, a score       |
+    """
+
+    id: str
+    op: str
+    value: Any
+
+
+Clauses = tuple[tuple[Condition, ...], ...]  # one clause must hold, in all its conditions
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    when: Clauses
+    then: str
+    unless: Clauses = ()
+    reason: str | None = None
+    sources: tuple[Citation, ...] = ()
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [condition for clause in (*self.when, *self.unless) for condition in clause]
+
+    @property
+    def evidence(self) -> list[str]:
+        """The ids of the patterns and decisions that it names."""
+        return list(dict.fromkeys(condition.id for condition in self.conditions))
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Input that is deliberately not compiled."""
+
+    source: Citation
+    reason: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """A compiled spec. Get one from `jevc.load`; its attributes are not a stable API."""
+
+    name: str
+    model: str = DEFAULT_MODEL
+    state: str | Mapping[str, Any] | None = None  # TOOL_CALL, a JSON Schema, or unchecked
+    patterns: Mapping[str, Pattern] = field(default_factory=dict)
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    verdicts: tuple[str, ...] = DEFAULT_VERDICTS  # earlier outranks later
+    otherwise: str = "allow"
+    on_unknown: str | None = "ask"  # None only when no test can be unknown
+    decoder: Any = None  # JSON: the plan that turns answers into a schema's instance
+    prompts: tuple[str, ...] = ()  # every prompt file read, relative to the spec
+    dropped: tuple[Dropped, ...] = ()
+    root: str | None = field(default=None, compare=False)  # absolute; known at run time only
+
+    def rank(self, verdict: str) -> int:
+        """0 for the verdict that outranks all others."""
+        return self.verdicts.index(verdict)

@@ -1,0 +1,1 @@
+"""Discovery, the pipeline from sources to artifacts, freshness and writes."""

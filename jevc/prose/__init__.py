@@ -1,0 +1,1 @@
+"""The prose front end: statements, quotes, the lock and the residual."""

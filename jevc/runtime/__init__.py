@@ -1,0 +1,1 @@
+"""Patterns, the model client and evaluation. Light to import."""

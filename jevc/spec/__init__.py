@@ -1,0 +1,1 @@
+"""From a spec's YAML to a Program."""

@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.project import Project
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path_factory):
+    """No test sees the user's key, cache or git settings, or can reach the hosted API."""
+    for name in list(os.environ):
+        if name.startswith(("TYPESAFE_", "GIT_")) or name in ("PRE_COMMIT", "GITHUB_ACTIONS"):
+            monkeypatch.delenv(name)
+    # Nothing can listen on port 0; a test that needs answers starts a stub.
+    monkeypatch.setenv("TYPESAFE_BASE_URL", "http://127.0.0.1:0")
+    monkeypatch.setenv("TYPESAFE_AI_BASE_URL", "http://127.0.0.1:0/v1")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
