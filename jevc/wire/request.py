@@ -1,0 +1,136 @@
+"""Request bodies: what the API would accept and answer wrongly is refused before it is sent."""
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from jevc.errors import ProgramError, StateError
+from jevc.limits import NESTING
+from jevc.wire.questions import (
+    MAX_LEVELS,
+    MAX_OPTIONS,
+    MIN_OPTIONS,
+    OVERHEAD_TOKENS,
+    QUESTION_TOKENS,
+    REQUEST_TOKENS,
+    Question,
+    estimate_tokens,
+)
+
+Questions = Mapping[str, Question]
+Steps = Sequence[str | int]
+
+_FIELD_NAME = re.compile(r"[A-Za-z_]{1,32}")  # any other key may be data: an address, a token
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def plain_state(state: object) -> Any:
+    """The state in plain dicts and lists. Raises StateError if it is empty or is not JSON."""
+    if state is not None and not isinstance(state, str | Mapping | list | tuple):
+        raise StateError(f"the state must be text, a dict or a list, not `{type(state).__name__}`")
+    if not state or (isinstance(state, str) and state.isspace()):
+        raise StateError("the state is empty")
+    return _plain(state, [])
+
+
+def place(steps: Steps) -> str:
+    """How a message names a part of the state."""
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return f"`{path.removeprefix('.')}` in the state" if steps else "the state"
+
+
+def _plain(value: object, steps: list[str | int]) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        raise _not_json(steps, "it is not a finite number")
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if len(steps) + 1 >= NESTING:  # the request body is one more level
+        raise StateError(f"the state is nested {NESTING} levels deep or more, or holds itself")
+    if isinstance(value, list | tuple):
+        return [_plain(item, [*steps, index]) for index, item in enumerate(value)]
+    if not isinstance(value, Mapping):
+        raise _not_json(steps, f"its type is `{type(value).__name__}`")
+    if not all(isinstance(key, str) for key in value):
+        raise _not_json(steps, "it has a key that is not text")
+    return {key: _plain(item, [*steps, key]) for key, item in value.items()}
+
+
+def _not_json(steps: Steps, why: str) -> StateError:
+    shown = [s if isinstance(s, int) or _FIELD_NAME.fullmatch(s) else "*" for s in steps]
+    return StateError(f"{place(shown)} is not JSON: {why}")
+
+
+def check_questions(questions: Questions) -> None:
+    if not questions:
+        raise ProgramError("there is no question to ask")
+    for id, question in questions.items():
+        if fault := _question_fault(question) if id else "has an empty id":
+            raise ProgramError(f"the question `{id}` {fault}")
+
+
+def _question_fault(question: Question) -> str | None:
+    if not isinstance(question, Mapping) or _json_text(question) is None:
+        return "is not a JSON object"
+    if unknown := [key for key in question if key not in ("type", "instructions", "criteria")]:
+        return f"has the key `{unknown[0]}`, which the API would ignore"
+    kind, criteria = question.get("type"), question.get("criteria")
+    if kind == "noul":
+        criteria = {} if criteria is None else criteria
+        if not isinstance(criteria, Mapping) or criteria.keys() - {"true", "false"}:
+            return "may have only the criteria `true` and `false`"
+        is_worded = question.get("instructions") or any(criteria.values())
+        return None if is_worded else "needs instructions or criteria"
+    if kind == "choice":
+        if isinstance(criteria, Mapping) and MIN_OPTIONS <= len(criteria) <= MAX_OPTIONS:
+            is_named = all(isinstance(option, str) for option in criteria)
+            return None if is_named else "has an option whose name is not text"
+        return f"needs a map of {MIN_OPTIONS} to {MAX_OPTIONS} options"
+    if kind == "score":
+        if isinstance(criteria, list | tuple) and MIN_OPTIONS <= len(criteria) <= MAX_LEVELS:
+            return "has a level with no description" if None in criteria else None
+        return f"needs a list of {MIN_OPTIONS} to {MAX_LEVELS} levels"
+    return "needs the type `noul`, `choice` or `score`"
+
+
+def batches(state: Any, questions: Questions) -> list[dict[str, Question]]:
+    """The questions in order, in as few requests as the token budget allows. `state` is plain."""
+    text = state if isinstance(state, str) else _json_text(state)
+    if text is None or (text is state and _SURROGATE.search(text)):
+        raise StateError("the state is not JSON: it holds invalid Unicode or an endless number")
+    fixed = OVERHEAD_TOKENS + estimate_tokens(text)
+    found: list[dict[str, Question]] = []
+    room = 0
+    for id, question in questions.items():
+        tokens = estimate_tokens(question)
+        if fixed + tokens > QUESTION_TOKENS:
+            raise StateError(
+                f"the state and the question `{id}` come to about {fixed + tokens:,} tokens, "
+                f"and the model takes {QUESTION_TOKENS:,}; send less"
+            )
+        if tokens > room:
+            found.append({})
+            room = REQUEST_TOKENS - fixed
+        found[-1][id] = question
+        room -= tokens
+    return found
+
+
+def request_tokens(state: Any, questions: Questions) -> int:
+    """A rough count of the input tokens that asking would be billed for."""
+    repeated = len(batches(state, questions)) * (OVERHEAD_TOKENS + estimate_tokens(state))
+    return repeated + sum(map(estimate_tokens, questions.values()))
+
+
+def request_body(model: str, state: Any, questions: Questions) -> bytes:
+    body = {"state": state, "model": model, "questions": questions}
+    return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _json_text(value: object) -> str | None:
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError):
+        return None
+    return None if _SURROGATE.search(text) else text
