@@ -1,0 +1,240 @@
+"""A field that is no object, to its decisions or to the reason why it has none."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jevc.limits import REGEX_SECONDS
+from jevc.schema.ledger import Ledger
+from jevc.schema.shapes import (
+    Member,
+    Parts,
+    arms_of,
+    first,
+    flatten,
+    having,
+    identity,
+    integers_of,
+    is_nullable,
+    members_of,
+    text_of,
+    types_of,
+)
+from jevc.schema.sites import Schemas
+from jevc.schema.wording import Field, instructions, literal, member_instructions
+from jevc.wire.questions import MAX_LEVELS, MAX_OPTIONS
+
+Plan = dict[str, Any]
+
+_BEYOND = ("if", "not", "$dynamicRef", "$recursiveRef")
+_YES_NO = (("yes", "no"), ("y", "n"), ("true", "false"), ("on", "off"))
+
+
+@dataclass(frozen=True)
+class Job:
+    schemas: Schemas
+    ledger: Ledger
+    kinds: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A schema as what always holds, and the alternatives of which one must."""
+
+    parts: Parts
+    arms: list[Parts]  # those that allow a value
+
+    @property
+    def solid_arms(self) -> list[Parts]:
+        """The arms that allow more than null."""
+        return [arm for arm in self.arms if types_of(self.parts + arm) - {"null"}]
+
+    @property
+    def types(self) -> set[str]:
+        return set().union(*(types_of(self.parts + arm) for arm in self.arms)) - {"null"}
+
+    @property
+    def all_parts(self) -> Parts:
+        return self.parts + [part for arm in self.arms for part in arm]
+
+    @property
+    def description(self) -> str | None:
+        solid = self.solid_arms
+        return text_of(self.parts + (solid[0] if len(solid) == 1 else []))
+
+
+class NotMapped(Exception):
+    """The field goes to the residual, for this reason."""
+
+
+def shape_of(schemas: Schemas, parts: Parts) -> Shape:
+    if (arms := arms_of(schemas, parts)) is None:
+        raise NotMapped("its unions combine in too many ways")
+    return Shape(parts, [arm for arm in arms if types_of(parts + arm)])
+
+
+def map_leaf(job: Job, field: Field, shape: Shape) -> Plan | None:
+    _refuse_beyond(shape)
+    members = finite(job.schemas, shape)
+    if members is None:
+        if shape.types == {"array"} and len(shape.solid_arms) == 1:
+            return _map_array(job, field, shape)
+        raise NotMapped(_why_free(shape))
+    if not members:
+        job.ledger.leave(field, "dropped", "the schema allows it no value")
+        return None
+    if len(members) == 1:
+        return constant(job, field, members[0].value)
+    solid = [member for member in members if member.value is not None]
+    if plan := _map_noul(job, field, shape, solid) or _map_score(job, field, shape):
+        return plan
+    options = choose(job, field, shape.description, members)
+    values = {name: member.value for name, member in options.items() if member.value != name}
+    return {"choice": field.id} | ({"values": values} if values else {})
+
+
+def constant(job: Job, field: Field, value: Any) -> Plan | None:
+    reason = f"a constant: it can only be {literal(value)}, so there is nothing to ask"
+    job.schemas.spend(len(reason) // 200)
+    job.ledger.leave(field, "dropped", reason)
+    return {"const": value} if field.is_required else None
+
+
+def choose(
+    job: Job, field: Field, description: str | None, members: list[Member]
+) -> dict[str, Member]:
+    if len(members) > MAX_OPTIONS:
+        raise NotMapped(
+            f"it has {len(members):,} options, and a choice takes at most {MAX_OPTIONS}"
+        )
+    options = job.ledger.options(field, members)
+    criteria = {name: member.description for name, member in options.items()}
+    job.ledger.decide(field, "choice", instructions(field, "choice", description), criteria)
+    return options
+
+
+def finite(schemas: Schemas, shape: Shape) -> list[Member] | None:
+    """The values of all the arms, or None if one of them has too many to list."""
+    found: dict[str, Member] = {}
+    twice = []
+    is_exclusive = [key for _, key in having(shape.all_parts, "oneOf", "anyOf")] == ["oneOf"]
+    for arm in shape.arms:
+        if (members := members_of(schemas, shape.parts + arm)) is None:
+            return None
+        if len(members) == 1 and (text := text_of(arm) or text_of(arm, "title")):
+            members = [replace(members[0], description=text)]
+        for key, member in {identity(each.value): each for each in members}.items():
+            if key in found and is_exclusive and member.value is not None:
+                twice.append(member)  # no value may match two arms, so this is a collision
+            found.setdefault(key, member)
+    if any(is_nullable(shape.parts + arm) for arm in shape.arms):
+        found.setdefault(identity(None), Member(None, shape.parts[0]))
+    return [*found.values(), *twice]
+
+
+def _refuse_beyond(shape: Shape) -> None:
+    for _, keyword in having(shape.all_parts, *_BEYOND):
+        shown = "`if`/`then`" if keyword == "if" else f"`{keyword}`"
+        raise NotMapped(f"it uses {shown}, which no question can express")
+    if any(having(shape.parts + arm, "pattern") for arm in shape.arms) and all(
+        having(shape.parts + arm, "enum", "const") for arm in shape.solid_arms
+    ):
+        _refuse_unmatched(shape)
+
+
+def _refuse_unmatched(shape: Shape) -> None:
+    import regex
+
+    for parts in (shape.parts + arm for arm in shape.solid_arms):
+        values = first(parts, "enum") or [first(parts, "const")]
+        try:
+            if all(
+                regex.search(part.value["pattern"], value, timeout=REGEX_SECONDS)
+                for part, _ in having(parts, "pattern")
+                for value in values
+                if isinstance(value, str)
+            ):
+                continue
+        except (regex.error, TimeoutError):
+            pass
+        raise NotMapped("it has a `pattern` that may rule out some of its members")
+
+
+def _map_noul(job: Job, field: Field, shape: Shape, members: list[Member]) -> Plan | None:
+    sides = {str(m.value).lower(): m for m in members if isinstance(m.value, bool | str)}
+    pair = next((pair for pair in _YES_NO if set(pair) == sides.keys()), None)
+    is_boolean = all(isinstance(member.value, bool) for member in members)
+    if len(members) != 2 or not pair or not (is_boolean or job.kinds.get(field.id) == "noul"):
+        return None
+    yes, no = sides[pair[0]], sides[pair[1]]
+    criteria = None
+    if yes.description or no.description:
+        criteria = {
+            "true": yes.description or "Otherwise.",
+            "false": no.description or "Otherwise.",
+        }
+    job.ledger.decide(field, "noul", instructions(field, "noul", shape.description), criteria)
+    values = {} if is_boolean else {"values": {"true": yes.value, "false": no.value}}
+    return {"noul": field.id, **values}
+
+
+def _map_score(job: Job, field: Field, shape: Shape) -> Plan | None:
+    if shape.types != {"integer"} or len(shape.solid_arms) != 1:
+        return None
+    parts = shape.parts + shape.solid_arms[0]
+    levels = None if having(parts, "enum", "const") else integers_of(parts)
+    if not levels or len(levels) < 2 or levels.step != 1:  # an offset cannot express a step
+        return None
+    text = instructions(field, "score", shape.description)
+    job.ledger.decide(field, "score", text, [str(level) for level in levels], levels.start)
+    return {"score": field.id}
+
+
+def _map_array(job: Job, field: Field, shape: Shape) -> Plan:
+    parts = shape.parts + shape.solid_arms[0]
+    listing = having(parts, "items", "prefixItems")
+    if any(isinstance(part.value[keyword], list) for part, keyword in listing):
+        raise NotMapped("a tuple: only an array of one enum becomes decisions")
+    if not listing:
+        raise NotMapped("an array of any values: only an array of one enum becomes decisions")
+    items = shape_of(job.schemas, flatten(job.schemas, [p.child("items") for p, _ in listing]))
+    _refuse_beyond(items)
+    members = finite(job.schemas, items) if having(items.all_parts, "enum", "const") else None
+    members = [member for member in members or () if member.value is not None]
+    if not members:
+        kind = {"object": "objects", "string": "free strings"}.get("".join(items.types), "values")
+        raise NotMapped(f"an array of {kind}: only an array of one enum becomes decisions")
+    if len(members) > MAX_OPTIONS:
+        raise NotMapped(
+            f"it has {len(members):,} members, and an array takes at most {MAX_OPTIONS}"
+        )
+    plan = {}
+    description = shape.description or items.description
+    for member in members:
+        text = member_instructions(field, description, member.value, member.description)
+        plan[job.ledger.decide(field, "noul", text, member=member)] = member.value
+    for part, keyword in having(parts, "minItems", "maxItems", "contains"):
+        bound = part.value[keyword]
+        if (keyword, bound) != ("minItems", 0) and (keyword != "maxItems" or bound < len(members)):
+            why = f"each member is asked apart, so from 0 to {len(members)} may be chosen"
+            job.ledger.cannot_keep(field, part, keyword, "dropped", why)
+    return {"members": plan}
+
+
+def _why_free(shape: Shape) -> str:
+    types = shape.types
+    if types == {"string"}:
+        return "a free string: the model chooses among options, and writes no text"
+    if types == {"integer"}:
+        # Anthropic's `transform_schema` leaves the bounds so.
+        if re.search(r"\{.*[mM]aximum: .*\}$", shape.description or ""):
+            return (
+                "an integer whose bounds are only in its description: compile the original schema"
+            )
+        return f"an integer with over {MAX_LEVELS} values: a score has 2 to {MAX_LEVELS} levels"
+    if types <= {"integer", "number"}:
+        return f"a free number: only an integer with 2 to {MAX_LEVELS} values becomes a score"
+    if not having(shape.all_parts, "type", "enum", "const", "properties", "items"):
+        return "any value is allowed: there are no options to choose from"
+    return "a union with an open-ended type: only a union of constants becomes a choice"

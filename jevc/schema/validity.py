@@ -1,0 +1,81 @@
+"""Whether a schema is well formed.
+
+Generators mix drafts and often declare none, so one metaschema takes the spellings of them all.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError
+from jsonschema.exceptions import best_match
+
+from jevc.diagnostics.model import Diagnostic, InvalidInput
+from jevc.diagnostics.wording import suggest
+from jevc.files.document import Document
+from jevc.schema.checks import INVALID_SCHEMA
+from jevc.schema.envelopes import TYPES, Keys, pointer, value_at
+
+# The keywords whose value is a schema or a list of them, and those that map names to schemas.
+SCHEMA_KEYWORDS = (
+    *("allOf", "anyOf", "oneOf", "not", "if", "then", "else"),
+    *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"),
+    *("additionalProperties", "unevaluatedProperties", "propertyNames"),
+)
+SCHEMA_MAP_KEYWORDS = (
+    *("properties", "patternProperties", "dependentSchemas", "dependencies"),
+    *("$defs", "definitions"),
+)
+
+_DRAFT7: Any = Draft7Validator.META_SCHEMA
+_SCHEMA = {"$ref": "#"}
+_VALIDATOR = Draft7Validator(
+    {
+        "type": _DRAFT7["type"],
+        "definitions": _DRAFT7["definitions"],
+        "properties": _DRAFT7["properties"]
+        | dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum"), {"type": ["number", "boolean"]})  # noqa: RUF024
+        | dict.fromkeys(("$defs", "dependentSchemas"), _DRAFT7["properties"]["properties"])
+        | dict.fromkeys(("unevaluatedItems", "unevaluatedProperties"), _SCHEMA)
+        | {
+            "prefixItems": {"type": "array", "items": _SCHEMA},
+            "nullable": {"type": "boolean"},
+            "$anchor": {"type": "string"},
+            "examples": True,
+        },
+    }
+)
+
+
+def validate(document: Document, keys: Keys) -> None:
+    errors = _VALIDATOR.iter_errors(value_at(document.data, keys))
+    if findings := [_finding(document, keys, error) for error in errors]:
+        raise InvalidInput(*sorted(findings, key=lambda finding: finding.location))
+
+
+def subschemas(schema: Any) -> Iterator[tuple[Keys, Any]]:
+    """The schemas directly inside a valid one, each with the keys that lead to it."""
+    for keyword, value in schema.items() if isinstance(schema, dict) else ():
+        if keyword in SCHEMA_MAP_KEYWORDS:
+            yield from (((keyword, k), v) for k, v in value.items() if not isinstance(v, list))
+        elif keyword in SCHEMA_KEYWORDS and isinstance(value, list):
+            yield from (((keyword, index), item) for index, item in enumerate(value))
+        elif keyword in SCHEMA_KEYWORDS:
+            yield (keyword,), value
+
+
+def _finding(document: Document, keys: Keys, error: ValidationError) -> Diagnostic:
+    error = best_match([error])
+    keys = (*keys, *error.absolute_path)
+    problem = error.message if len(error.message) < 200 else f"it breaks `{error.validator}`"
+    help = "correct it, or the code that generates this file"
+    if error.validator == "type":
+        wanted = error.validator_value
+        problem = f"its type must be {' or '.join(wanted) if isinstance(wanted, list) else wanted}"
+    if "type" in keys[-2:] and error.validator in ("enum", "anyOf"):
+        problem, help = f"`{error.instance}` is not a type", suggest(str(error.instance), TYPES)
+        if error.instance is None:
+            problem, help = "a bare null is not a type", 'write "null", in quotes'
+    elif keys[-1:] == ("required",) and isinstance(error.instance, bool):
+        help = "list the field's name in the `required` of the object that holds it"
+    message = f"`{pointer(keys)}` is not valid JSON Schema: {problem}"
+    return INVALID_SCHEMA.at(document.locate(*keys), message, help)
