@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from jevc.diagnostics.model import Location
@@ -61,13 +62,18 @@ class Document:
     data: Any
     root: Node
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def node(self, *keys: Key) -> Node:
         """The node at `keys`, or the deepest one on the way there."""
         node = self.root
         for key in keys:
-            if key not in node.children:
+            if key in node.children:
+                node = node.children[key]
+            elif key != 0:  # one value may stand for a list of one
                 break
-            node = node.children[key]
         return node
 
     def locate(self, *keys: Key) -> Location:

@@ -11,7 +11,7 @@ import yaml
 
 from jevc import limits
 from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
-from jevc.files.checks import BAD_SYNTAX, DUPLICATE_KEY, OVER_LIMIT
+from jevc.files.checks import BAD_SYNTAX, DUPLICATE_ID, OVER_LIMIT
 from jevc.files.document import Document, Node, Plain, typed
 from jevc.files.text import refuse_conflict
 
@@ -164,9 +164,10 @@ class _Builder:
 
     def _members(self, node: Node) -> Iterator[Any]:
         for event in self._events:
+            end = event.end_mark
             if isinstance(event, yaml.CollectionEndEvent):
                 if node.flow:
-                    node.end_line, node.end_column = event.end_mark.line, event.end_mark.column
+                    node.end_line, node.end_column = end.line, end.column
                 return
             yield event
 
@@ -194,7 +195,7 @@ class _Builder:
             elif key in mapping and not self._is_masked:
                 first = node.children[key].key or node
                 message = f"`{key}` is already a key here, on line {first.line + 1}"
-                self._report(DUPLICATE_KEY, event, message, "remove or rename one of the two")
+                self._report(DUPLICATE_ID, event, message, "remove or rename one of the two")
             elif node.flow and isinstance(value, Plain) and not value:
                 help = "give it a value; if it is the rest of a text with a comma, quote that text"
                 self._report(BAD_SYNTAX, event, f"`{key}` is read as a key with no value", help)

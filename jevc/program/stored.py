@@ -90,7 +90,7 @@ def _verify(program: Program) -> None:
             raise ValueError(f"{rule.id} has an empty condition")
         for condition in rule.conditions:
             wanted = {"is": bool, "in": tuple, "not_in": tuple}.get(condition.op, (int, float))
-            is_typed = isinstance(condition.value, wanted)  # type: ignore[arg-type]
+            is_typed = isinstance(condition.value, wanted)
             if not is_typed or condition.op not in OPS_BY_KIND[kinds[condition.id]]:
                 raise ValueError(f"{rule.id} has a bad test on {condition.id}")
 

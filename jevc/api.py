@@ -1,0 +1,49 @@
+"""`jevc.load`. A compiled program loads without the YAML, Markdown and schema machinery."""
+
+import json
+import os
+from dataclasses import replace
+
+from jevc.errors import ProgramError
+from jevc.program.model import Program
+from jevc.program.stored import FILE_NAME, from_json
+from jevc.project.git import top_level
+
+
+def load(path: str | os.PathLike[str]) -> Program:
+    """Loads a `decisions.json`, the folder that holds one, or a `NAME.jevc.yaml`.
+
+    Raises ProgramError if the file is missing or invalid.
+    """
+    file = os.path.realpath(path)
+    file = os.path.join(file, FILE_NAME) if os.path.isdir(file) else file
+    root = top_level(os.path.dirname(file))
+    try:
+        is_spec = file.endswith((".yaml", ".yml"))
+        program = _from_spec(file, root) if is_spec else _from_compiled(file)
+    except OSError as error:
+        raise ProgramError(f"cannot read {error.filename}: {error.strerror}") from None
+    return replace(program, root=root or os.getcwd())
+
+
+def _from_compiled(file: str) -> Program:
+    try:
+        with open(file, encoding="utf-8-sig") as opened:
+            data = json.load(opened)
+    except (ValueError, RecursionError) as error:
+        raise ProgramError(f"{file} is not JSON ({error}); run `jevc compile`") from None
+    return from_json(data, file)
+
+
+def _from_spec(file: str, root: str | None) -> Program:
+    from jevc.diagnostics.model import InvalidInput
+    from jevc.project.disk import Disk
+    from jevc.project.severity import adjusted
+    from jevc.project.workspace import in_root
+    from jevc.spec.loader import load_spec
+
+    disk = Disk(root or os.path.commonpath((os.getcwd(), os.path.dirname(file))))
+    spec = load_spec(disk, in_root(disk, file))
+    if errors := [it for it in adjusted(spec, spec.diagnostics) if it.severity == "error"]:
+        raise InvalidInput(*errors)
+    return spec.program

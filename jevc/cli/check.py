@@ -1,0 +1,122 @@
+"""`jevc check`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import click
+
+from jevc.cli import options, output
+from jevc.cli.main import FOUND_A_FAULT
+from jevc.diagnostics import printers
+from jevc.diagnostics.model import Diagnostic, has_errors
+from jevc.project.commands import Outcome, check_project
+from jevc.project.disk import Disk
+from jevc.project.workspace import scopes_of, shown
+
+_MOST_SUMMARIES = 20
+
+
+@click.command("check", short_help="The gate: inputs, lint, freshness, cases, calibration.")
+@options.paths
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github", "sarif", "junit"]),
+    default="text",
+    help="How to print the findings.",
+)
+@click.option("--live", is_flag=True, help="Ask the model again, and report drift.")
+@click.option("--model", metavar="MODEL", help="With --live: ask this model instead.")
+@click.option(
+    "--fixtures",
+    type=click.Path(exists=True, file_okay=False),
+    help="Replay this folder of the original jevc's fixture files.",
+)
+@click.option(
+    "--coverage-xml",
+    type=click.Path(dir_okay=False),
+    help="Write Cobertura XML for the rules that cases exercise.",
+)
+@click.option(
+    "--hook",
+    is_flag=True,
+    envvar="PRE_COMMIT",
+    help="Fail on inputs and artifacts that git does not track. On by itself under pre-commit.",
+)
+@options.root
+def command(
+    paths: tuple[str, ...],
+    strict: bool,
+    form: str,
+    live: bool,
+    model: str | None,
+    fixtures: str | None,
+    coverage_xml: str | None,
+    hook: bool,
+    root: str | None,
+) -> None:
+    """Check each spec under PATH against its prompts, artifacts, cases and recording.
+
+    It works offline, except with --live, and changes nothing in the project.
+
+    \b
+    Examples:
+      jevc check
+      jevc check --strict --format github
+    """
+    if model and not live:
+        raise click.UsageError("--model goes with --live")
+    if fixtures and (paths or coverage_xml):
+        raise click.UsageError("--fixtures takes no PATH and no --coverage-xml")
+    disk = options.open_project(root, [fixtures] if fixtures else paths)
+    if fixtures or live:
+        from jevc.cli import replays
+
+        outcome = replays.run(disk, paths, fixtures=fixtures, live=live, model=model)
+    else:
+        scopes = scopes_of(disk, paths)
+        outcome = check_project(disk, scopes, in_hook=hook, progress=output.progress)
+    diagnostics = printers.ordered(outcome.diagnostics)
+    failed = has_errors(diagnostics) or (strict and bool(diagnostics))
+    if coverage_xml:
+        from jevc.cli.case_reports import write_coverage
+
+        write_coverage(disk, outcome, coverage_xml)
+    if form in ("text", "github"):
+        if form == "github":
+            click.echo("".join(f"{printers.as_annotation(it)}\n" for it in diagnostics), nl=False)
+        else:
+            output.print_text(diagnostics, disk)
+        _print_summary(disk, outcome, diagnostics, failed)
+    else:
+        click.echo(_for_machines(form, disk, outcome, diagnostics, strict))
+    if failed:
+        raise SystemExit(FOUND_A_FAULT)
+
+
+def _for_machines(
+    form: str, disk: Disk, outcome: Outcome, diagnostics: Sequence[Diagnostic], strict: bool
+) -> str:
+    if form == "sarif":
+        from jevc.cli.sarif import as_sarif
+
+        return as_sarif(diagnostics)
+    if form == "junit":
+        from jevc.cli.case_reports import as_junit
+
+        return as_junit(outcome.reports, diagnostics, strict)
+    return printers.as_json(diagnostics, partial(shown, disk))
+
+
+def _print_summary(
+    disk: Disk, outcome: Outcome, diagnostics: Sequence[Diagnostic], failed: bool
+) -> None:
+    for report in outcome.reports[:_MOST_SUMMARIES]:
+        if report.summary:
+            lines = [shown(disk, report.path), *(f"  {line}" for line in report.summary)]
+            click.echo(printers.printable("\n".join(lines)))
+    if (more := len(outcome.reports) - _MOST_SUMMARIES) > 0:
+        click.echo(f"... and {more} more specs")
+    word = click.style("Failed" if failed else "Passed", fg="red" if failed else "green", bold=True)
+    click.echo(f"{word}: {output.tally(diagnostics)}." if diagnostics else f"{word}.")

@@ -1,0 +1,75 @@
+"""`jevc compile`."""
+
+import shlex
+
+import click
+
+from jevc.cli import options, output
+from jevc.cli.main import FOUND_A_FAULT
+from jevc.diagnostics.model import has_errors
+from jevc.diagnostics.printers import ordered, printable
+from jevc.diagnostics.wording import counted
+from jevc.project.commands import compile_project
+from jevc.project.workspace import scopes_of, shown
+
+
+@click.command("compile", short_help="Write each spec's artifacts.")
+@options.paths
+@click.option("--emit", "target", metavar="TARGET", help="One shot: print FILE as this target.")
+@click.option("--residual", is_flag=True, help="One shot: print FILE's residual prompt.")
+@click.option("--lift", is_flag=True, help="One shot: print the lift request for a prompt.")
+@click.option(
+    "-o", "--output", "out", type=click.Path(dir_okay=False), help="One shot: write here."
+)
+@click.option(
+    "--hook",
+    is_flag=True,
+    envvar="PRE_COMMIT",
+    help="Exit 1 after any write. On by itself under pre-commit.",
+)
+@options.root
+def command(
+    paths: tuple[str, ...],
+    target: str | None,
+    residual: bool,
+    lift: bool,
+    out: str | None,
+    hook: bool,
+    root: str | None,
+) -> None:
+    """Write the artifacts of each spec under PATH, and remove orphans.
+
+    With --emit, --residual or --lift, PATH is one FILE (`-` for standard input): a spec, a
+    schema, a Program of the original jevc or, for --lift, a prompt.
+
+    \b
+    Examples:
+      jevc compile
+      jevc compile ticket.schema.json --emit sdk -o ticket.ts
+    """
+    if target or residual or lift or out:
+        from jevc.cli import one_shot
+
+        one_shot.run(paths, target=target, residual=residual, lift=lift, out=out, root=root)
+        return
+    if any(path == "-" or path.endswith(".json") for path in paths):
+        raise click.UsageError("that is no spec; for one shot add `--emit TARGET` or `--residual`")
+    disk = options.open_project(root, paths)
+    outcome = compile_project(disk, scopes_of(disk, paths), progress=output.progress)
+    diagnostics = ordered(outcome.diagnostics)
+    output.print_text(diagnostics, disk)
+    for change in outcome.written:
+        verb = "removed" if change.new is None else "wrote"
+        click.echo(printable(f"{verb} {shown(disk, change.path)}"))
+    for report in outcome.reports:
+        if report.changes:
+            click.echo(printable(f"{shown(disk, report.path)}: {'; '.join(report.summary)}"))
+    if has_errors(diagnostics):
+        click.echo(f"Failed: {output.tally(diagnostics)}. A spec with an error is not compiled.")
+    elif not outcome.written:
+        click.echo(f"Up to date: {counted(len(outcome.reports), 'spec')}.")
+    if hook and outcome.written:
+        names = shlex.join(shown(disk, change.path) for change in outcome.written)
+        click.echo(printable(f"Run `git add {names}`, then commit again."))
+    if has_errors(diagnostics) or (hook and outcome.written):
+        raise SystemExit(FOUND_A_FAULT)

@@ -1,0 +1,59 @@
+"""Printing that several commands share."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TypeVar
+
+import click
+
+from jevc.diagnostics import printers
+from jevc.diagnostics.model import Diagnostic, InvalidInput
+from jevc.diagnostics.wording import counted
+from jevc.files.source import Source
+from jevc.files.text import read_text
+from jevc.limits import DATA_FILE_BYTES
+from jevc.project.disk import Disk
+from jevc.project.workspace import shown
+
+DISK = "jevc.disk"
+_WORTH_A_BAR = 20
+
+Item = TypeVar("Item")
+
+
+def as_text(diagnostics: Iterable[Diagnostic], source: Source | None, disk: Disk | None) -> str:
+    """Source lines come from `source`. Paths are from the working folder, or with no disk the root."""
+
+    @cache
+    def lines(path: str) -> list[str]:
+        try:
+            return read_text(source, path, limit=DATA_FILE_BYTES).split("\n") if source else []
+        except (InvalidInput, OSError):
+            return []
+
+    blocks = []
+    for diagnostic in printers.ordered(diagnostics):
+        file, number = diagnostic.location.file, diagnostic.location.line
+        line = "".join(lines(file)[number - 1 : number])
+        blocks.append(printers.as_text(diagnostic, shown(disk, file) if disk else file, line))
+    return "".join(f"{block}\n\n" for block in blocks)
+
+
+def print_text(diagnostics: Iterable[Diagnostic], disk: Disk | None, err: bool = False) -> None:
+    click.echo(as_text(diagnostics, disk, disk), nl=False, err=err)
+
+
+def tally(diagnostics: Sequence[Diagnostic]) -> str:
+    """Such as "2 errors, 1 warning"; empty when there is nothing."""
+    severities = [diagnostic.severity for diagnostic in diagnostics]
+    return ", ".join(counted(severities.count(it), it) for it in sorted(set(severities)))
+
+
+def progress(items: Sequence[Item]) -> Iterator[Item]:
+    hidden = len(items) < _WORTH_A_BAR or not sys.stderr.isatty()
+    if hidden:
+        yield from items
+        return
+    with click.progressbar(items, file=sys.stderr, show_pos=True) as bar:
+        yield from bar

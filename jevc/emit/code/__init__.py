@@ -1,0 +1,1 @@
+"""Targets that are code, which carry the whole program."""

@@ -1,0 +1,85 @@
+"""`compile` and `check` over a working tree."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from jevc.diagnostics.model import Diagnostic
+from jevc.files.source import Source
+from jevc.limits import FILE_BYTES
+from jevc.lint.registry import unlisted_instruction_files
+from jevc.project import survey
+from jevc.project.disk import Disk
+from jevc.project.freshness import Change
+from jevc.project.ownership import owned_files
+from jevc.project.pipeline import Report, check_spec, compile_spec
+from jevc.project.workspace import find_specs, no_spec
+from jevc.project.writing import exclusive, write_files
+
+Progress = Callable[[Sequence[str]], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reports: list[Report]
+    diagnostics: list[Diagnostic]  # the reports' and the project's own
+    written: list[Change]
+
+
+def check_project(
+    disk: Disk, scopes: Sequence[str], *, in_hook: bool = False, progress: Progress = iter
+) -> Outcome:
+    source = _Watched(disk)
+    reports = [check_spec(source, path) for path in progress(find_specs(disk, scopes))]
+    orphans = survey.orphans(disk, scopes, reports)
+    if not reports and not orphans:
+        raise no_spec(scopes)
+    diagnostics = [diagnostic for report in reports for diagnostic in report.diagnostics]
+    diagnostics += survey.shared_outputs(disk, reports)
+    diagnostics += [survey.orphan_finding(folder, spec) for folder, spec in orphans.items()]
+    if "" in scopes and reports and all(report.out is not None for report in reports):
+        listed = {path for report in reports for path in report.prompts}
+        excluded = [selector for report in reports for selector in report.excluded]
+        diagnostics += unlisted_instruction_files(disk, listed, excluded)
+    if in_hook:
+        diagnostics += survey.untracked(disk, source.found)
+    return Outcome(reports, diagnostics, [])
+
+
+def compile_project(disk: Disk, scopes: Sequence[str], *, progress: Progress = iter) -> Outcome:
+    with exclusive(disk):
+        reports = [compile_spec(disk, path) for path in progress(find_specs(disk, scopes))]
+        orphans = survey.orphans(disk, scopes, reports)
+        if not reports and not orphans:
+            raise no_spec(scopes)
+        clashes = list(survey.shared_outputs(disk, reports))
+        blocked = {clash.location.file for clash in clashes}
+        batches = [report.changes for report in reports if report.path not in blocked]
+        batches += [
+            tuple(Change(path, "", None) for path in owned_files(disk, folder))
+            for folder in orphans
+        ]
+        for batch in batches:
+            write_files(disk, {change.path: change.data for change in batch})
+    diagnostics = [diagnostic for report in reports for diagnostic in report.diagnostics]
+    return Outcome(reports, diagnostics + clashes, [change for it in batches for change in it])
+
+
+class _Watched:
+    """A source that remembers which files it found."""
+
+    def __init__(self, base: Source) -> None:
+        self._base = base
+        self.found: set[str] = set()
+        self.missing_help = base.missing_help
+
+    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
+        data = self._base.read(path, limit)
+        if data is not None:
+            self.found.add(path)
+        return data
+
+    def files(self, folder: str = "") -> Sequence[str]:
+        return self._base.files(folder)
+
+    def names(self, folder: str) -> Sequence[str]:
+        return self._base.names(folder)

@@ -1,0 +1,32 @@
+"""The few things that jevc asks of git."""
+
+import os
+
+from jevc.errors import JevcError
+
+
+def top_level(folder: str) -> str | None:
+    """Found without running git: `.git` is a folder, or in a worktree or submodule a file."""
+    folder = os.path.realpath(folder)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (parent := os.path.dirname(folder)):
+            return None
+        folder = parent
+    return folder
+
+
+def run(root: str, *args: str, stdin: bytes | None = None) -> bytes:
+    import subprocess
+
+    try:
+        done = subprocess.run(["git", *args], cwd=root, input=stdin, capture_output=True)
+    except FileNotFoundError:
+        raise JevcError("git is not installed") from None
+    if done.returncode:
+        raise JevcError(f"git {args[0]}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def list_files(root: str, *options: str) -> set[str]:
+    output = run(root, "ls-files", "-z", *options)
+    return {os.fsdecode(path) for path in output.split(b"\0") if path}

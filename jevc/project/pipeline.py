@@ -1,0 +1,129 @@
+"""One spec through every stage. Each entry point runs this, on its own Source."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from jevc.analysis.findings import analyse
+from jevc.calibration.gate import CaseRun, check_cases
+from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
+from jevc.diagnostics.wording import counted
+from jevc.emit.artifacts import Generated, generate
+from jevc.files.source import Source
+from jevc.lint.registry import lint
+from jevc.project import freshness
+from jevc.project.ownership import claim_findings
+from jevc.project.severity import adjusted, setting_findings, unused_ignores
+from jevc.prose.review import review
+from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
+from jevc.spec.selection import Selector
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that a run keeps of one spec."""
+
+    path: str
+    diagnostics: tuple[Diagnostic, ...]
+    out: str | None = None  # None if the spec did not load
+    outputs: tuple[str, ...] = ()
+    changes: tuple[freshness.Change, ...] = ()
+    prompts: tuple[str, ...] = ()
+    excluded: tuple[Selector, ...] = ()
+    summary: tuple[str, ...] = ()
+    cases: CaseRun | None = None
+
+
+@dataclass
+class Build:
+    spec: Spec
+    found: list[Diagnostic]  # before the spec's `lint` and `ignore` are applied
+    generated: Generated
+    changes: list[freshness.Change] = field(default_factory=list)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return adjusted(self.spec, self.found)
+
+
+def build(source: Source, spec: Spec) -> Build:
+    """Everything that can stop `compile`: lint, analysis and the targets' refusals."""
+    generated = generate(spec, source)
+    found = [*spec.diagnostics, *setting_findings(spec), *lint(spec), *_analysis(spec)]
+    refusals = [
+        *generated.diagnostics,
+        *claim_findings(source, spec.out, spec.document.locate("out")),
+    ]
+    built = Build(spec, found + refusals, generated)
+    # With a quote unresolved or a target refused, there is no right content to compare with.
+    if not has_errors((*spec.resolution.diagnostics, *adjusted(spec, refusals))):
+        built.changes = freshness.changes(source, spec.out, generated)
+    return built
+
+
+def compile_spec(source: Source, path: str) -> Report:
+    """The report's changes are for the caller to write. With an error, there are none."""
+    try:
+        built = build(source, load_spec(source, path))
+    except InvalidInput as error:
+        return Report(path, error.diagnostics)
+    report = _report(built)
+    return replace(report, changes=() if has_errors(report.diagnostics) else tuple(built.changes))
+
+
+def check_spec(source: Source, path: str, repair: str = "jevc compile") -> Report:
+    """The gate. `repair` is the command that brings the artifacts up to date."""
+    try:
+        spec = load_spec(source, path)
+        built = build(source, spec)
+    except InvalidInput as error:
+        return Report(path, error.diagnostics)
+    cases = check_cases(spec, source)
+    built.found += review(spec.prose, spec.lock, spec.resolution, spec.review)
+    built.found += [freshness.finding(it, spec.document.locate(), repair) for it in built.changes]
+    built.found += cases.diagnostics
+    built.found += list(unused_ignores(spec, built.found))
+    report = _report(built)
+    summary = (*report.summary, *filter(None, [cases.summary]), *_enforcement(built))
+    return replace(report, summary=summary, cases=cases)
+
+
+def _report(built: Build) -> Report:
+    spec = built.spec
+    return Report(
+        spec.path,
+        tuple(built.diagnostics),
+        out=spec.out,
+        outputs=(*built.generated.files, *built.generated.copies),
+        prompts=tuple(spec.prose.paths),
+        excluded=spec.prompts.excluded,
+        summary=tuple(_contents(spec)),
+    )
+
+
+def _analysis(spec: Spec) -> Iterator[Diagnostic]:
+    for found in analyse(spec.program):
+        at = spec.locate(found.entry) if found.entry else spec.document.locate("verdicts")
+        yield found.check.at(at, found.message, found.help, found.entry)
+
+
+def _contents(spec: Spec) -> Iterator[str]:
+    program = spec.program
+    decisions = counted(len(program.decisions), "decision") if program.decisions else "no decisions"
+    yield f"{counted(len(program.rules), 'rule')}, {counted(len(program.patterns), 'pattern')}, {decisions}"
+    if spec.prose.files:
+        cited = {statement.location for statement in spec.resolution.cited.values()}
+        total = counted(len(spec.prose.statements), "statement")
+        yield f"{len(cited)} of {total} enforced, in {counted(len(spec.prose.files), 'prompt')}"
+    if spec.mapped:
+        fates = [left.fate for left in spec.mapped.left]
+        yield (
+            f"schema: {len(spec.mapped.decisions)} mapped, {fates.count('residual')} left to the "
+            f"LLM, {fates.count('dropped')} dropped"
+        )
+
+
+def _enforcement(built: Build) -> list[str]:
+    if built.generated.enforced or not built.spec.program.rules:
+        return built.generated.enforced
+    return ["enforced only where you call `jevc.evaluate`: the spec has no `emit`"]

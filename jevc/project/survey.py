@@ -1,0 +1,71 @@
+"""Findings that concern the specs of a run together."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
+from jevc.files.source import Source
+from jevc.program.stored import FILE_NAME
+from jevc.project import git
+from jevc.project.checks import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
+from jevc.project.disk import Disk
+from jevc.project.ownership import orphan_folders, owner
+from jevc.project.pipeline import Report
+from jevc.spec.loader import load_spec
+
+
+def shared_outputs(source: Source, reports: Sequence[Report]) -> Iterator[Diagnostic]:
+    """One finding for each spec that must not write, because another writes the same file."""
+    writers: dict[str, list[str]] = {}
+    for report in reports:
+        for path in report.outputs:
+            writers.setdefault(path, []).append(report.path)
+    in_run = {report.path for report in reports}
+    for report in reports:
+        rivals = [(s, path) for path in report.outputs for s in writers[path] if s != report.path]
+        if report.out is not None and not rivals:
+            other = owner(source, report.out)
+            if other and other not in in_run and _out_of(source, other) == report.out:
+                rivals = [(other, report.out)]
+        if rivals:
+            message = f"`{rivals[0][0]}` also writes `{rivals[0][1]}`"
+            yield SHARED_OUTPUT.at(
+                Location(report.path), message, "give each its own `out` and `to`"
+            )
+
+
+def orphans(source: Source, scopes: Sequence[str], reports: Sequence[Report]) -> dict[str, str]:
+    return orphan_folders(source, scopes, {report.path: report.out for report in reports})
+
+
+def orphan_finding(folder: str, spec: str) -> Diagnostic:
+    return ORPHAN_ARTIFACT.at(
+        Location(posixpath.join(folder, FILE_NAME)),
+        f"`{folder}` was compiled from `{spec}`, which is gone or writes elsewhere",
+        "run `jevc compile` to remove jevc's files there; to keep a copy, list it in .jevcignore",
+    )
+
+
+def untracked(disk: Disk, paths: Iterable[str]) -> Iterator[Diagnostic]:
+    """A hook sees the working tree, but the commit holds only what git tracks."""
+    tracked = git.list_files(disk.root, "--cached", "--recurse-submodules")
+    for path in sorted(set(paths)):
+        real = os.path.relpath(disk.real_path(path), disk.root).replace(os.sep, "/")
+        needed = {real, path} if os.path.islink(os.path.join(disk.root, path)) else {real}
+        for name in sorted(needed - tracked):
+            message = f"git does not track `{name}`, so the commit would lack it"
+            yield UNTRACKED_FILE.at(Location(name), message, f"run `git add {_quoted(name)}`")
+
+
+def _quoted(path: str) -> str:
+    import shlex
+
+    return shlex.quote(path)
+
+
+def _out_of(source: Source, path: str) -> str | None:
+    try:
+        return load_spec(source, path).out
+    except InvalidInput:
+        return None

@@ -1,0 +1,108 @@
+"""A spec's entries, with a schema's decisions, as one Program."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from jevc.diagnostics.model import Diagnostic
+from jevc.diagnostics.wording import nearest
+from jevc.files.checks import DUPLICATE_ID
+from jevc.program.model import Decision, Program
+from jevc.spec import checks
+from jevc.spec.decisions import has_placeholder_levels, overridden_decision, written_decision
+from jevc.spec.findings import Findings
+from jevc.spec.model import Spec
+from jevc.spec.patterns import written_pattern
+from jevc.spec.rules import Evidence, fallback_verdicts, written_rules
+from jevc.spec.shape import SECTIONS, SpecShape
+from jevc.spec.sources import check_rules_have_sources
+from jevc.spec.state_paths import needed_paths, pattern_path_findings, question_path_findings
+from jevc.wire.questions import OVERHEAD_TOKENS, QUESTION_TOKENS, estimate_tokens
+
+if TYPE_CHECKING:
+    from jevc.schema.mapper import Mapped
+
+
+def lower(
+    empty: Program, shape: SpecShape, mapped: "Mapped | None", broken: set[str], findings: Findings
+) -> Program:
+    patterns = {id: written_pattern(id, entry, findings) for id, entry in shape.patterns.items()}
+    decisions = {
+        id: it if it.mapped else replace(it, needs=needed_paths(it, empty.state))
+        for id, it in _decisions(shape, mapped, findings).items()
+    }
+    evidence = Evidence(patterns, decisions, broken | (shape.decisions.keys() - decisions.keys()))
+    rules = written_rules(shape, evidence, findings)
+    otherwise, on_unknown = fallback_verdicts(shape, rules, evidence, findings)
+    program = replace(
+        empty,
+        patterns=patterns,
+        decisions=decisions,
+        rules=rules,
+        verdicts=tuple(shape.verdicts),
+        otherwise=otherwise,
+        on_unknown=on_unknown,
+        decoder=mapped.decoder if mapped else None,
+    )
+    if shape.prompts and not evidence.broken:
+        sections = {id: section for section in SECTIONS for id in getattr(shape, section)}
+        check_rules_have_sources(shape, program, sections, findings)
+    return program
+
+
+def wording_findings(spec: Spec) -> Iterator[Diagnostic]:
+    """Faults of structure that leave the Program usable."""
+    state = spec.program.state
+    for id, pattern in spec.program.patterns.items():
+        yield from pattern_path_findings(pattern, state, spec.locate(id, "field"))
+    for id, decision in spec.program.decisions.items():
+        at = spec.locate(id, "instructions")
+        yield from question_path_findings(decision, state, at)
+        if (tokens := estimate_tokens(decision.question) + OVERHEAD_TOKENS) > QUESTION_TOKENS:
+            message = f"`{id}` is about {tokens:,} tokens, and the API takes {QUESTION_TOKENS:,}"
+            yield checks.OVER_BUDGET.at(at, message, "shorten it, to leave room for the state", id)
+        if has_placeholder_levels(decision):
+            yield _placeholder_finding(spec, decision)
+
+
+def _placeholder_finding(spec: Spec, decision: Decision) -> Diagnostic:
+    id = decision.id
+    message = f"the levels of `{id}` are bare numbers, which tell the model nothing"
+    help = "describe the situation at each level"
+    finding = checks.PLACEHOLDER_LEVELS.at(spec.locate(id, "criteria"), message, help, id)
+    if not decision.mapped:
+        return finding
+    first, last = decision.criteria[0], decision.criteria[-1]
+    example = f'decisions: {{{id}: {{criteria: ["what {first} means", ..., "what {last} means"]}}}}'
+    return replace(finding, severity="warning", help=f"describe them in the spec: `{example}`")
+
+
+def _decisions(
+    shape: SpecShape, mapped: "Mapped | None", findings: Findings
+) -> dict[str, Decision]:
+    decisions = dict(mapped.decisions) if mapped else {}
+    for section in ("patterns", "rules"):
+        for id in decisions.keys() & getattr(shape, section).keys():
+            message = f"`{id}` is already the id of a decision from the schema"
+            findings.add_at_key(DUPLICATE_ID, (section, id), message, "rename this entry")
+    for id, entry in shape.decisions.items():
+        if id in decisions:
+            decisions[id] = overridden_decision(decisions[id], entry, findings)
+        elif mapped and _is_lost_override(id, shape, mapped):
+            reason = next((f": {it.reason}" for it in mapped.left if it.id == id), "")
+            match = nearest(id, mapped.decisions)
+            help = f"did you mean `{match}`?" if match else "remove the entry, or restore the field"
+            message = f"the schema gives no decision `{id}` to override{reason}"
+            findings.add_at_key(checks.BROKEN_OVERRIDE, ("decisions", id), message, help)
+        elif decision := written_decision(id, entry, findings):
+            decisions[id] = decision
+    return decisions
+
+
+def _is_lost_override(id: str, shape: SpecShape, mapped: "Mapped") -> bool:
+    """Beside a schema, a decision of the spec's own is complete, and quotes or serves a rule."""
+    entry = shape.decisions[id]
+    named = (clause for rule in shape.rules.values() for clause in (*rule.when, *rule.unless))
+    has_use = entry.source or entry.then or any(id in clause for clause in named)
+    is_field = any(it.id == id for it in mapped.left)
+    return is_field or not (entry.kind and entry.instructions and has_use)

@@ -1,0 +1,73 @@
+"""The files that a list such as `prompts` selects: paths, folders, globs and `!` exclusions."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from jevc.files import globs
+from jevc.files.checks import MISSING_INPUT
+from jevc.files.source import Source, resolve
+from jevc.limits import DATA_FILE_BYTES
+from jevc.program.stored import FILE_NAME
+from jevc.spec.findings import Findings
+
+
+@dataclass(frozen=True)
+class Selector:
+    """Split in two, so that a folder named `[id]` above the spec is not read as a glob."""
+
+    base: str
+    glob: str  # relative to `base`; empty for a plain path
+
+    def covers(self, path: str) -> bool:
+        if self.base and not f"{path}/".startswith(f"{self.base}/"):
+            return False
+        return not self.glob or globs.matches([self.glob], path[len(self.base) :].lstrip("/"))
+
+
+@dataclass(frozen=True)
+class Selection:
+    paths: tuple[str, ...] = ()
+    included: tuple[Selector, ...] = ()
+    excluded: tuple[Selector, ...] = ()
+
+
+def select(source: Source, key: str, written: Sequence[str], findings: Findings) -> Selection:
+    """Files come in the order written, and sorted within a glob. The last match wins."""
+    paths: dict[str, None] = {}
+    included, excluded = [], []
+    for index, text in enumerate(written):
+        at = findings.document.locate(key, index)
+        steps = text.removeprefix("!").split("/")
+        plain = list(takewhile(lambda step: not globs.is_glob(step), steps))
+        with findings.catching():
+            selector = Selector(resolve("/".join(plain) or ".", at), "/".join(steps[len(plain) :]))
+            if text.startswith("!"):
+                excluded.append(selector)
+                paths = {path: None for path in paths if not selector.covers(path)}
+                continue
+            included.append(selector)
+            whole = resolve(text, at)
+            is_file = source.read(whole, DATA_FILE_BYTES) is not None
+            found = [whole] if is_file else _expand(source, selector)
+            paths.update(dict.fromkeys(found))
+            if not found:
+                problem = "matches no file" if selector.glob else "is missing"
+                findings.add(
+                    MISSING_INPUT, (key, index), f"`{whole}` {problem}", source.missing_help
+                )
+    return Selection(tuple(paths), tuple(included), tuple(excluded))
+
+
+def _expand(source: Source, selector: Selector) -> list[str]:
+    found = (path for path in source.files(selector.base) if selector.covers(path))
+    return [path for path in found if not _is_ours(source, path)]
+
+
+def _is_ours(source: Source, path: str) -> bool:
+    """A glob that took in a spec or an artifact would feed the output back as input."""
+    folder = posixpath.dirname(path)
+    return path.endswith((".jevc.yaml", ".jevc.lock")) or (
+        {FILE_NAME, "reducer.py"} <= {*source.names(folder)}
+    )

@@ -1,0 +1,85 @@
+"""Pydantic's errors as findings at the line that caused them."""
+
+import types
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from jevc.diagnostics.model import Diagnostic, InvalidInput
+from jevc.diagnostics.wording import suggest
+from jevc.files.document import Document, Key
+from jevc.spec.checks import BROKEN_REDUCER, INVALID_VALUE, UNKNOWN_KEY
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_EXPECTED = {
+    "string_type": "text",
+    "float_type": "a number",
+    "int_type": "a whole number",
+    "bool_type": "`true` or `false`",
+    "list_type": "a list",
+    "dict_type": "a mapping of keys to values",
+    "model_type": "a mapping of keys to values",
+}
+
+
+class ShapeError(InvalidInput):
+    def __init__(self, diagnostics: Sequence[Diagnostic], paths: Sequence[tuple[Key, ...]]) -> None:
+        super().__init__(*diagnostics)
+        self.paths = paths
+
+
+def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> Model:
+    """`data`, which stands at `keys` in `document`, as a `model`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        details = error.errors(include_url=False)
+    findings = [_finding(model, detail, document, keys) for detail in details]
+    raise ShapeError(findings, [detail["loc"] for detail in details])
+
+
+def _finding(
+    model: type[BaseModel], detail: ErrorDetails, document: Document, keys: tuple[Key, ...]
+) -> Diagnostic:
+    path = (*keys, *detail["loc"])
+    name = next((f"`{key}`" for key in reversed(path) if isinstance(key, str)), "the file")
+    in_condition = path[2:3] in (("when",), ("unless",), ("fires",), ("then",))
+    if detail["type"] == "extra_forbidden":
+        check = BROKEN_REDUCER if in_condition else UNKNOWN_KEY
+        known = _keys_at(model, detail["loc"][:-1])
+        return check.at(
+            document.locate_key(*path), f"unknown key {name}", suggest(str(path[-1]), known)
+        )
+    check = BROKEN_REDUCER if in_condition else INVALID_VALUE
+    if detail["type"] == "missing":
+        return check.at(document.locate(*path), f"{name} is missing", f"add {name}")
+    if expected := _EXPECTED.get(detail["type"]):
+        problem = f"expected {expected}"
+    else:
+        problem = detail["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    is_split_text = detail["type"] == "string_type" and isinstance(detail["input"], dict)
+    help = "quote the text: YAML reads `: ` and `{` as a mapping" if is_split_text else None
+    return check.at(document.locate(*path), f"{name}: {problem}", help or "correct the value")
+
+
+def _keys_at(model: type[BaseModel], path: tuple[Key, ...]) -> list[str]:
+    """The keys that the mapping at `path` may have."""
+    kind: Any = model
+    for step in path:
+        kind = _bare(kind)
+        kind = get_args(kind)[-1] if get_origin(kind) else _fields(kind)[str(step)]
+    return list(_fields(_bare(kind)))
+
+
+def _fields(model: type[BaseModel]) -> dict[str, Any]:
+    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+
+
+def _bare(kind: Any) -> Any:
+    """The type without its validators and its `| None`."""
+    while get_origin(kind) in (Annotated, Union, types.UnionType):
+        kind = get_args(kind)[0]
+    return kind
