@@ -1,0 +1,108 @@
+"""Globs: anchored, `*` stops at `/`, a folder includes its contents, the last match wins."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+NameTest = Callable[[str, str], bool]  # one name of a glob, one name of a path
+
+_ANCHOR = re.compile(r"/|~(?=/|$)|\.\.(?:/\.\.)*(?=/|$)|")
+
+
+class Route(NamedTuple):
+    """A normalised path or glob."""
+
+    anchor: str  # "" inside the root, else `/`, `~`, `..`, `../..` and so on
+    names: tuple[str, ...]
+
+
+class Glob(NamedTuple):
+    route: Route
+    negated: bool
+
+
+def is_glob(text: str) -> bool:
+    return text.startswith("!") or any(character in text for character in "*?[{")
+
+
+def matches(globs: Sequence[str], path: str) -> bool:
+    """Whether `globs` select `path`. Raises ValueError for braces that expand too far."""
+    target = route(path)
+    for glob in reversed(parse(tuple(globs))):
+        if covers(glob.route, target):
+            return not glob.negated
+    return False
+
+
+def route(path: str) -> Route:
+    if not path.isascii():
+        import unicodedata
+
+        path = unicodedata.normalize("NFC", path)
+    normal = posixpath.normpath(path)
+    found = _ANCHOR.match(normal)
+    anchor = found[0] if found else ""
+    if anchor == "~" and not path.startswith("~"):  # `./~` is an ordinary name
+        anchor = ""
+    return Route(anchor, tuple(n for n in normal[len(anchor) :].split("/") if n not in ("", ".")))
+
+
+@lru_cache(maxsize=1024)
+def parse(globs: tuple[str, ...]) -> tuple[Glob, ...]:
+    return tuple(
+        Glob(route(alternative), glob.startswith("!"))
+        for glob in globs
+        for alternative in expand_braces(glob.removeprefix("!"))
+    )
+
+
+def expand_braces(text: str) -> list[str]:
+    """`a{b,c}` as ["ab", "ac"], with backslashes kept."""
+    if "{" not in text:
+        return [text]
+    import bracex
+
+    try:
+        return bracex.expand(text, keep_escapes=True)
+    except (bracex.ExpansionLimitException, RecursionError, OverflowError):
+        raise ValueError("its braces expand to too many alternatives") from None
+
+
+def name_matches(glob: str, name: str) -> bool:
+    # Equal text matches, so that `app/[id]` can be written as it is named.
+    if glob in ("*", name):
+        return True
+    if is_literal(glob):
+        return False
+    from wcmatch import fnmatch
+
+    return fnmatch.fnmatch(name, glob, flags=fnmatch.DOTMATCH | fnmatch.FORCEUNIX)
+
+
+def is_literal(name: str) -> bool:
+    return not any(character in name for character in "*?[\\")
+
+
+def covers(glob: Route, path: Route, test: NameTest = name_matches) -> bool:
+    """Whether the glob matches the path or a folder above it."""
+    return len(glob.names) in positions(glob, path, test)
+
+
+def positions(glob: Route, path: Route, test: NameTest = name_matches) -> set[int]:
+    """Each number of the glob's names that `path` can use up."""
+    names, end = glob.names, len(glob.names)
+
+    def past_globstars(reached: set[int]) -> set[int]:
+        for index, name in enumerate(names):
+            if name == "**" and index in reached:
+                reached.add(index + 1)
+        return reached
+
+    reached = past_globstars({0}) if glob.anchor == path.anchor else set()
+    for name in path.names:
+        staying = {index for index in reached if index == end or names[index] == "**"}
+        moving = {index + 1 for index in reached - staying if test(names[index], name)}
+        reached = past_globstars(staying | moving)
+    return reached
