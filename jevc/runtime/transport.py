@@ -4,11 +4,13 @@ httpx's exceptions hold the request, with its key and state. None leaves this mo
 the context of another, so ours are raised outside the `except` block.
 """
 
+import contextlib
 import functools
 import json
 import math
 import ssl
 import time
+from collections.abc import Callable
 from typing import Any
 
 import httpx
@@ -113,15 +115,21 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         try:
-            return self._received(self._http.send(self._timed(request)))
+            sent = self._http.send(self._timed(request), stream=True)
+            with contextlib.closing(sent) as response:
+                chunks = [self._in_time(chunk) for chunk in response.iter_bytes()]
         except httpx.HTTPError as error:
             raise self._failed(error) from None
+        return self._received(response, b"".join(chunks))
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         try:
-            return self._received(await self._http.send(self._timed(request)))
+            sent = await self._http.send(self._timed(request), stream=True)
+            async with contextlib.aclosing(sent) as response:
+                chunks = [self._in_time(chunk) async for chunk in response.aiter_bytes()]
         except httpx.HTTPError as error:
             raise self._failed(error) from None
+        return self._received(response, b"".join(chunks))
 
     def note(self, error: Exception) -> None:
         if not isinstance(error, _OutOfTime):
@@ -147,16 +155,22 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
         request.extensions["timeout"] = timeout.as_dict()
         return request
 
+    def _in_time(self, chunk: bytes) -> bytes:
+        """A gateway that sends spaces while it waits would never trip the timeout on a read."""
+        if time.monotonic() > self._deadline:
+            raise httpx.ReadTimeout("past the deadline")
+        return chunk
+
     def _failed(self, error: httpx.HTTPError) -> httpx.HTTPError:
         """The same error less its text, which can quote the server and which retries log."""
         self.note(error)
         return type(error)("the attempt failed")
 
-    def _received(self, response: httpx.Response) -> httpx.Response:
+    def _received(self, response: httpx.Response, content: bytes) -> httpx.Response:
         """Keeps the response, and gives the retries only its status and how long to wait."""
         status = response.status_code
         request_id = response.headers.get("x-typesafe-request-id")
-        self._last = Response(status, _parsed(response.content), request_id)
+        self._last = Response(status, _parsed(content), request_id)
         wait = _wait(response.headers)
         if time.monotonic() + wait >= self._deadline:  # asking earlier than told would not help
             raise _OutOfTime
@@ -165,14 +179,14 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
 
 def _wait(headers: httpx.Headers) -> float:
     """The seconds that the server asks for; 0 leaves it to the backoff."""
-    readers = [
+    readers: list[tuple[str, Callable[[str], float]]] = [
         ("retry-after-ms", lambda text: float(text) / 1000),
         ("retry-after", float),
         ("retry-after", Retry().parse_retry_after),  # a date
     ]
     for name, read in readers:
         try:
-            seconds = float(read(headers[name]))
+            seconds = read(headers[name])
         except (KeyError, ValueError, OverflowError):
             continue
         if 0 <= seconds < math.inf:

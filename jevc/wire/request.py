@@ -96,9 +96,9 @@ def _question_fault(question: Question) -> str | None:
 
 def batches(state: Any, questions: Questions) -> list[dict[str, Question]]:
     """The questions in order, in as few requests as the token budget allows. `state` is plain."""
-    text = state if isinstance(state, str) else _json_text(state)
-    if text is None or (text is state and _SURROGATE.search(text)):
-        raise StateError("the state is not JSON: it holds invalid Unicode or an endless number")
+    text = _json_text(state)
+    if text is None:
+        raise StateError("the state is not JSON: it holds invalid Unicode or an oversized integer")
     fixed = OVERHEAD_TOKENS + estimate_tokens(text)
     found: list[dict[str, Question]] = []
     room = 0

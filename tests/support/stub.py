@@ -36,6 +36,7 @@ class Fault:
     headers: dict = field(default_factory=dict)
     hang: bool = False  # say nothing until the stub stops
     drop: bool = False  # close the connection without a response
+    drip: bool = False  # send spaces until the stub stops
 
 
 def answer(question, value=None):
@@ -158,7 +159,12 @@ class _Handler(BaseHTTPRequestHandler):
         fault = self.server.stub._respond(request)
         if fault.hang:
             self.server.stub._stopped.wait()
-        if fault.hang or fault.drop:
+        if fault.drip:
+            self.send_response(fault.status)
+            self.end_headers()
+            while not self.server.stub._stopped.wait(0.01):
+                self.wfile.write(b" ")
+        if fault.hang or fault.drop or fault.drip:
             self.close_connection = True
             return
         content = fault.body(request) if callable(fault.body) else fault.body
@@ -171,6 +177,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+        if int(headers["Content-Length"]) > len(content):  # a response that breaks off
+            self.close_connection = True
 
     def handle(self):
         try:
