@@ -51,7 +51,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("jevc: interrupted", err=True)
             ctx.exit(INTERRUPTED)
-        ctx.exit(COULD_NOT_RUN)
+        raise SystemExit(COULD_NOT_RUN)
 
 
 @click.group(

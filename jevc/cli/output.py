@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 
 def as_text(diagnostics: Iterable[Diagnostic], source: Source | None, disk: Disk | None) -> str:
-    """Source lines come from `source`. Paths are from the working folder, or with no disk the root."""
+    """Paths are shown from the working folder, or with no disk from the root."""
 
     @cache
     def lines(path: str) -> list[str]:

@@ -61,7 +61,7 @@ def conclude(
     true_rules = [rule for id, rule in program.rules.items() if truths[id]]
     deciding = [rule for rule in true_rules if rule.then == verdict]
     reason = _reason(deciding)
-    if not deciding and (true_rules or verdict != program.otherwise):
+    if not deciding and (true_rules or verdict not in (None, program.otherwise)):
         deciding = open_rules(program, truths)
         reason = f"Cannot tell whether this applies: {_reason(deciding)}"
     in_true_rules = {c.id for rule in true_rules for clause in rule.when for c in clause}

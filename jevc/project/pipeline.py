@@ -110,7 +110,8 @@ def _analysis(spec: Spec) -> Iterator[Diagnostic]:
 def _contents(spec: Spec) -> Iterator[str]:
     program = spec.program
     decisions = counted(len(program.decisions), "decision") if program.decisions else "no decisions"
-    yield f"{counted(len(program.rules), 'rule')}, {counted(len(program.patterns), 'pattern')}, {decisions}"
+    rules, patterns = counted(len(program.rules), "rule"), counted(len(program.patterns), "pattern")
+    yield f"{rules}, {patterns}, {decisions}"
     if spec.prose.files:
         cited = {statement.location for statement in spec.resolution.cited.values()}
         total = counted(len(spec.prose.statements), "statement")
