@@ -1,0 +1,61 @@
+"""Tests on one value of a state, and users' regular expressions."""
+
+import math
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from jevc.limits import REGEX_SECONDS
+from jevc.program.logic import COMPARE, all_of, negate
+from jevc.program.model import Pattern, Truth
+from jevc.program.state import value_at
+
+
+def field_holds(pattern: Pattern, path: str, state: object) -> Truth:
+    value = value_at(state, path)
+    if value is None:
+        return None
+    truths = [_compare(op, value, wanted) for op, wanted in pattern.comparisons]
+    if pattern.regex is not None:
+        truths.append(Search(pattern.regex).in_any([value]) if isinstance(value, str) else None)
+    return all_of(truths)
+
+
+class Search:
+    """One regex, with one time limit for all the texts of a state."""
+
+    def __init__(self, expression: str) -> None:
+        self._expression = expression
+        self._seconds = REGEX_SECONDS
+
+    def in_any(self, texts: Iterable[str]) -> Truth:
+        import regex
+
+        compiled = regex.compile(self._expression)
+        started = time.monotonic()
+        try:
+            if self._seconds <= 0:
+                return None
+            return any(compiled.search(text, timeout=self._seconds) for text in set(texts))
+        except (TimeoutError, MemoryError):
+            return None
+        finally:
+            self._seconds -= time.monotonic() - started
+
+
+def kind_of(value: object) -> str | None:
+    """The JSON type of a value that can be compared."""
+    if isinstance(value, bool):
+        return "boolean"
+    if isinstance(value, int) or (isinstance(value, float) and not math.isnan(value)):
+        return "number"
+    return "string" if isinstance(value, str) else None
+
+
+def _compare(op: str, value: Any, wanted: Any) -> Truth:
+    kind = kind_of(value)
+    if op in COMPARE:
+        return COMPARE[op](value, wanted) if kind == kind_of(wanted) == "number" else None
+    alike = [each for each in ([wanted] if op == "is" else wanted) if kind_of(each) == kind]
+    found = value in alike if kind and alike else None
+    return negate(found) if op == "not_in" else found

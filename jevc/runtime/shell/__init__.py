@@ -1,0 +1,1 @@
+"""Shell lines: which commands they run, with which arguments, on which files."""
