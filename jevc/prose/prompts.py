@@ -1,0 +1,174 @@
+"""Reading a spec's prompts and all that they import."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from jevc import limits
+from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
+from jevc.files.checks import MERGE_CONFLICT, OVER_LIMIT
+from jevc.files.source import Source, resolve
+from jevc.files.text import decode, read_text
+from jevc.prose.checks import OUTSIDE_IMPORT
+from jevc.prose.front_matter import scope_of, split_front_matter
+from jevc.prose.mentions import mentions_in
+from jevc.prose.statements import Statement
+
+_NOT_AN_IMPORT = "if this is no import, put the path in backticks"
+
+
+@dataclass(frozen=True)
+class PromptFile:
+    path: str
+    text: str  # front matter included
+    scope: tuple[str, ...]  # root-relative globs; empty when unscoped
+    statements: tuple[Statement, ...]
+
+
+class Mention(NamedTuple):
+    path: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class Prose:
+    files: tuple[PromptFile, ...] = ()  # one for each distinct text
+    paths: tuple[str, ...] = ()  # every path reached
+    imports: tuple[tuple[str, str], ...] = ()  # (importer, imported)
+    mentions: tuple[Mention, ...] = ()  # each `@path` that named no file
+    diagnostics: tuple[Diagnostic, ...] = ()
+    copies: Mapping[str, str] = field(default_factory=dict)  # to the first path with that text
+    missing_help: str = ""  # the source's
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(statement for file in self.files for statement in file.statements)
+
+    def original(self, path: str) -> str:
+        """The path under which the statements of `path` are listed."""
+        return self.copies.get(path, path)
+
+
+def read_prompts(source: Source, paths: Sequence[str]) -> Prose:
+    """Each prompt, then its imports, nearest first. Bad input is reported, never raised."""
+    reader = _Reader(source)
+    for path in paths:
+        reader.read(path)
+    return Prose(
+        tuple(reader.files.values()),
+        tuple(reader.paths),
+        tuple(reader.imports),
+        tuple(reader.mentions),
+        tuple(dict.fromkeys(reader.diagnostics)),
+        reader.copies,
+        source.missing_help,
+    )
+
+
+class _Reached(NamedTuple):
+    path: str
+    text: str
+    scope: tuple[str, ...] = ()  # the importer's
+    importers: tuple[str, ...] = ()  # their texts
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.files: dict[str, PromptFile] = {}  # by text
+        self.paths: dict[str, None] = {}
+        self.imports: dict[tuple[str, str], None] = {}
+        self.mentions: list[Mention] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.copies: dict[str, str] = {}
+
+    def read(self, path: str) -> None:
+        if path in self.paths:
+            return
+        self.paths[path] = None
+        queue: deque[_Reached] = deque()
+        try:
+            queue.append(_Reached(path, read_text(self._source, path)))
+        except InvalidInput as error:
+            self.diagnostics += error.diagnostics
+        while queue:
+            try:
+                queue.extend(self._visit(queue.popleft()))
+            except InvalidInput as error:
+                self.diagnostics += error.diagnostics
+
+    def _visit(self, reached: _Reached) -> Iterator[_Reached]:
+        matter, body = split_front_matter(reached.text)
+        scope = scope_of(reached.path, matter) or reached.scope
+        file = self._add(reached, body, scope)
+        if reached.importers.count(reached.text) > 1:  # going round a symlinked folder
+            return
+        importers = (*reached.importers, reached.text)
+        # A copy in another folder imports other files, so each path's mentions are followed.
+        for statement in file.statements:
+            for written, where in mentions_in(statement):
+                if found := self._follow(written, replace(where, file=reached.path), importers):
+                    yield _Reached(*found, scope, importers)
+
+    def _add(self, reached: _Reached, body: str, scope: tuple[str, ...]) -> PromptFile:
+        if file := self.files.get(reached.text):
+            self.copies[reached.path] = file.path
+            both = tuple(dict.fromkeys(file.scope + scope)) if file.scope and scope else ()
+            file = replace(file, scope=both)
+        else:
+            from jevc.prose.splitting import split  # loads the Markdown parser
+
+            file = PromptFile(reached.path, reached.text, scope, split(body, reached.path))
+            self.diagnostics += _conflicts(file)
+        self.files[reached.text] = file
+        return file
+
+    def _follow(
+        self, written: str, where: Location, importers: tuple[str, ...]
+    ) -> tuple[str, str] | None:
+        """The path and text of an import that is reached for the first time."""
+        try:
+            path = resolve(written, where)
+        except InvalidInput:
+            if written.endswith(".md"):
+                message = f"`{written}` is outside the project's root, so its rules are not read"
+                help = f"move the file into the project; {_NOT_AN_IMPORT}"
+                self.diagnostics.append(OUTSIDE_IMPORT.at(where, message, help))
+            return None
+        if path in self.paths:
+            self.imports[where.file, path] = None
+            return None
+        try:
+            data = self._source.read(path) if path else None
+            if data is None:
+                self.mentions.append(Mention(path, where))
+                return None
+            self.paths[path] = self.imports[where.file, path] = None
+            text = decode(data, path)
+        except InvalidInput as error:
+            self.diagnostics += [_at_import(each, where, written) for each in error.diagnostics]
+            return None
+        if len(importers) > limits.IMPORT_DEPTH:
+            message = f"imports are nested more than {limits.IMPORT_DEPTH} deep"
+            self.diagnostics.append(OVER_LIMIT.at(where, message, "import it from a higher file"))
+            return None
+        return path, text
+
+
+def _at_import(problem: Diagnostic, where: Location, written: str) -> Diagnostic:
+    message = f"cannot import `{written}`: {problem.message.removesuffix(' here')}"
+    return replace(
+        problem, location=where, message=message, help=f"{problem.help}; {_NOT_AN_IMPORT}"
+    )
+
+
+def _conflicts(file: PromptFile) -> Iterator[Diagnostic]:
+    """Conflict markers, except in code blocks, where a prompt may show them on purpose."""
+    for statement in file.statements:
+        if statement.kind != "code" and (marker := re.search(r"(?m)^<{7} ", statement.raw)):
+            line = statement.location.line + statement.raw.count("\n", 0, marker.start())
+            message = "this is an unresolved merge conflict"
+            yield MERGE_CONFLICT.at(Location(file.path, line), message, "resolve the conflict")

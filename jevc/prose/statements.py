@@ -1,0 +1,86 @@
+"""A statement and its identity.
+
+Locks store ids, so a change to what goes into one is a new lock format.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from jevc.diagnostics.model import Location
+
+Kind = Literal["paragraph", "item", "heading", "row", "code", "html"]
+
+# Chinese and Japanese wrap between any two characters, so a break there is no space.
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
+_WIDE_BREAK = re.compile(f"(?<=[^\\x00-\\x7f]) (?={_WIDE})|(?<={_WIDE}) (?=[^\\x00-\\x7f])")
+_MARKERS = re.compile(r"(?:\s*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s)))*\s*")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_BAN = re.compile(
+    r"(?<![a-z])(never|not|no|don['\u2019]?ts?|avoid|forbidden|prohibited|banned|disallowed"
+    r"|restrict(ed|ions)|off.limits|anti.?patterns?|ask|approval|permission)(?![a-z])"
+    r"|禁止|严禁|不要|不得|금지|запрещ|verboten|interdit|prohibido|proibido|[❌🚫⛔]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    id: str
+    text: str  # normalised
+    raw: str  # its whole lines, as written
+    kind: Kind
+    leads: tuple[str, ...]  # the lead-in, the items above it, a table's header; outermost first
+    headings: tuple[str, ...]  # outermost first
+    location: Location
+    reach: int  # the last line of what hangs on it: its children, its table or its section
+
+    @property
+    def lead(self) -> str:
+        return " > ".join(self.leads)
+
+    @property
+    def last_line(self) -> int:
+        return self.location.line + self.raw.count("\n")
+
+
+def normalise(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return text if text.isascii() else _WIDE_BREAK.sub("", text)
+
+
+def without_markers(line: str) -> str:
+    """The line after its indentation, list markers and block quote marks."""
+    return _MARKERS.sub("", line, count=1)
+
+
+def row_text(line: str) -> str:
+    """A table row without its padding. Cells past the header's count are kept."""
+    cells = _CELL_BORDER.split(line.strip().removeprefix("|"))
+    return normalise(" | ".join(cells if cells[-1] else cells[:-1]))
+
+
+def identity(text: str, kind: Kind, leads: Sequence[str], headings: Sequence[str]) -> str:
+    """The id. A heading is its own nearest heading."""
+    nearest = () if kind == "heading" else headings[-1:]
+    bans = [each for each in headings[: len(headings) - len(nearest)] if reads_as_ban(each)]
+    context = "/".join("".join(map(_digest, parts)) for parts in (bans, nearest, leads))
+    return hashlib.sha256(f"{context}/{text}".encode()).hexdigest()[:12]
+
+
+# Both are cached because one long heading or lead-in may stand over many statements.
+@lru_cache(maxsize=256)
+def reads_as_ban(heading: str) -> bool:
+    return bool(_BAN.search(heading.lower()))
+
+
+@lru_cache(maxsize=256)
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def clipped(text: str, most: int = 200) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
