@@ -1,0 +1,53 @@
+"""A model alias where a pinned build belongs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from jevc.diagnostics.model import Check, Diagnostic
+from jevc.lint.rule import LintRule, Page
+from jevc.spec.model import Spec
+from jevc.wire.models import is_alias, is_jev
+from jevc.wire.questions import DEFAULT_MODEL
+
+CHECK = Check(
+    "floating-model",
+    "The model is an alias such as `jev-latest`. An error beside a recording, else a warning.",
+    adjustable=True,
+)
+
+
+def find(spec: Spec) -> Iterator[Diagnostic]:
+    program = spec.program
+    if not is_alias(program.model):
+        return
+    named = {id for rule in program.rules.values() for id in rule.evidence}
+    if any(it.mapped or id in named or not program.rules for id, it in program.decisions.items()):
+        found = CHECK.at(
+            spec.document.locate("model"),
+            f"`{program.model}` is an alias, so answers can change with no edit to this project",
+            f"pin a build, such as `{DEFAULT_MODEL}`" if is_jev(program.model) else "pin a build",
+        )
+        yield found if spec.recording else replace(found, severity="warning")
+
+
+RULE = LintRule(
+    CHECK,
+    find,
+    Page(
+        why="Thresholds and recorded answers belong to one build. When the alias moves, `check` "
+        "still passes on the old answers while your program gets new ones. To try a newer model, "
+        "keep the pin and run `jevc check --live --model NAME`.",
+        misfires="A gateway may offer the model under an alias only. Lower the rule with "
+        "`lint: {floating-model: warning}`. A spec that never asks a question is not reported.",
+        bad="""\
+model: jev-latest
+decisions:
+  adds_secret: {kind: noul, instructions: "Does `content` hold a real credential?"}
+""",
+        good=f"""\
+model: {DEFAULT_MODEL}
+decisions:
+  adds_secret: {{kind: noul, instructions: "Does `content` hold a real credential?"}}
+""",
+    ),
+)

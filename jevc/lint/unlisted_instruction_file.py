@@ -1,0 +1,85 @@
+"""An instruction file that agents read and no spec does."""
+
+import posixpath
+from collections.abc import Sequence
+
+from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
+from jevc.files.source import Source
+from jevc.files.text import read_text
+from jevc.lint.rule import LintRule, Page
+from jevc.prose.instruction_files import is_instruction_file
+from jevc.prose.mentions import mentions_in
+from jevc.prose.prompts import read_prompts
+from jevc.prose.statements import Statement
+from jevc.spec.selection import Selector
+
+CHECK = Check(
+    "unlisted-instruction-file",
+    "Coding agents read this file as instructions, and no spec lists or excludes it.",
+    "warning",
+    adjustable=True,
+)
+
+
+def unlisted_instruction_files(
+    source: Source, listed: set[str], excluded: Sequence[Selector]
+) -> list[Diagnostic]:
+    unlisted = [
+        path
+        for path in source.files()
+        if is_instruction_file(path)
+        and path not in listed
+        and not any(selector.covers(path) for selector in excluded)
+    ]
+    if not unlisted:
+        return []
+    known = {_text(source, path) for path in listed} - {None}
+    return [
+        CHECK.at(
+            Location(path),
+            "no spec reads this instruction file, so a rule added here goes unnoticed",
+            "list it under `prompts` in a spec, or exclude it there with `!`",
+        )
+        for path in unlisted
+        if _says_more(source, path, known)
+    ]
+
+
+def _text(source: Source, path: str) -> str | None:
+    try:
+        return read_text(source, path)
+    except InvalidInput:
+        return None
+
+
+def _says_more(source: Source, path: str, known: set[str | None]) -> bool:
+    """Whether it, or a file that it imports, holds words that no listed file does."""
+    prose = read_prompts(source, [path])
+    if not prose.files:
+        return True
+    missing = {mention.location for mention in prose.mentions}
+    return not all(
+        _is_bare(statement) and not any(at in missing for _, at in mentions_in(statement))
+        for file in prose.files
+        if file.text not in known
+        for statement in file.statements
+    )
+
+
+def _is_bare(statement: Statement) -> bool:
+    words = statement.text.split()
+    title = posixpath.basename(statement.location.file)
+    return all(word.startswith("@") or word in ("#", title) for word in words)
+
+
+RULE = LintRule(
+    CHECK,
+    None,
+    Page(
+        why="The gate reads only the files under `prompts`.",
+        misfires="None.",
+        bad="prompts: [AGENTS.md]\n",
+        good="prompts: [AGENTS.md, web/AGENTS.md]\n",
+        files={"AGENTS.md": "Be brief.\n", "web/AGENTS.md": "Never edit `dist/`.\n"},
+    ),
+)
