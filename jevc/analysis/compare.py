@@ -1,0 +1,155 @@
+"""Whether one program gives stricter or looser verdicts than another, over every input."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Literal
+
+from jevc.analysis.changes import can_agree, obstacles, remarks, reworded
+from jevc.analysis.content import content
+from jevc.analysis.encoding import Encoding, between
+from jevc.analysis.examples import Example
+from jevc.analysis.formulas import STEPS, Formulas, OutOfSteps, Values
+from jevc.analysis.inputs import Inputs
+from jevc.program.model import Program
+
+Relation = Literal["equivalent", "stricter", "looser", "mixed", "not-comparable", "undecided"]
+Direction = Literal["looser", "stricter", "unranked"]
+
+MOST_EXAMPLES = 5  # in each direction
+_DIRECTIONS: tuple[Direction, ...] = ("looser", "unranked", "stricter")
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One input, in each program's own ids, on which their verdicts differ."""
+
+    direction: Direction
+    was: str | None  # None from a program with no rules
+    now: str | None
+    before: Example
+    after: Example
+
+
+@dataclass(frozen=True)
+class Comparison:
+    relation: Relation
+    differences: tuple[Difference, ...] = ()  # these take reworded evidence to come out as before
+    notes: tuple[str, ...] = ()  # sentences; first come those on what could not be compared
+    old_rules: tuple[str, ...] = ()  # the rules whose logic the other program lacks
+    new_rules: tuple[str, ...] = ()
+
+
+def compare(old: Program, new: Program, steps: int = STEPS) -> Comparison:
+    unclear = list(obstacles(old, new))
+    pairs = reworded(old, new)
+    same = {content(before): content(after) for before, after in pairs if can_agree(before, after)}
+    differences: list[Difference] = []
+    changed: list[list[str]] = [[], []]
+    is_decided = True
+    try:
+        inputs = Inputs(Formulas(steps), [old, new], same)
+        sides = Encoding(inputs, 0), Encoding(inputs, 1)
+        own = _own_rules(*sides), _own_rules(*reversed(sides))
+        changed = [
+            [side.rules[n].id for n in rules] for side, rules in zip(sides, own, strict=True)
+        ]
+        # Where a question changed its kind, any example would only restate that.
+        if (old.rules or new.rules) and all(can_agree(*pair) for pair in pairs):
+            for direction in _DIRECTIONS:
+                differences += _examples(sides, own, direction)
+    except OutOfSteps:
+        is_decided = False
+
+    directions = {difference.direction for difference in differences}
+    if "unranked" in directions:
+        unclear.append("`verdicts` changed, so some old and new verdicts have no agreed order.")
+    if is_decided and not directions and bool(old.rules) != bool(new.rules):
+        unclear.append(f"The program {'now' if new.rules else 'no longer'} gives a verdict.")
+    relation: Relation = "equivalent"
+    if not is_decided:
+        relation = "undecided"
+        unclear.append(f"The comparison could not be finished within {steps:,} steps.")
+    elif unclear:
+        relation = "not-comparable"
+    elif len(directions) > 1:
+        relation = "mixed"
+    elif directions:
+        relation = "looser" if "looser" in directions else "stricter"
+    notes = (*unclear, *remarks(old, new))
+    return Comparison(relation, tuple(differences), notes, tuple(changed[0]), tuple(changed[1]))
+
+
+def direction_of(old: Program, new: Program, was: str | None, now: str | None) -> Direction | None:
+    """Which way a verdict moved. No verdict stops nothing, so it ranks as the last one."""
+    if was is None or now is None:
+        program, verdict = (new, now) if was is None else (old, was)
+        if verdict in (None, program.verdicts[-1]):
+            return None
+        return "stricter" if was is None else "looser"
+    if was == now:
+        return None
+    orders = [p for p in (old, new) if was in p.verdicts and now in p.verdicts]
+    falls = [program.rank(now) > program.rank(was) for program in orders]
+    if falls and falls[0]:
+        return "looser"
+    return "stricter" if falls and not any(falls) else "unranked"
+
+
+def _own_rules(side: Encoding, other: Encoding) -> list[int]:
+    def meanings(encoding: Encoding) -> list[object]:
+        verdicts = (rule.then for rule in encoding.rules)
+        return list(zip(verdicts, encoding.true, encoding.not_false, strict=True))
+
+    shared = set(meanings(other))
+    return [index for index, meaning in enumerate(meanings(side)) if meaning not in shared]
+
+
+def _examples(
+    sides: tuple[Encoding, Encoding], own: tuple[list[int], list[int]], direction: Direction
+) -> list[Difference]:
+    """The simplest inputs that move this way, each with a changed rule that no other has."""
+    old, new = sides
+    found = sorted(_moves(old, new, direction), key=lambda v: (len(v) - v.count(1), sum(v)))
+    differences: list[Difference] = []
+    explained: set[tuple[int, int]] = set()
+    for values in found:
+        involved = [
+            [index for index in rules if side.not_false[index].holds(values)]
+            for side, rules in zip(sides, own, strict=True)
+        ]
+        causes = {(side, index) for side in (0, 1) for index in involved[side]}
+        if differences and causes <= explained:
+            continue
+        explained |= causes
+        shown = old.named_by(involved[0]) | new.named_by(involved[1])
+        was, now = (side.verdict(values) if side.rules else None for side in sides)
+        before, after = (old.inputs.example(side, values, shown) for side in (0, 1))
+        differences.append(Difference(direction, was, now, before, after))
+        if len(differences) == MOST_EXAMPLES:
+            break
+    return differences
+
+
+def _moves(old: Encoding, new: Encoding, direction: Direction) -> Iterator[Values]:
+    """Inputs on which the verdict moves this way; none only if there is none."""
+    formulas = old.formulas
+
+    def ranked(side: Encoding) -> list[tuple[int, str | None]]:
+        verdicts = side.program.verdicts
+        return list(enumerate(verdicts)) if side.rules else [(len(verdicts) - 1, None)]
+
+    for rank, was in ranked(old):
+        formulas.spend(8 * len(new.program.verdicts))
+        ways = [(n, direction_of(old.program, new.program, was, now)) for n, now in ranked(new)]
+        for way, run in groupby(ways, lambda each: each[1]):
+            if way != direction:
+                continue
+            ranks = [each[0] for each in run]
+            # The side with the stricter verdict reaches a level that the other one misses.
+            strict = old.level(rank), old.level(rank - 1)
+            lax = new.level(ranks[-1]), new.level(ranks[0] - 1)
+            if direction == "stricter":
+                strict, lax = lax, strict
+            also = formulas.all((formulas.negate(strict[1].reached), lax[0].reached))
+            yield from islice(between(formulas, strict[0], lax[1], also), MOST_EXAMPLES)

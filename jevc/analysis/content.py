@@ -1,0 +1,31 @@
+"""What a pattern or a question says, apart from its id and its sources."""
+
+import json
+
+from jevc.program.model import PATTERN_LISTS, Decision, Pattern, Program
+
+Evidence = Pattern | Decision
+
+
+def evidence_of(program: Program) -> dict[str, Evidence]:
+    return {**program.patterns, **program.decisions}
+
+
+def content(evidence: Evidence) -> str:
+    """Equal for two patterns that match alike, and for two decisions that ask the same."""
+    if isinstance(evidence, Decision):
+        criteria = evidence.criteria
+        if evidence.kind == "noul" and criteria:
+            criteria = sorted(criteria.items())
+        return json.dumps([evidence.kind, evidence.instructions, criteria])
+    lists = [_as_set(getattr(evidence, key)) for key in PATTERN_LISTS]
+    comparisons = {
+        op: sorted(set(map(json.dumps, value))) if op in ("in", "not_in") else value
+        for op, value in evidence.comparisons
+    }
+    return json.dumps([lists, evidence.regex, evidence.field, comparisons], sort_keys=True)
+
+
+def _as_set(words: tuple[str, ...]) -> list[str]:
+    # The last glob that matches wins, so with a negation among them their order has meaning.
+    return list(words) if any(word.startswith("!") for word in words) else sorted(set(words))

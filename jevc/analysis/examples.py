@@ -1,0 +1,54 @@
+"""A concrete input, as evaluation takes it and as a reader is told it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jevc.analysis.content import Evidence
+from jevc.diagnostics.model import Check
+from jevc.program.evaluation import Result, conclude
+from jevc.program.model import Pattern, Program, Truth
+from jevc.wire.answers import Answer
+
+_MATCHING = {True: "matches", False: "does not match", None: "is unknown"}
+
+
+@dataclass(frozen=True)
+class Example:
+    """Complete for one program. Its `text` leaves out evidence that is at rest and has no part."""
+
+    text: str
+    matches: Mapping[str, Truth]
+    answers: Mapping[str, Answer]  # of every decision that the state lets be asked
+    missing: tuple[str, ...] = ()  # the fields that the state lacks
+
+    def result(self, program: Program) -> Result:
+        unasked = program.decisions.keys() - self.answers.keys()
+        return conclude(program, self.matches, self.answers, unasked)
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: Check
+    entry: str | None  # a pattern, decision or rule; None for a verdict or the whole program
+    message: str  # the second line gives the example
+    help: str
+    example: Example | None
+
+
+def phrase(label: str, evidence: Evidence, value: Truth | Answer) -> str:
+    if isinstance(evidence, Pattern) or not isinstance(value, Mapping):
+        return f"{label} {_MATCHING[None if value is None else bool(value)]}"
+    answer = value[evidence.kind]
+    shown = f"`{answer}`" if evidence.kind == "choice" else number(answer + evidence.offset)
+    confidence = value.get("confidence", 1)
+    return f"{label} is {shown}{f' at confidence {number(confidence)}' if confidence < 1 else ''}"
+
+
+def number(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def sentence(phrases: Sequence[str]) -> str:
+    if len(phrases) < 2:
+        return phrases[0] if phrases else "no rule applies"
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}"
