@@ -1,0 +1,89 @@
+"""A program's rules as code, and the tables that go with them, for either language."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jevc.emit.code.text import PYTHON, Language, bracketed, comment, literal, quoted
+from jevc.program.model import Clauses, Condition, Program, Rule
+from jevc.wire.questions import path_steps
+
+_SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
+
+
+class _Call(NamedTuple):
+    function: str  # all, any or not
+    arguments: Sequence["_Call | str"]
+
+
+def rule_list(program: Program, language: Language) -> str:
+    """The expression that a function at the top level returns: one entry for each rule."""
+    if not program.rules:
+        return "[]"
+    lines = [line for rule in program.rules.values() for line in _entry(program, rule, language)]
+    return "\n".join(["[", *lines, f"{language.indent}]"])
+
+
+def tables(program: Program, language: Language) -> dict[str, str]:
+    decisions = program.decisions.values()
+    values = {
+        "model": program.model,
+        "patterns": list(program.patterns),
+        "verdicts": program.verdicts,
+        "otherwise": program.otherwise,
+        "on_unknown": program.on_unknown or program.verdicts[0],
+        "bands": {d.id: d.band for d in decisions if d.kind == "noul"},
+        "floors": {d.id: d.below_confidence for d in decisions if d.below_confidence is not None},
+        "needs": {d.id: [path_steps(path) for path in d.needs] for d in decisions if d.needs},
+        "always": [d.id for d in decisions if d.mapped or not program.rules],
+    }
+    return {name: literal(value, language) for name, value in values.items()}
+
+
+def _entry(program: Program, rule: Rule, language: Language) -> list[str]:
+    truth = _clauses(program, rule.when)
+    if rule.unless:
+        truth = _Call("all", [truth, _Call("not", [_clauses(program, rule.unless)])])
+    fields = {
+        "id": quoted(rule.id),
+        "verdict": quoted(rule.then),
+        "asks": literal([id for id in rule.evidence if id in program.decisions], language, 3, 20),
+        "holds": _code(truth, language, 3),
+    }
+    start, sign, end = ("_Rule(", "=", ")") if language is PYTHON else ("{", ": ", "}")
+    margin = language.indent * 2
+    quotes = [source.quote for source in rule.sources] or [rule.reason or ""]
+    return [
+        *(line for quote in quotes for line in comment(quote, language, 2)),
+        margin + start,
+        *(f"{margin}{language.indent}{name}{sign}{code}," for name, code in fields.items()),
+        f"{margin}{end},",
+    ]
+
+
+def _clauses(program: Program, clauses: Clauses) -> _Call | str:
+    def joined(function: str, parts: Sequence[_Call | str]) -> _Call | str:
+        return parts[0] if len(parts) == 1 else _Call(function, parts)
+
+    return joined("any", [joined("all", [_test(program, c) for c in each]) for each in clauses])
+
+
+def _test(program: Program, condition: Condition) -> _Call | str:
+    id, op, value = quoted(condition.id), condition.op, condition.value
+    if op == "is":
+        test = f"seen.{'matched' if condition.id in program.patterns else 'yes'}({id})"
+        return test if value else _Call("not", [test])
+    if op in ("in", "not_in"):
+        test = f"seen.chose({', '.join([id, *map(quoted, value)])})"
+        return test if op == "in" else _Call("not", [test])
+    measure, _, comparison = op.rpartition("_")
+    measure = measure or program.decisions[condition.id].kind
+    return f'seen.{measure}({id}, "{_SIGNS[comparison]}", {value!r})'
+
+
+def _code(node: _Call | str, language: Language, depth: int) -> str:
+    if isinstance(node, str):
+        return node
+    name = f"_{node.function}" if language is PYTHON else node.function
+    arguments = [_code(argument, language, depth + 1) for argument in node.arguments]
+    taken = len(language.indent) * depth + len("holds: ")
+    return bracketed(f"{name}(", arguments, ")", language, depth, taken)
