@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from jevc.limits import REGEX_SECONDS
 from jevc.schema.ledger import Ledger
 from jevc.schema.shapes import (
+    UNIONS,
     Member,
+    NotMapped,
     Parts,
     arms_of,
-    first,
     flatten,
     having,
     identity,
@@ -22,7 +22,7 @@ from jevc.schema.shapes import (
     types_of,
 )
 from jevc.schema.sites import Schemas
-from jevc.schema.wording import Field, instructions, literal, member_instructions
+from jevc.schema.wording import Field, instructions, literal, member_instructions, shown
 from jevc.wire.questions import MAX_LEVELS, MAX_OPTIONS
 
 Plan = dict[str, Any]
@@ -62,10 +62,6 @@ class Shape:
     def description(self) -> str | None:
         solid = self.solid_arms
         return text_of(self.parts + (solid[0] if len(solid) == 1 else []))
-
-
-class NotMapped(Exception):
-    """The field goes to the residual, for this reason."""
 
 
 def shape_of(schemas: Schemas, parts: Parts) -> Shape:
@@ -118,47 +114,27 @@ def finite(schemas: Schemas, shape: Shape) -> list[Member] | None:
     """The values of all the arms, or None if one of them has too many to list."""
     found: dict[str, Member] = {}
     twice = []
-    is_exclusive = [key for _, key in having(shape.all_parts, "oneOf", "anyOf")] == ["oneOf"]
     for arm in shape.arms:
         if (members := members_of(schemas, shape.parts + arm)) is None:
             return None
         if len(members) == 1 and (text := text_of(arm) or text_of(arm, "title")):
             members = [replace(members[0], description=text)]
         for key, member in {identity(each.value): each for each in members}.items():
-            if key in found and is_exclusive and member.value is not None:
-                twice.append(member)  # no value may match two arms, so this is a collision
+            twice += [member] if key in found else []
             found.setdefault(key, member)
     if any(is_nullable(shape.parts + arm) for arm in shape.arms):
         found.setdefault(identity(None), Member(None, shape.parts[0]))
-    return [*found.values(), *twice]
+    unions = [keyword for _, keyword in having(shape.all_parts, *UNIONS)]
+    if not twice or "oneOf" not in unions:
+        return list(found.values())
+    if unions == ["oneOf"] and all(member.value is not None for member in twice):
+        return [*found.values(), *twice]  # reported where the two claim one id
+    raise NotMapped(f"{literal(twice[0].value)} is in two arms, which `oneOf` does not allow")
 
 
 def _refuse_beyond(shape: Shape) -> None:
     for _, keyword in having(shape.all_parts, *_BEYOND):
-        shown = "`if`/`then`" if keyword == "if" else f"`{keyword}`"
-        raise NotMapped(f"it uses {shown}, which no question can express")
-    if any(having(shape.parts + arm, "pattern") for arm in shape.arms) and all(
-        having(shape.parts + arm, "enum", "const") for arm in shape.solid_arms
-    ):
-        _refuse_unmatched(shape)
-
-
-def _refuse_unmatched(shape: Shape) -> None:
-    import regex
-
-    for parts in (shape.parts + arm for arm in shape.solid_arms):
-        values = first(parts, "enum") or [first(parts, "const")]
-        try:
-            if all(
-                regex.search(part.value["pattern"], value, timeout=REGEX_SECONDS)
-                for part, _ in having(parts, "pattern")
-                for value in values
-                if isinstance(value, str)
-            ):
-                continue
-        except (regex.error, TimeoutError):
-            pass
-        raise NotMapped("it has a `pattern` that may rule out some of its members")
+        raise NotMapped(f"it uses {shown(keyword)}, which no question can express")
 
 
 def _map_noul(job: Job, field: Field, shape: Shape, members: list[Member]) -> Plan | None:
@@ -224,7 +200,7 @@ def _map_array(job: Job, field: Field, shape: Shape) -> Plan:
 
 def _why_free(shape: Shape) -> str:
     types = shape.types
-    if types == {"string"}:
+    if types == {"string"} and not having(shape.all_parts, "enum", "const"):
         return "a free string: the model chooses among options, and writes no text"
     if types == {"integer"}:
         # Anthropic's `transform_schema` leaves the bounds so.
@@ -232,7 +208,10 @@ def _why_free(shape: Shape) -> str:
             return (
                 "an integer whose bounds are only in its description: compile the original schema"
             )
-        return f"an integer with over {MAX_LEVELS} values: a score has 2 to {MAX_LEVELS} levels"
+        integers = integers_of(shape.parts + shape.solid_arms[0])
+        is_countable = integers and not integers[MAX_OPTIONS:]
+        kind = f"an integer with {len(integers or ())} values" if is_countable else "a wide integer"
+        return f"{kind}: a score has 2 to {MAX_LEVELS} levels"
     if types <= {"integer", "number"}:
         return f"a free number: only an integer with 2 to {MAX_LEVELS} values becomes a score"
     if not having(shape.all_parts, "type", "enum", "const", "properties", "items"):

@@ -11,7 +11,7 @@ from jevc.schema.checks import ID_COLLISION, UNKEPT_CONSTRAINT
 from jevc.schema.residual import Outline
 from jevc.schema.shapes import Member
 from jevc.schema.sites import Schemas, Site
-from jevc.schema.wording import NONE_CRITERION, Field, distinct, literal, name_of
+from jevc.schema.wording import NONE_CRITERION, Field, distinct, literal, name_of, shown
 from jevc.wire.questions import Kind, texts
 
 Fate = Literal["residual", "dropped"]
@@ -77,7 +77,7 @@ class Ledger:
             self._outline.add_field(field)
 
     def cannot_keep(self, field: Field, site: Site, keyword: str, fate: Fate, why: str) -> None:
-        reason = f"`{keyword}` is not kept: {why}"
+        reason = f"{shown(keyword)} is not kept: {why}"
         cited = self._cite(site, f"/{keyword}")
         self._left.append(Left(field.id, fate, reason, cited, site.location(keyword)))
         subject = f"`{field.id}`" if field.steps else "the schema"

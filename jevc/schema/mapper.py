@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from jevc.diagnostics.model import Location
 from jevc.files.source import Source
-from jevc.schema.leaves import Job, NotMapped, Plan, Shape, choose, constant, map_leaf, shape_of
+from jevc.schema.leaves import Job, Plan, Shape, choose, constant, map_leaf, shape_of
 from jevc.schema.ledger import Ledger, Left, Mapped
 from jevc.schema.shapes import (
     UNIONS,
-    Cycle,
     Member,
+    NotMapped,
     Parts,
     flatten,
     having,
@@ -23,7 +23,7 @@ from jevc.schema.shapes import (
 from jevc.schema.sites import Schemas, Site
 from jevc.schema.tags import Tag, find_tag
 from jevc.schema.validity import subschemas
-from jevc.schema.wording import Field
+from jevc.schema.wording import Field, shown
 
 __all__ = ["Left", "Mapped", "map_schema"]
 
@@ -65,8 +65,6 @@ def _map_field(job: Job, field: Field) -> Plan | None:
         if tag := find_tag(job.schemas, parts, shape.solid_arms):
             return _map_union(job, field, shape, tag)
         reason = "a union of objects with no tag: give each arm a `const` field of the same name"
-    except Cycle as cycle:
-        reason = f"a cycle, cut here: `{cycle.ref}` refers back to a schema that holds this field"
     except NotMapped as refusal:
         reason = str(refusal)
     job.ledger.leave(field, "residual", reason)
@@ -83,7 +81,7 @@ def _map_extended(job: Job, field: Field, parts: Parts) -> Plan | None:
         shape = shape_of(job.schemas, parts)
         arms = shape.solid_arms
         tag = find_tag(job.schemas, parts, arms) if len(arms) > 1 else None
-    except (Cycle, NotMapped):
+    except NotMapped:
         arms, tag = [], None
     if tag:
         return _map_union(job, field, shape, tag)
@@ -170,8 +168,9 @@ def _map_properties(
     for name in dict.fromkeys([*properties, *tied]):
         field = parent.child(name, properties.get(name) or [tied[name][1]], name in required)
         if name in tied:
-            shown = "`if`/`then`" if tied[name][0] == "if" else f"`{tied[name][0]}`"
-            job.ledger.leave(field, "residual", f"{shown} ties its value to other fields")
+            job.ledger.leave(
+                field, "residual", f"{shown(tied[name][0])} ties its value to other fields"
+            )
         elif plan := _map_field(job, field):
             plans[name] = plan
     return plans

@@ -15,6 +15,7 @@ _HINTS = (
     *("not", "if", "then", "else"),
 )
 _ELEMENTS = ("items", "prefixItems", "additionalProperties", "patternProperties")
+_DEEPEST = 6  # in a large API, every component leads to every other
 _SAFE_INTEGER = 2**53 - 1  # Zod 4 writes this bound on every integer
 
 
@@ -50,7 +51,10 @@ class Outline:
         every = self._reachable(sites, (*UNIONS, *_ELEMENTS))
         known = {id(part.value) for part in own}
         elements = [part for part in every if id(part.value) not in known]
-        kind = _kind(own) + (f" of {_kind(elements)}" if having(elements, "type") else "")
+        kinds = [
+            _kind(own),
+            *([f"each item {_kind(elements)}"] if having(elements, "type") else []),
+        ]
         hints = [
             f"{key} {_code(literal(part.value[key]))}"
             for part, key in having(every, *_HINTS)
@@ -58,11 +62,14 @@ class Outline:
         ]
         holders = [part for part in every if part.keywords.get("properties")]
         fresh = [part for part in holders if id(part.value) not in self._spelt]
+        if fresh and depth >= _DEEPEST:
+            hints.append(f"with the fields at {_code(fresh[0].pointer)} in the schema")
+            fresh = []
         earlier = [self._spelt[id(p.value)] for p in holders if id(p.value) in self._spelt]
         hints += [f"with the fields of {_code(other)}" for other in earlier]
         self._spelt.update((id(part.value), path) for part in fresh)
         description = text_of(every)
-        head = f"{_code(name)} ({'; '.join(dict.fromkeys([kind, *hints, *notes]))})"
+        head = f"{_code(name)} ({'; '.join(dict.fromkeys([*kinds, *hints, *notes]))})"
         entry = f"{head}: {description}" if description else head
         self._schemas.spend(len(entry) // 200)
         lines = ["  " * depth + "- " + textwrap.indent(entry, "  " * (depth + 1)).lstrip()]

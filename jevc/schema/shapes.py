@@ -9,6 +9,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
+from jevc.limits import REGEX_SECONDS
+from jevc.schema.drafts import bounds_of
 from jevc.schema.envelopes import TYPES
 from jevc.schema.sites import Schemas, Site
 from jevc.wire.questions import MAX_LEVELS
@@ -17,17 +19,17 @@ Parts = list[Site]  # schemas that all hold for one value, the outermost first
 
 UNIONS = ("oneOf", "anyOf")
 _MOST_COMBINATIONS = 1024
-_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 _VALUE_TESTS = ("multipleOf", "minLength", "maxLength")
+_STRUCTURAL = (
+    *("properties", "required", "additionalProperties", "patternProperties", "dependentSchemas"),
+    *("items", "prefixItems", "contains", "minItems", "maxItems"),
+)
 _MEMBER_DESCRIPTIONS = ("enumDescriptions", "x-enum-descriptions", "x-enumDescriptions")
 _TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array"}
 
 
-class Cycle(Exception):
-    """A `$ref` leads back to a schema that holds it."""
-
-    def __init__(self, ref: str) -> None:
-        self.ref = ref
+class NotMapped(Exception):
+    """The field goes to the residual, for this reason."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def flatten(schemas: Schemas, sites: Iterable[Site], cut_cycles: bool = True) ->
         if "$ref" in site.keywords:
             target = schemas.target(site)
             if target.is_cycle and cut_cycles:
-                raise Cycle(site.value["$ref"])
+                ref = site.value["$ref"]
+                raise NotMapped(f"a cycle, cut here: `{ref}` refers back to a schema that holds it")
             pending.append(target)
     return list(parts.values())
 
@@ -130,17 +133,17 @@ def members_of(schemas: Schemas, parts: Parts) -> list[Member] | None:
     if listing:
         return _listed_members(schemas, parts, listing, types)
     integers = integers_of(parts) if "integer" in types else range(0)
-    if integers is None or not types <= {"boolean", "integer", "null"}:
+    if integers is None or integers[MAX_LEVELS:] or not types <= {"boolean", "integer", "null"}:
         return None
     values = [*([True, False] if "boolean" in types else []), *integers]
     return [Member(value, parts[0]) for value in (*values, *([None] if "null" in types else []))]
 
 
 def integers_of(parts: Parts) -> range | None:
-    """The integers within the bounds, if there are few enough for a score."""
+    """The integers within the bounds, if there are bounds on both sides."""
     lows, highs, step = [], [], 1
     for part in parts:
-        bounds = _bounds(part)
+        bounds = bounds_of(part.keywords)
         lows += [math.ceil(v) for k, v in bounds.items() if k == "minimum"]
         lows += [math.floor(v) + 1 for k, v in bounds.items() if k == "exclusiveMinimum"]
         highs += [math.floor(v) for k, v in bounds.items() if k == "maximum"]
@@ -148,8 +151,7 @@ def integers_of(parts: Parts) -> range | None:
         step = math.lcm(step, Fraction(str(part.keywords.get("multipleOf", 1))).numerator)
     if not lows or not highs:
         return None
-    integers = range(max(lows) + -max(lows) % step, min(highs) + 1, step)
-    return None if integers[MAX_LEVELS:] else integers
+    return range(max(lows) + -max(lows) % step, min(highs) + 1, step)
 
 
 def identity(value: Any) -> str:
@@ -163,8 +165,14 @@ def _listed_members(
     values = _listed_values(listing[0]) or []
     schemas.spend(sum(len(_listed_values(part) or ()) for part in listing) // 10)
     others = [set(map(identity, _listed_values(part) or ())) for part in listing[1:]]
-    tests = [_bounds(p) | {k: p.value[k] for k in _VALUE_TESTS if k in p.keywords} for p in parts]
+    tests = [
+        bounds_of(p.keywords) | {k: p.value[k] for k in _VALUE_TESTS if k in p.keywords}
+        for p in parts
+    ]
     validators = [Draft202012Validator(test) for test in tests if test]
+    if types & {"object", "array"} and (structural := having(parts, *_STRUCTURAL)):
+        raise NotMapped(f"it has `{structural[0][1]}` beside members that are objects or arrays")
+    patterns = [part.value["pattern"] for part, _ in having(parts, "pattern")]
     descriptions = _member_descriptions(listing[0], values)
     return [
         Member(value, listing[0], description)
@@ -172,7 +180,17 @@ def _listed_members(
         if _type_of(value) in types
         and all(identity(value) in other for other in others)
         and all(validator.is_valid(value) for validator in validators)
+        and all(_matches(pattern, value) for pattern in patterns if isinstance(value, str))
     ]
+
+
+def _matches(pattern: str, text: str) -> bool:
+    import regex
+
+    try:
+        return bool(regex.search(pattern, text, timeout=REGEX_SECONDS))
+    except (regex.error, TimeoutError):
+        raise NotMapped("its `pattern` cannot be tried on its members") from None
 
 
 def _member_descriptions(site: Site, values: Sequence[Any]) -> list[str | None]:
@@ -190,15 +208,6 @@ def _listed_values(site: Site) -> list[Any] | None:
         return keywords.get("enum")
     allowed = map(identity, keywords.get("enum", [keywords["const"]]))
     return [keywords["const"]] if identity(keywords["const"]) in allowed else []
-
-
-def _bounds(site: Site) -> dict[str, Any]:
-    """In the spelling of later drafts: in draft-04, `exclusiveMinimum` is a flag on `minimum`."""
-    bounds = {key: site.value[key] for key in _BOUNDS if key in site.keywords}
-    for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
-        if isinstance(bounds.get(exclusive), bool) and bounds.pop(exclusive) and bound in bounds:
-            bounds[exclusive] = bounds.pop(bound)
-    return bounds
 
 
 def _type_of(value: Any) -> str:

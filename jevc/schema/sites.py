@@ -155,7 +155,7 @@ def _index(document: Document, scope: Keys) -> _File:
     dialect = contents.get("$schema") if isinstance(contents, dict) else None
     # Of the drafts, 2019-09 reads the most spellings of the others.
     specification = specification_with(str(dialect), default=DRAFT201909)
-    uri = f"file:///{quote(document.path)}"
+    uri = f"file:///%00/{quote(document.path)}"  # a folder that no `..` can leave and enter again
     registry: Registry[Any] = Registry().with_resource(uri, specification.create_resource(contents))
     with contextlib.suppress(*_LOOKUP_ERRORS):  # pointers work without it
         registry = registry.crawl()

@@ -1,11 +1,13 @@
 """The schema that a spec gives for its state, and what it says about a path."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from jevc.diagnostics.model import Location
 from jevc.files.source import Source
+from jevc.limits import NESTING
+from jevc.schema.drafts import modern
 
 if TYPE_CHECKING:
     from jevc.schema.sites import Site
@@ -52,7 +54,7 @@ def load_state_schema(
             schema[keys[0]][keys[1]] = bundled(site.child(*keys))
         if "$ref" in schema:
             schema["$ref"] = ref_to(schemas.target(site))
-        return _modern(schema)
+        return modern(schema)
 
     root = bundled(schemas.root)
     root = root if isinstance(root, dict) else {"allOf": [root]}
@@ -68,18 +70,24 @@ def declared(schema: Mapping[str, Any], steps: Steps) -> Presence:
     """
     known: dict[tuple[int, int], Presence] = {}
 
-    def presence(node: Any, depth: int) -> Presence:
+    def presence(node: Any, depth: int, hops: int = 0) -> Presence:
+        if hops > NESTING:
+            return "open"
         if not isinstance(node, Mapping):
             return "open" if node else "absent"
         if (key := (id(node), depth)) not in known:
             known[key] = "open"  # what a cycle adds
             parts = _conjuncts(schema, node)
-            here = _own_presence(parts, steps[depth:], lambda inner: presence(inner, depth + 1))
+            here = _own_presence(
+                parts, steps[depth:], lambda inner: presence(inner, depth + 1, hops + 1)
+            )
             found = [here]
             for part in parts:
                 for arms in filter(None, (part.get("anyOf"), part.get("oneOf"))):
-                    found.append(_either([presence(arm, depth) for arm in arms]))
-                branches = [presence(part[k], depth) for k in ("then", "else") if k in part]
+                    found.append(_either([presence(arm, depth, hops + 1) for arm in arms]))
+                branches = [
+                    presence(part[k], depth, hops + 1) for k in ("then", "else") if k in part
+                ]
                 found += ["optional"] if {"required", "optional"} & {*branches} else []
             known[key] = _both(found)
         return known[key]
@@ -111,7 +119,9 @@ def _conjuncts(
     return list(parts.values())
 
 
-def _own_presence(parts: list[Mapping[str, Any]], steps: Steps, below: Any) -> Presence:
+def _own_presence(
+    parts: list[Mapping[str, Any]], steps: Steps, below: Callable[[Any], Presence]
+) -> Presence:
     types = _types(parts)
     if not steps:
         if types is None:
@@ -146,10 +156,8 @@ def _own_presence(parts: list[Mapping[str, Any]], steps: Steps, below: Any) -> P
 
 def _lists_every_field(parts: list[Mapping[str, Any]]) -> bool:
     if any(
-        p.get("patternProperties") or p.get("additionalProperties") in (True, {}) for p in parts
+        "patternProperties" in p or p.get("additionalProperties", False) is not False for p in parts
     ):
-        return False
-    if any(p.get("additionalProperties") for p in parts):
         return False
     return any(p.get("properties") or p.get("additionalProperties") is False for p in parts)
 
@@ -173,17 +181,3 @@ def _either(found: list[Presence]) -> Presence:
     if len(set(found)) == 1:
         return found[0]
     return "optional" if {"required", "optional"} & {*found} else "open"
-
-
-def _modern(schema: dict[str, Any]) -> dict[str, Any]:
-    """One schema, with the keywords of older drafts and of OpenAPI 3.0 respelt."""
-    for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
-        if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
-            schema[exclusive] = schema.pop(bound)
-    if isinstance(schema.get("items"), list):
-        schema["prefixItems"] = schema.pop("items")
-        schema["items"] = schema.pop("additionalItems", True)
-    for name, needs in schema.pop("dependencies", {}).items():
-        keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
-        schema[keyword] = schema.get(keyword, {}) | {name: needs}
-    return {"anyOf": [schema, {"type": "null"}]} if schema.pop("nullable", False) else schema

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from jevc.schema.leaves import NotMapped, finite, shape_of
-from jevc.schema.shapes import Cycle, Member, Parts, first, flatten, identity, properties_of
+from jevc.schema.leaves import finite, shape_of
+from jevc.schema.shapes import Member, NotMapped, Parts, first, flatten, identity, properties_of
 from jevc.schema.sites import Schemas
 from jevc.wire.questions import MAX_OPTIONS
 
@@ -43,7 +43,7 @@ def find_tag(schemas: Schemas, parts: Parts, arms: list[Parts]) -> Tag | None:
 def _values(schemas: Schemas, sites: Parts) -> list[Member]:
     try:
         return (finite(schemas, shape_of(schemas, flatten(schemas, sites))) or []) if sites else []
-    except (Cycle, NotMapped):
+    except NotMapped:
         return []
 
 

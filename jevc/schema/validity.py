@@ -33,11 +33,17 @@ _VALIDATOR = Draft7Validator(
         "type": _DRAFT7["type"],
         "definitions": _DRAFT7["definitions"],
         "properties": _DRAFT7["properties"]
-        | dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum"), {"type": ["number", "boolean"]})  # noqa: RUF024
         | dict.fromkeys(("$defs", "dependentSchemas"), _DRAFT7["properties"]["properties"])
         | dict.fromkeys(("unevaluatedItems", "unevaluatedProperties"), _SCHEMA)
         | {
-            "prefixItems": {"type": "array", "items": _SCHEMA},
+            "prefixItems": _DRAFT7["properties"]["allOf"],
+            "dependentRequired": {
+                "type": "object",
+                "additionalProperties": _DRAFT7["properties"]["required"],
+            },
+            "deprecated": {"type": "boolean"},
+            "exclusiveMinimum": {"type": ["number", "boolean"]},
+            "exclusiveMaximum": {"type": ["number", "boolean"]},
             "nullable": {"type": "boolean"},
             "$anchor": {"type": "string"},
             "examples": True,

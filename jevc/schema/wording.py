@@ -65,17 +65,21 @@ class Field:
         return Field(sites, steps, path, self.context, self.condition, is_required)
 
     def arm(self, tag: "Field", values: list[Any]) -> "Field":
-        shown = " or ".join(map(literal, values))
+        either = " or ".join(map(literal, values))
         return replace(
             self,
             steps=(*self.steps, name_of(values[0])),
-            context=(*self.context, f"if {tag.label} is {shown}"),
-            condition=(*self.condition, f"`{'.'.join(tag.path)}` is {shown}"),
+            context=(*self.context, f"if {tag.label} is {either}"),
+            condition=(*self.condition, f"`{'.'.join(tag.path)}` is {either}"),
         )
 
 
 def literal(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def shown(keyword: str) -> str:
+    return "`if`/`then`" if keyword == "if" else f"`{keyword}`"
 
 
 def name_of(value: Any) -> str:
