@@ -1,5 +1,6 @@
 """`decisions.json`: a Program as it is checked in."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from jevc.errors import ProgramError
 from jevc.program.logic import COMPARE
 from jevc.program.model import (
     PATTERN_LISTS,
+    TOOL_CALL,
     Citation,
     Clauses,
     Condition,
@@ -16,6 +18,7 @@ from jevc.program.model import (
     Program,
     Rule,
 )
+from jevc.wire.request import check_questions
 
 FORMAT = 1
 FILE_NAME = "decisions.json"
@@ -73,7 +76,7 @@ def from_json(data: Any, path: str) -> Program:
             dropped=tuple(Dropped(_sources(d)[0], d["reason"]) for d in data["dropped"]),
         )
         _verify(program)
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ProgramError) as error:
         raise ProgramError(f"{path} is damaged ({error!r}); run `jevc compile`") from None
     return program
 
@@ -81,18 +84,43 @@ def from_json(data: Any, path: str) -> Program:
 def _verify(program: Program) -> None:
     """A damaged rule would never fire, and so allow what it should stop."""
     program.rank(program.otherwise)
-    program.rank(program.on_unknown or program.otherwise)
-    kinds = dict.fromkeys(program.patterns, "pattern")
-    kinds.update((id, decision.kind) for id, decision in program.decisions.items())
+    if program.on_unknown not in (None, *program.verdicts[:-1]):
+        raise ValueError("on_unknown must be a verdict other than the last")
+    if program.state not in (None, TOOL_CALL) and not isinstance(program.state, dict):
+        raise ValueError("state is no schema")
+    for decision in program.decisions.values():
+        check_questions({decision.id: decision.question})
+        low, high = decision.band
+        if not (0 <= low <= high <= 1 and 0 <= (decision.below_confidence or 0) <= 1):
+            raise ValueError(f"{decision.id} has a bad threshold")
     for rule in program.rules.values():
         program.rank(rule.then)
         if not rule.when or not all(rule.when) or not all(rule.unless):
             raise ValueError(f"{rule.id} has an empty condition")
         for condition in rule.conditions:
-            wanted = {"is": bool, "in": tuple, "not_in": tuple}.get(condition.op, (int, float))
-            is_typed = isinstance(condition.value, wanted)
-            if not is_typed or condition.op not in OPS_BY_KIND[kinds[condition.id]]:
+            if not _is_sound(condition, program):
                 raise ValueError(f"{rule.id} has a bad test on {condition.id}")
+
+
+def _is_sound(condition: Condition, program: Program) -> bool:
+    op, value = condition.op, condition.value
+    decision = None if condition.id in program.patterns else program.decisions[condition.id]
+    if op not in OPS_BY_KIND[decision.kind if decision else "pattern"]:
+        return False
+    if decision and op in ("in", "not_in"):
+        return isinstance(value, tuple) and all(option in decision.criteria for option in value)
+    return isinstance(value, bool) if op == "is" else _is_number(value)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) is int or (type(value) is float and math.isfinite(value))
+
+
+def _words(entry: _Json, key: str) -> tuple[str, ...]:
+    words = entry.get(key, [])
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise TypeError(f"{key} is not a list of text")
+    return tuple(words)
 
 
 def _source_json(sources: tuple[Citation, ...]) -> _Json:
@@ -114,9 +142,11 @@ def _pattern_json(pattern: Pattern) -> _Json:
 def _pattern(id: str, entry: _Json) -> Pattern:
     if unknown := entry.keys() - {*PATTERN_LISTS, *FIELD_OPS, "field", "regex", "source"}:
         raise KeyError(min(unknown))
-    if not all(isinstance(entry.get(key, []), list) for key in PATTERN_LISTS):
-        raise TypeError(f"{id} has a key that is not a list")
-    lists: _Json = {key: tuple(entry.get(key, ())) for key in PATTERN_LISTS}
+    lists: _Json = {key: _words(entry, key) for key in PATTERN_LISTS}
+    if not (any(lists.values()) or entry.get("regex") or entry.get("field")):
+        raise ValueError(f"{id} tests nothing")
+    if not all(_is_number(entry[op]) for op in COMPARE if op in entry):
+        raise TypeError(f"{id} has a bound that is not a number")
     return Pattern(
         id,
         **lists,
@@ -147,7 +177,7 @@ def _decision(id: str, entry: _Json) -> Decision:
         criteria=question.get("criteria") if question["type"] == "noul" else question["criteria"],
         band=(float(low), float(high)),
         below_confidence=entry.get("below_confidence"),
-        needs=tuple(entry.get("needs", ())),
+        needs=_words(entry, "needs"),
         mapped=entry.get("mapped", False),
         offset=entry.get("offset", 0),
         sources=_sources(entry),
@@ -165,6 +195,8 @@ def _rule_json(rule: Rule) -> _Json:
 
 
 def _rule(id: str, entry: _Json) -> Rule:
+    if unknown := entry.keys() - {"when", "unless", "then", "reason", "source"}:
+        raise KeyError(min(unknown))
     return Rule(
         id,
         when=_clauses(entry["when"]),
