@@ -2,6 +2,7 @@
 
 # ruff: noqa: SIM905 (a list of words reads best as text)
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ _WRITING_TOOLS = frozenset(
 _READING_TOOLS = frozenset("read notebookread readfile view".split())
 _SEARCHING_TOOLS = frozenset("grep searchfilecontent".split())
 _LISTING_TOOLS = frozenset("glob ls listdir listdirectory".split())
+
+_UNREADABLE = re.compile(rf"{WILD}|^[A-Za-z]:[\\/]")  # globs have no Windows drives
 
 
 class Action(NamedTuple):
@@ -78,4 +81,4 @@ def _of_file_tool(name: str | None, path: object, cwd: str) -> Action:
 def _path(value: object, absent: str) -> str:
     if value is None:
         return absent
-    return value if isinstance(value, str) and WILD not in value else COMPUTED
+    return value if isinstance(value, str) and not _UNREADABLE.search(value) else COMPUTED

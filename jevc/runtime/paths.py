@@ -126,9 +126,7 @@ def _is_excluded(later: tuple[Glob, ...], example: Route) -> bool:
 
 @lru_cache(maxsize=1024)
 def _spellings_from(path: str, root: str | None, home: str) -> tuple[Route, ...]:
-    written = globs.route(path)
-    if written.anchor == "~" and ".." in path:
-        written = globs.route(home + path[1:])
+    written = globs.route(home + path[1:] if path.startswith("~/") and ".." in path else path)
     if not written.anchor:
         return (written,)
     spellings = [written]

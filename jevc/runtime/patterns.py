@@ -141,12 +141,14 @@ def _starts_with(words: list[str], arguments: Arguments) -> tuple[Truth, set[int
     for index, operand in enumerate(arguments.operands):
         if len(used) == len(words):
             break
+        if arguments.after_flag.get(index):
+            continue
         if operand == words[len(used)]:
             used.add(index)
-        elif index in arguments.maybe_values and is_plain(operand):
-            truth = None  # `tool -x a b` is `tool b` only if `-x` takes a value
         elif not is_plain(operand):
             return None, used
+        elif index in arguments.after_flag:
+            truth = None  # `tool -x a b` is `tool b` only if `-x` takes a value
         else:
             return False, used
     return (truth if len(used) == len(words) else False), used

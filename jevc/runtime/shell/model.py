@@ -58,4 +58,4 @@ def is_plain(word: str) -> bool:
 
 
 def joined(folder: str, path: str) -> str:
-    return path if path.startswith(("/", "~")) or not folder else f"{folder}/{path}"
+    return path if path[:2] in ("~", "~/") or path[:1] == "/" or not folder else f"{folder}/{path}"

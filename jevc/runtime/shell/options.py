@@ -55,6 +55,19 @@ _VALUE_OPTIONS = {
     "find": "-name -iname -path -ipath -regex -iregex -type -perm -size -mtime -mmin -atime "
     "-ctime -newer -user -group -maxdepth -mindepth -printf",
 }
+# Options before a subcommand. Their values stay operands, so that `args` can match them.
+_SETTINGS = {
+    "kubectl": "-n --namespace --context --kubeconfig",
+    "helm": "-n --namespace --kube-context",
+    "docker": "-f -p -H --file --project-name --env-file --profile --context --host",
+    "npm": "-w --workspace --prefix",
+    "pnpm": "-C -F --dir --filter",
+    "yarn": "--cwd",
+    "uv": "--directory --project",
+    "make": "-C -f --directory --file",
+    "aws": "--profile --region",
+    "gh": "-R --repo",
+}
 # Options whose value, if any, is the rest of the same argument: `sed -i.bak`, `git status -uno`.
 _ATTACHED_VALUE = {"sed": "i", "perl": "i", "git commit": "uS", "git status": "u", "xargs": "ile"}
 # Programs for which `-name` is one flag, not four.
@@ -74,7 +87,7 @@ class Option(NamedTuple):
 class Arguments(NamedTuple):
     options: list[Option]
     operands: list[str]
-    maybe_values: set[int]  # operands that follow a flag which may take a value
+    after_flag: dict[int, bool]  # operands that may be a flag's value, and whether they surely are
     leading: list[Option]  # git's own, before the subcommand
 
     def has(self, *flags: str) -> bool:
@@ -91,7 +104,7 @@ def split_arguments(words: tuple[str, ...]) -> Arguments:
         leading, position = leading_options(words, _VALUE_OPTIONS["git"])
         name = " ".join(("git", *words[position : position + 1]))
     takes_value = _VALUE_OPTIONS.get(name, "").split()
-    arguments = Arguments([], [], set(), leading)
+    arguments = Arguments([], [], {}, leading)
     while position < len(words):
         word = words[position]
         if word == "--":
@@ -101,7 +114,10 @@ def split_arguments(words: tuple[str, ...]) -> Arguments:
             options, position = _read_flag(words, position, name, takes_value)
             arguments.options.extend(options)
             if options[-1].value is None and not _FLAG.match(_at(words, position) or "-x"):
-                arguments.maybe_values.add(len(arguments.operands))
+                is_value = word in _SETTINGS.get(name, "").split()
+                arguments.after_flag[len(arguments.operands)] = is_value
+                if word.startswith("--"):  # so that `--env prod` holds `--env=prod`
+                    arguments.options[-1] = Option(word, words[position])
         else:
             arguments.operands.append(word)
             position += 1

@@ -140,7 +140,7 @@ class _Reader:
                 named_at = word_start if named_at is None else named_at
                 words += (arguments := expanded(word))
                 if len(arguments) > 1:
-                    self.budget.spend(sum(len(argument) + 8 for argument in arguments))
+                    self.budget.spend(sum(len(argument) + 64 for argument in arguments))
             elif heredoc := self.tree.heredocs.get(redirect.start(2)):
                 body = heredoc.body
                 fed = self.expand_text(body, found, depth) if heredoc.expands else body

@@ -5,6 +5,7 @@ are offsets in the original. It decides the structure only; words are read from 
 """
 
 import re
+import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,17 +29,24 @@ _NESTED = frozenset(
     {"command_substitution", "process_substitution", "arithmetic_expansion", "expansion", "array"}
 )
 
+_MOST_SECONDS = 2
+_MOST_PIPES = 2000
+_NODE_COST = 32  # in characters
+_CHUNK = 1024
+
 # Masking these changes no quoting, so it is safe wherever they stand.
 _MASKED = re.compile(
     r"""(?P<kept> \\['\n] | <<< | (?<![^\s;&|(`!])\[\[(?=\s) | (?<=[\s)])\]\](?![^\s;&|)`]) )
-      | (?P<name> \$\w+ | \$[$@*?!\#-] | \$\{[^\s'"`\\(){}<>;&|]+\} | [\[\]] )
-      | (?P<text> \\. | \{[^\s'"`\\(){}<>;&|]*\} | (?<=\s)=[=~](?=[^\s]) )
+      | (?P<name> \$\w+ | \$[$@*?!\#-] | \$\{[^\s'"`\\(){}<>;&|]+\} | [\[\]] | !(?![\s=(]) )
+      | (?P<text> \\. | \{[^\s'"`\\(){}<>;&|]*\} )
+      | (?P<equals> (?<=\s)==(?=[\s;&|]|$) )
       | (?P<heredoc> <<-? )
       | (?P<both_ways> <> )""",
     re.VERBOSE | re.ASCII,
 )
+_UNUSUAL = re.compile(r"[^\t\n -~]")
 _HEREDOC = re.compile(
-    r"""(?<!<)<<(?!<)(-?)[ \t]*((?:[^\s'"\\;&|<>()`]|\\.|'[^'\n]*'|"[^"\n]*")++)"""
+    r"""(?<!<)<<(?!<)(-?)[ \t]*((?:[^\s'"\\;&|<>()`]|\\.|'[^'\n]*'|"[^"\n]*"){1,128}+)"""
 )
 _LINE_END = re.compile(r"(?:[^\\\n]|\\.)*+\n", re.DOTALL)
 _NEWLINE = re.compile(rb"(?<!\\)\n")
@@ -52,10 +60,15 @@ class Budget:
 
     def __init__(self) -> None:
         self._left = 8 * SHELL_LINE_CHARACTERS
+        self._deadline = time.thread_time() + _MOST_SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left < 0 or time.thread_time() > self._deadline
 
     def spend(self, characters: int) -> None:
         self._left -= characters + 32
-        if self._left < 0:
+        if self.is_spent:
             raise Unparsed
 
 
@@ -76,7 +89,7 @@ class Tree(NamedTuple):
 
 def parse_tree(text: str, budget: Budget) -> Tree:
     budget.spend(len(text))
-    masked = _MASKED.sub(_mask, text).encode("ascii", "replace").replace(b"\x7f", b".")
+    masked = _UNUSUAL.sub(".", _MASKED.sub(_mask, text)).encode()
     only_text: set[int] = set()  # each `<<` that proved to be no operator
     while True:
         heredocs = dict(_heredocs(text, only_text, budget))
@@ -98,8 +111,14 @@ def parse_tree(text: str, budget: Budget) -> Tree:
 
 def _mask(found: re.Match[str]) -> str:
     size = len(found[0])
-    masks = {"name": "_" * size, "text": "." * size, "heredoc": "<".ljust(size), "both_ways": "> "}
-    return masks.get(found.lastgroup or "", found[0])
+    masks = {
+        "name": "_" * size,
+        "text": "." * size,
+        "heredoc": "<",
+        "both_ways": ">",
+        "equals": "=",
+    }
+    return masks.get(found.lastgroup or "", found[0]).ljust(size)
 
 
 def _heredocs(text: str, only_text: set[int], budget: Budget) -> Iterator[tuple[int, Heredoc]]:
@@ -112,17 +131,17 @@ def _heredocs(text: str, only_text: set[int], budget: Budget) -> Iterator[tuple[
         if position < line_end <= found.start():
             position = body_start
             continue
-        position = found.end()
+        position = found.start() + 2  # inside quotes, the "delimiter" can hide a real `<<`
         if found.start() >= line_end:
             if not (rest := _LINE_END.match(text, position)):
                 return
             line_end = body_start = rest.end()
         delimiter = re.sub(r"""\\(.)|'([^']*)'|"([^"]*)["]""", r"\1\2\3", found[2])
-        lines = closers.get((found[1], delimiter), [])
-        index = bisect_right(lines, (body_start, -1))
-        if found.start() in only_text or index == len(lines):
+        closer = _first(closers[found[1], delimiter], body_start)
+        closer = closer or _first(closers[")", delimiter], body_start)
+        if found.start() in only_text or closer is None:
             continue
-        body_end, end = lines[index]
+        body_end, end = closer
         body = text[body_start:body_end]
         budget.spend(0)
         if found[1]:
@@ -137,13 +156,26 @@ def _closing_lines(text: str) -> dict[tuple[str, str], list[tuple[int, int]]]:
     for line in re.finditer(r"(?m)^.*", text):
         closers["", line[0]].append(line.span())
         closers["-", line[0].lstrip("\t")].append(line.span())
+        if (size := line[0].find(")")) > 0:  # bash lets `EOF)` end a heredoc in `$(...)`
+            closers[")", line[0][:size]].append((line.start(), line.start() + size))
     return closers
 
 
+def _first(lines: list[tuple[int, int]], start: int) -> tuple[int, int] | None:
+    index = bisect_right(lines, (start, -1))
+    return lines[index] if index < len(lines) else None
+
+
 def _repaired(source: bytearray, budget: Budget) -> tuple[Node, list[Node]]:
+    def read(offset: int, _: object) -> bytes:
+        # Recovery from errors can take quadratic time; an early end of the input stops it.
+        return b"" if budget.is_spent else bytes(source[offset : offset + _CHUNK])
+
+    if source.count(b"|") > _MOST_PIPES:  # a broken pipeline takes quadratic memory
+        raise Unparsed
     while True:
-        budget.spend(len(source))
-        root = Parser(_bash()).parse(bytes(source)).root_node
+        root = Parser(_bash()).parse(read).root_node
+        budget.spend(len(source) + _NODE_COST * root.descendant_count)
         nodes = list(_walk(root))
         repairs = [repair for node in nodes for repair in _repairs(node, source)]
         if not repairs:

@@ -14,7 +14,7 @@ class Wrapper(NamedTuple):
     operands: int = 0  # its own, before the command
     runs_nothing: str = ""  # flags with which it only looks the command up
     folder: str = ""  # options that name where the command runs
-    script: str = ""  # options whose value is a shell line
+    splits: str = ""  # flags with which it splits the command into words itself
 
 
 class Wrapped(NamedTuple):
@@ -36,7 +36,7 @@ _WRAPPERS = {
     "command": Wrapper(runs_nothing="-v -V"),
     "coproc": Wrapper(),
     "doas": Wrapper("-u -C"),
-    "env": Wrapper("-u -P --unset", folder="-C --chdir", script="-S --split-string"),
+    "env": Wrapper("-u -P --unset", folder="-C --chdir", splits="-S --split-string"),
     "exec": Wrapper("-a"),
     "flock": Wrapper("-w -E --timeout --wait --conflict-exit-code", operands=1),
     "gtimeout": Wrapper("-k -s --kill-after --signal", operands=1),
@@ -110,16 +110,15 @@ def own_words(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _behind(words: tuple[str, ...], wrapper: Wrapper) -> Iterator[Wrapped | Script]:
-    takes_value = f"{wrapper.takes_value} {wrapper.folder} {wrapper.script}"
-    options, position = leading_options(words, takes_value)
+    options, position = leading_options(words, f"{wrapper.takes_value} {wrapper.folder}")
     if _values(options, wrapper.runs_nothing):
         return
     position += wrapper.operands
     while position < len(words) and (_VARIABLE.match(words[position]) or words[position] in "-!"):
         position += 1
     rest = words[position:]
-    if scripts := _values(options, wrapper.script):
-        yield Script(" ".join((*scripts, *rest)))
+    if split := _values(options, wrapper.splits):
+        yield Script(" ".join((*split, *rest)))
     elif rest[:1] in (("-c",), ("--command",)):  # flock
         yield from _after_command_option(rest)
     else:
