@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 
 from jevc.errors import ProgramError
@@ -10,11 +11,15 @@ from jevc.program.stored import FILE_NAME, from_json
 from jevc.project.git import top_level
 
 
-def load(path: str | os.PathLike[str]) -> Program:
+def load(path: str | os.PathLike[str] | Mapping[str, object]) -> Program:
     """Loads a `decisions.json`, the folder that holds one, or a `NAME.jevc.yaml`.
 
+    A mapping is taken for a parsed `decisions.json`, and its root is found from the working folder.
     Raises ProgramError if the file is missing or invalid.
     """
+    if isinstance(path, Mapping):
+        here = os.getcwd()
+        return replace(from_json(dict(path), "the program"), root=top_level(here) or here)
     file = os.path.realpath(path)
     file = os.path.join(file, FILE_NAME) if os.path.isdir(file) else file
     root = top_level(os.path.dirname(file))

@@ -54,6 +54,12 @@ class Node:
     key: "Node | None" = None
     children: "dict[Key, Node]" = field(default_factory=dict)
 
+    @property
+    def start(self) -> tuple[int, int]:
+        """Where it begins, its key included."""
+        first = self.key or self
+        return first.line, first.column
+
 
 @dataclass(frozen=True)
 class Document:
@@ -85,6 +91,17 @@ class Document:
     def locate_key(self, *keys: Key) -> Location:
         node = self.node(*keys)
         return self._location(node.key or node)
+
+    def keys_at(self, where: Location) -> tuple[tuple[Key, ...], bool]:
+        """The reverse of `locate`: the keys that lead there, and whether it is the key itself."""
+        keys: list[Key] = []
+        node, place = self.root, (where.line - 1, where.column - 1)
+        while before := [it for it in node.children.items() if it[1].start <= place]:
+            key, node = before[-1]
+            keys.append(key)
+            if node.key and node.start == place:
+                return tuple(keys), True
+        return tuple(keys), False
 
     def _location(self, node: Node) -> Location:
         width = node.end_column - node.column if node.line == node.end_line else 0

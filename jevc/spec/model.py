@@ -2,7 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from jevc.diagnostics.model import Diagnostic, Location
 from jevc.files.document import Document, Key
@@ -53,7 +53,7 @@ class Spec:
         return lock_path(self.path)
 
     @property
-    def review(self) -> str:
+    def review(self) -> Literal["rules", "all", "none"]:
         return self.shape.review or ("rules" if self.program.state == TOOL_CALL else "all")
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from jevc.files.document import typed
 from jevc.program.model import DEFAULT_VERDICTS
@@ -34,7 +34,9 @@ class QuoteShape(Shape):
 
 
 class TestShape(Shape):
-    is_: Text | None = Field(None, alias="is")
+    is_: Annotated[Text, WithJsonSchema({"type": ["string", "number", "boolean"]})] | None = Field(
+        None, alias="is"
+    )
     in_: Words | None = Field(None, alias="in")
     not_in: Words | None = None
     gte: Number | None = None

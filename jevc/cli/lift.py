@@ -1,0 +1,184 @@
+"""`jevc lift`."""
+
+import shlex
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from jevc.cli import options, output
+from jevc.cli.main import FOUND_A_FAULT
+from jevc.diagnostics.model import InvalidInput
+from jevc.diagnostics.printers import printable
+from jevc.diagnostics.wording import counted
+from jevc.errors import JevcError
+from jevc.files.source import Overlay
+from jevc.files.text import decode
+from jevc.lift import agent
+from jevc.lift.applying import Pending, accepted, applied
+from jevc.lift.request import has_work, lift_request, owed
+from jevc.lift.response import parse_response
+from jevc.limits import DATA_FILE_BYTES
+from jevc.project.disk import Disk
+from jevc.project.workspace import shown
+from jevc.project.writing import exclusive, write_files
+from jevc.spec.cases import load_cases
+from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
+
+
+@click.command("lift", short_help="Turn unreviewed prose into entries, through your own agent.")
+@click.argument("path", required=False, type=click.Path())
+@click.option(
+    "--apply",
+    "response",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    metavar="FILE|-",
+    help="Check an agent's response, and write the spec, the cases and the lock.",
+)
+@click.option(
+    "--with",
+    "agent_command",
+    metavar="COMMAND",
+    help="Send the request to this command's standard input, and apply what it prints.",
+)
+@click.option(
+    "--accept",
+    "ids",
+    multiple=True,
+    metavar="ID|all",
+    help="Lock a statement as it stands: enforced if an entry cites it, else prose.",
+)
+@options.root
+def command(
+    path: str | None,
+    response: str | None,
+    agent_command: str | None,
+    ids: tuple[str, ...],
+    root: str | None,
+) -> None:
+    """Print a request that asks an agent to lift the unreviewed statements of a spec's prompts.
+
+    \b
+    Examples:
+      jevc lift --with 'claude -p'
+      jevc lift > request.md
+      jevc lift --apply response.json
+      jevc lift --accept all
+    """
+    if sum(map(bool, (response, agent_command, ids))) > 1:
+        raise click.UsageError("choose one of --apply, --with and --accept")
+    paths = [path] if path else []
+    disk = options.open_project(root, paths)
+    spec_paths = options.spec_paths(disk, paths)
+    if ids:
+        _accept(disk, spec_paths, ids)
+        return
+    spec = _the_spec(disk, spec_paths)
+    if response:
+        name = "<stdin>" if response == "-" else response
+        with click.open_file(response, "rb") as file:
+            text = decode(file.read(), name)
+        try:
+            _apply(disk, spec.path, text, name)
+        except InvalidInput as error:
+            _refuse(disk, error, text, name)
+    elif not has_work(spec):
+        click.echo("Nothing to review: the lock holds every statement.", err=True)
+    elif agent_command:
+        _converse(disk, spec, agent_command)
+    else:
+        apply_line = f"jevc lift {shlex.quote(shown(disk, spec.path))} --apply FILE"
+        delivery = (
+            f"Write the JSON object to a file outside the project, and run `{apply_line}`. If that "
+            "reports errors, correct the file and run it again. Then run `jevc compile`. If you "
+            "cannot run commands, reply with the JSON object and nothing else."
+        )
+        click.echo(lift_request(spec, load_cases(disk, spec).sound, delivery), nl=False)
+
+
+def _the_spec(disk: Disk, paths: Sequence[str]) -> Spec:
+    """The only spec with prompts, or else the only one with something to review."""
+    specs = [spec for path in paths if (spec := load_spec(disk, path)).shape.prompts]
+    if not specs:
+        raise JevcError("there is nothing to lift: no spec here lists `prompts`")
+    failing = [spec for spec in specs if owed(spec) or spec.resolution.diagnostics]
+    candidates = failing or [spec for spec in specs if has_work(spec)] or specs
+    if len(candidates) > 1:
+        names = ", ".join(shown(disk, spec.path) for spec in candidates)
+        raise JevcError(f"name the spec to lift, as in `jevc lift PATH`: {names}")
+    return candidates[0]
+
+
+def _accept(disk: Disk, paths: Sequence[str], ids: Sequence[str]) -> None:
+    with exclusive(disk):
+        specs = [spec for path in paths if (spec := load_spec(disk, path)).shape.prompts]
+        known = {"all", *(it.id for spec in specs for it in spec.prose.statements)}
+        if unknown := [id for id in ids if id not in known]:
+            raise JevcError(f"no statement has the id `{unknown[0]}`; `jevc check` prints the ids")
+        pendings = [accepted(disk, spec, ids) for spec in specs]
+        for pending in pendings:
+            if pending.fates or "all" in ids:
+                _write(disk, pending)
+    _report(pendings)
+
+
+def _apply(disk: Disk, path: str, text: str, name: str) -> Pending:
+    response = parse_response(text, name)
+    with exclusive(disk):
+        pending = applied(disk, load_spec(disk, path), response)
+        _write(disk, pending)
+    output.print_text(pending.warnings, disk)
+    for id in response.shape.remove:
+        click.echo(printable(f"removed {id}"))
+    _report([pending])
+    return pending
+
+
+def _converse(disk: Disk, spec: Spec, agent_command: str) -> None:
+    request = message = lift_request(spec, load_cases(disk, spec).sound, agent.DELIVERY)
+    for round in range(1, agent.ROUNDS + 1):
+        click.echo(f"Asking `{agent_command}` (round {round} of {agent.ROUNDS})", err=True)
+        text = agent.ask_agent(agent_command, message)
+        try:
+            spec = _apply(disk, spec.path, text, agent.RESPONSE_NAME).spec
+        except InvalidInput as error:
+            if round == agent.ROUNDS:
+                _refuse(disk, error, text, agent.RESPONSE_NAME, keep=True)
+            click.echo(f"Refused: {output.tally(error.diagnostics)}.", err=True)
+            message = agent.retry_request(request, text, error)
+            continue
+        if not owed(spec):
+            return
+        request = message = lift_request(spec, load_cases(disk, spec).sound, agent.DELIVERY)
+    raise SystemExit(FOUND_A_FAULT)
+
+
+def _refuse(disk: Disk, error: InvalidInput, text: str, name: str, keep: bool = False) -> None:
+    own = [it for it in error.diagnostics if it.location.file == name]
+    output.print_text((it for it in error.diagnostics if it.location.file != name), disk)
+    click.echo(output.as_text(own, Overlay({name: text.encode()}), None), nl=False)
+    click.echo(f"Failed: {output.tally(error.diagnostics)}. Nothing of this response was written.")
+    if keep:  # it took the agent time and money
+        with tempfile.NamedTemporaryFile(prefix="jevc-", suffix=".json", delete=False) as file:
+            file.write(text.encode())
+        click.echo(f"Correct {file.name} and run `jevc lift --apply` on it.")
+    raise SystemExit(FOUND_A_FAULT)
+
+
+def _write(disk: Disk, pending: Pending) -> None:
+    files = {p: data for p, data in pending.files.items() if disk.read(p, DATA_FILE_BYTES) != data}
+    write_files(disk, files)
+    for path in files:
+        click.echo(printable(f"wrote {shown(disk, path)}"))
+
+
+def _report(pendings: Sequence[Pending]) -> None:
+    counts = Counter(status for pending in pendings for status, _ in pending.fates.values())
+    fates = ", ".join(f"{counts[status]} {status}" for status in ("enforced", "prose", "dropped"))
+    click.echo(f"Reviewed {counted(counts.total(), 'statement')}: {fates}.")
+    if left := sum(len(owed(pending.spec)) for pending in pendings):
+        click.echo(f"Still unreviewed: {counted(left, 'statement')}. Run `jevc lift` for the rest.")
+    else:
+        click.echo("Next: run `jevc compile`, and read the diff before you commit.")

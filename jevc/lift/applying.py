@@ -1,0 +1,240 @@
+"""Turns a response, or `--accept`, into new contents for the spec, its cases and its lock.
+
+The pending files go through the same pipeline as `check`. Nothing here writes.
+"""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jevc.calibration.gate import check_cases
+from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
+from jevc.diagnostics.wording import listed, suggest
+from jevc.files.document import Document, Key
+from jevc.files.parsing import parse_yaml
+from jevc.files.source import Overlay, Source, relative
+from jevc.files.text import decode
+from jevc.lift.checks import BROKEN_RESPONSE
+from jevc.lift.editing import edited, encoded_like
+from jevc.lift.request import owed, unseen
+from jevc.lift.response import Response
+from jevc.limits import DATA_FILE_BYTES
+from jevc.project.pipeline import build
+from jevc.prose.lock import Fate, render_lock
+from jevc.spec.cases import Cases, load_cases
+from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
+from jevc.spec.naming import beside
+from jevc.spec.shape import SECTIONS
+
+_SPEC_LAYOUT = dict.fromkeys(SECTIONS, 2)
+
+
+@dataclass(frozen=True)
+class Pending:
+    """The files in the order to write them. The lock is last, so a kill blesses nothing."""
+
+    files: dict[str, bytes]
+    spec: Spec  # as it will be
+    fates: Mapping[str, Fate]
+    warnings: tuple[Diagnostic, ...] = ()
+
+
+def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
+    """Locks the statements as they stand: enforced if something cites them, else prose."""
+    cited = {statement.id for statement in spec.resolution.cited.values()}
+    is_all = "all" in ids
+    fates: dict[str, Fate] = {
+        statement.id: ("enforced" if statement.id in cited else "prose", None)
+        for statement in unseen(spec)
+        if is_all or statement.id in ids
+    }
+    files = {spec.lock_path: _lock_bytes(source, spec, fates)}
+    after = load_spec(Overlay(files, source), spec.path)
+    if is_all and has_errors(after.resolution.diagnostics):
+        raise InvalidInput(*spec.resolution.diagnostics)
+    return Pending(files, after, fates)
+
+
+def applied(source: Source, before: Spec, response: Response) -> Pending:
+    """Raises InvalidInput with every error, each placed in the response if it came from there."""
+    cases = load_cases(source, before)
+    if has_errors(cases.diagnostics):
+        raise InvalidInput(*cases.diagnostics)
+    problems = list(_unknown_names(before, cases, response))
+    files = _edited_cases(source, before, cases, response)
+    wanted = _wanted_spec(before, response)
+    if files and not cases.paths:
+        wanted = _with_cases_key(wanted, [relative(path, before.folder) for path in files])
+    files[before.path] = _edited_file(source, before.document, wanted, _SPEC_LAYOUT)
+    pending = Overlay(files, source)
+    try:
+        spec = load_spec(pending, before.path)
+        fates = _fates(before, spec, response, problems)
+        files[spec.lock_path] = _lock_bytes(source, spec, fates)
+        spec = load_spec(pending, before.path)
+        built = build(pending, spec)
+        built.found += check_cases(spec, pending, pending_ok=True).diagnostics
+        found = built.diagnostics
+    except InvalidInput as error:
+        found = list(error.diagnostics)
+    if problems or has_errors(found):
+        documents = {
+            path: parse_yaml(decode(data, path), path)
+            for path, data in files.items()
+            if path != before.lock_path
+        }
+        errors = (it for it in found if it.severity == "error")
+        raise InvalidInput(*problems, *(_in_response(it, documents, response) for it in errors))
+    return Pending(files, spec, fates, tuple(found))
+
+
+def _unknown_names(spec: Spec, cases: Cases, response: Response) -> Iterator[Diagnostic]:
+    document, shape = response.document, response.shape
+    removable = dict.fromkeys((*spec.entries, *(case.id for case in cases.sound)))
+    for index, id in enumerate(shape.remove):
+        if id not in removable:
+            at = document.locate("remove", index)
+            yield BROKEN_RESPONSE.at(at, f"`{id}` is no entry or case", suggest(id, removable))
+    statements = {statement.id for statement in spec.prose.statements}
+    named = [(id, document.locate("prose", index)) for index, id in enumerate(shape.prose)]
+    for id, at in (*named, *((id, document.locate_key("dropped", id)) for id in shape.dropped)):
+        if id not in statements:
+            help = "use the ids in the request; if the prompt has changed since, ask for a new one"
+            yield BROKEN_RESPONSE.at(at, f"`{id}` is the id of no statement", help)
+    seen = set()
+    for index, case in enumerate(shape.cases):
+        if case.id in seen:
+            at = document.locate("cases", index, "id")
+            yield BROKEN_RESPONSE.at(at, f"two cases have the id `{case.id}`", "rename one")
+        seen.add(case.id)
+
+
+def _wanted_spec(spec: Spec, response: Response) -> dict[str, Any]:
+    wanted = dict(spec.document.data)
+    leaving = {*response.shape.remove, *response.entry_ids}  # an id may move to another section
+    for section in SECTIONS:
+        old, new = wanted.get(section) or {}, response.entries(section)
+        entries = {id: entry for id, entry in old.items() if id in new or id not in leaving}
+        for id, entry in new.items():
+            entries[id] = _with_own_notes(
+                entry, {} if id in response.shape.remove else old.get(id, {})
+            )
+        if entries or old:
+            wanted[section] = {id: entries[id] for id in _interleaved(entries, old)}
+    return wanted
+
+
+def _with_own_notes(entry: dict[str, Any], old: Mapping[str, Any]) -> dict[str, Any]:
+    """A replacement keeps the `ignore` and `reason` that it does not mention."""
+    kept = ("ignore", "reason") if "then" in entry else ("ignore",)
+    merged = {key: old[key] for key in kept if key in old} | entry
+    return {key: merged[key] for key in (*old, *merged) if key in merged}
+
+
+def _interleaved(ids: Mapping[str, Any], old: Mapping[str, Any]) -> list[str]:
+    """New ids go in by name, not at the end, where two branches would always collide."""
+    order = [id for id in ids if id in old]
+    if not order:
+        return list(ids)
+    for id in sorted(ids.keys() - old.keys()):
+        order.insert(next((n for n, other in enumerate(order) if other > id), len(order)), id)
+    return order
+
+
+def _with_cases_key(wanted: dict[str, Any], paths: list[str]) -> dict[str, Any]:
+    items = [item for item in wanted.items() if item[0] != "cases"]
+    place = [key for key, _ in items].index("prompts" if "prompts" in wanted else "version") + 1
+    place = list(wanted).index("cases") if "cases" in wanted else place
+    return dict([*items[:place], ("cases", paths), *items[place:]])
+
+
+def _edited_cases(source: Source, spec: Spec, cases: Cases, response: Response) -> dict[str, bytes]:
+    """A case is replaced in the file that holds it. New ones go to the first case file."""
+    homes = {case.id: case.document.path for case in cases.sound}
+    first = cases.paths[0] if cases.paths else beside(spec.path, ".cases.yaml")
+    sent = {case["id"]: case for case in response.cases}
+    touched = [homes.get(id, first) for id in sent]
+    touched += [homes[id] for id in response.shape.remove if id in homes]
+    files = {}
+    for path in dict.fromkeys(touched):
+        data = source.read(path, DATA_FILE_BYTES) or b"cases:\n"
+        document = parse_yaml(decode(data, path), path)
+        if not cases.paths and source.read(path, DATA_FILE_BYTES):
+            message = f"`{path}` exists, and `{posixpath.basename(spec.path)}` does not list it"
+            help = "list it under `cases`, or remove it"
+            raise InvalidInput(BROKEN_RESPONSE.at(document.locate(), message, help))
+        old = document.data["cases"] or []
+        old = old if isinstance(old, list) else [old]
+        wanted = {
+            it["id"]: it for it in old if it["id"] not in response.shape.remove or it["id"] in sent
+        }
+        wanted |= {id: case for id, case in sent.items() if homes.get(id, first) == path}
+        files[path] = _edited_file(source, document, {"cases": list(wanted.values())}, {"cases": 2})
+    return files
+
+
+def _edited_file(
+    source: Source, document: Document, wanted: Mapping[str, Any], layout: Mapping[str, int]
+) -> bytes:
+    original = source.read(document.path, DATA_FILE_BYTES) or b""
+    if original and repr(wanted) == repr(document.data):
+        return original
+    return encoded_like(original, edited(document, wanted, layout))
+
+
+def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
+    original = source.read(spec.lock_path, DATA_FILE_BYTES) or b""
+    return encoded_like(original, render_lock(spec.lock_path, spec.prose, spec.lock, fates))
+
+
+def _fates(
+    before: Spec, spec: Spec, response: Response, problems: list[Diagnostic]
+) -> dict[str, Fate]:
+    citing: dict[str, set[str]] = {}
+    for quote, statement in spec.resolution.cited.items():
+        citing.setdefault(statement.id, set()).add(quote.entry)
+    marked = {statement.id for statement in owed(before)}
+    unmarked = (statement.id for statement in unseen(before) if statement.id not in marked)
+    released = (it.id for it in before.resolution.cited.values() if it.id not in citing)
+    fates: dict[str, Fate] = dict.fromkeys(
+        (*unmarked, *released, *response.shape.prose), ("prose", None)
+    )
+    fates |= {id: ("dropped", reason) for id, reason in response.shape.dropped.items()}
+    sent = response.entry_ids
+    for id, entries in citing.items():
+        # A changed statement is blessed only when every entry that cites it was looked at again.
+        if entries <= sent or (entries & sent and id not in spec.resolution.changed):
+            fates[id] = ("enforced", None)
+        elif fates.pop(id, None) and id in (*response.shape.prose, *response.shape.dropped):
+            at = response.document.locate("dropped" if id in response.shape.dropped else "prose")
+            message = f"the statement `{id}` is still cited by {listed(sorted(entries - sent))}"
+            help = "send that entry again to confirm it, or list it under `remove`"
+            problems.append(BROKEN_RESPONSE.at(at, message, help))
+    return fates
+
+
+def _in_response(
+    found: Diagnostic, pending: Mapping[str, Document], response: Response
+) -> Diagnostic:
+    """A pending file is never written, so a line in it would help nobody."""
+    document = pending.get(found.location.file)
+    if document is None:
+        return found
+    keys, is_key = document.keys_at(found.location)
+    sent: tuple[Key, ...] | None = None
+    if len(keys) > 1 and keys[0] in SECTIONS and keys[1] in response.entries(str(keys[0])):
+        sent = keys
+    elif (
+        len(keys) > 1
+        and keys[0] == "cases"
+        and isinstance(case := document.data["cases"][keys[1]], dict)
+    ):
+        ids = [each["id"] for each in response.cases]
+        sent = ("cases", ids.index(case["id"]), *keys[2:]) if case["id"] in ids else None
+    if sent is None:
+        message = f"{found.message}\nat `{'.'.join(map(str, keys))}` in `{document.path}`"
+        return replace(found, message=message, location=response.document.locate())
+    locate = response.document.locate_key if is_key else response.document.locate
+    return replace(found, location=locate(*sent))

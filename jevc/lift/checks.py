@@ -1,0 +1,6 @@
+"""Findings about a lift response."""
+
+from jevc.diagnostics.model import Check
+
+BROKEN_RESPONSE = Check("broken-response", "A lift response names an unknown statement or entry.")
+UNEDITABLE_FILE = Check("uneditable-file", "`lift` cannot edit a file without changing more of it.")

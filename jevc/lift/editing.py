@@ -1,0 +1,162 @@
+"""Edits a user's YAML file line by line, so that all else in it stays as they wrote it.
+
+A round-trip library would lay the whole file out anew, and read `no` or `089` its own way.
+"""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from jevc.diagnostics.model import InvalidInput
+from jevc.files.document import Document, Node, typed
+from jevc.files.parsing import parse_yaml
+from jevc.lift.checks import UNEDITABLE_FILE
+from jevc.lift.yaml_text import item_lines, key_lines
+
+
+class _Splice(NamedTuple):
+    start: int
+    stop: int
+    lines: list[str]
+
+
+def edited(document: Document, wanted: Mapping[str, Any], open_levels: Mapping[str, int]) -> str:
+    """The text with `wanted` as its data. `open_levels` lays out the top-level keys that change."""
+    editor = _Editor(document)
+    if document.root.flow or not document.root.children:
+        lines = editor.comments(document.root, 0, len(document.lines), 0)
+        lines += (
+            line for k, v in wanted.items() for line in key_lines(k, v, 0, open_levels.get(k, 0))
+        )
+    else:
+        lines = document.text.removesuffix("\n").split("\n")
+        splices = editor.mapping(
+            document.root, document.data, wanted, lambda k: open_levels.get(k, 0)
+        )
+        # From the bottom up; of two insertions at one line, the earlier ends up on top.
+        for splice in sorted(splices, key=lambda it: (it.start, it.stop))[::-1]:
+            lines[splice.start : splice.stop] = splice.lines
+    text = "\n".join(lines) + "\n"
+    try:
+        if _same(parse_yaml(text, document.path).data, wanted):
+            return text
+    except InvalidInput:
+        pass
+    message = "jevc cannot edit this file without changing something else in it"
+    help = "write the entries concerned without anchors, or edit by hand and use `--accept`"
+    raise InvalidInput(UNEDITABLE_FILE.at(document.locate(), message, help))
+
+
+def encoded_like(original: bytes, text: str) -> bytes:
+    """With the original's BOM and line ends."""
+    data = text.encode().replace(b"\n", b"\r\n") if b"\r\n" in original else text.encode()
+    return codecs.BOM_UTF8 + data if original.startswith(codecs.BOM_UTF8) else data
+
+
+def _same(old: Any, new: Any) -> bool:
+    """Unlike `==`, this tells `true` from 1 and one order of options from another."""
+    old, new = _comparable(typed(old)), _comparable(typed(new))
+    return bool(old == new)
+
+
+def _comparable(value: Any, is_ordered: bool = False) -> Any:
+    if isinstance(value, dict):
+        items = {key: _comparable(item, key == "criteria") for key, item in value.items()}
+        return list(items.items()) if is_ordered else items
+    return [_comparable(it) for it in value] if isinstance(value, list) else repr(value)
+
+
+class _Editor:
+    def __init__(self, document: Document) -> None:
+        self._lines = document.lines
+
+    def mapping(
+        self,
+        node: Node,
+        old: Mapping[str, Any],
+        new: Mapping[str, Any],
+        levels: Callable[[str], int],
+    ) -> Iterator[_Splice]:
+        """Turns the block mapping `old` into `new`. A new key goes above the one after it."""
+        indent = node.column
+        place = _stop(node)
+        insertions = []
+        for key in reversed(list(new)):
+            child = node.children.get(key)
+            if child and child.key:
+                place = self._above_comments(child.key.line)
+            elif key not in old or not _same(old[key], new[key]):
+                lines = list(key_lines(key, new[key], indent, levels(key)))
+                insertions.append(
+                    _Splice(place, place, ["", *lines] if not indent and levels(key) else lines)
+                )
+        for name, child in node.children.items():
+            key, start = str(name), (child.key or child).line
+            if key not in new:
+                yield _Splice(
+                    start, _stop(child), self.comments(child, start, _stop(child), indent)
+                )
+            elif not _same({key: old[key]}, {key: new[key]}):
+                yield from self._value(child, key, old[key], new[key], indent, levels(key))
+        yield from reversed(insertions)
+
+    def comments(self, node: Node, start: int, stop: int, indent: int) -> list[str]:
+        """The comments in the lines of `node`, each on a line of its own."""
+        lines = self._lines[start:stop]
+        for scalar in _scalars(node):
+            for number in range(max(start, scalar.line), min(stop, scalar.end_line + 1)):
+                line = lines[number - start]
+                left = scalar.column if number == scalar.line else 0
+                right = scalar.end_column if number == scalar.end_line else len(line)
+                lines[number - start] = line[:left] + "_" * (right - left) + line[right:]
+        found = (re.search(r"(?<!\S)#.*", line) for line in lines)
+        return [" " * indent + comment[0] for comment in found if comment]
+
+    def _value(
+        self, node: Node, key: str, old: Any, new: Any, indent: int, levels: int
+    ) -> Iterator[_Splice]:
+        is_block = bool(node.children and not node.flow and new and levels > 0)
+        if is_block and isinstance(old, dict) and isinstance(new, dict):
+            yield from self.mapping(node, old, new, lambda name: levels - 1)
+        elif is_block and isinstance(old, list) and key == "cases":
+            yield from self._cases(node, old, new)
+        else:
+            start, stop = (node.key or node).line, _stop(node)
+            lines = [
+                *self.comments(node, start, stop, indent),
+                *key_lines(key, new, indent, levels),
+            ]
+            yield _Splice(start, stop, lines)
+
+    def _cases(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[_Splice]:
+        """Cases are told apart by id. New ones come last."""
+        indent = len(self._lines[node.line]) - len(self._lines[node.line].lstrip())
+        wanted = {case["id"]: case for case in new}
+        for case, child in zip(old, node.children.values(), strict=True):
+            replacement = wanted.pop(case["id"], None)
+            if not _same(case, replacement):
+                lines = self.comments(child, child.line, _stop(child), indent)
+                lines += item_lines(replacement, indent, 1) if replacement else ()
+                yield _Splice(child.line, _stop(child), lines)
+        added = [line for case in wanted.values() for line in item_lines(case, indent, 1)]
+        yield _Splice(_stop(node), _stop(node), added)
+
+    def _above_comments(self, line: int) -> int:
+        while line > 0 and self._lines[line - 1].lstrip().startswith("#"):
+            line -= 1
+        return line
+
+
+def _stop(node: Node) -> int:
+    """The line after the node's last. A block scalar ends at the start of that line."""
+    return node.end_line + 1 if node.end_column else node.end_line
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if node.key:
+        yield node.key
+    if not node.children and not node.flow:
+        yield node
+    for child in node.children.values():
+        yield from _scalars(child)
