@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from jevc.schema.ledger import Ledger
@@ -45,16 +46,16 @@ class Shape:
     parts: Parts
     arms: list[Parts]  # those that allow a value
 
-    @property
+    @cached_property
     def solid_arms(self) -> list[Parts]:
         """The arms that allow more than null."""
         return [arm for arm in self.arms if types_of(self.parts + arm) - {"null"}]
 
-    @property
+    @cached_property
     def types(self) -> set[str]:
         return set().union(*(types_of(self.parts + arm) for arm in self.arms)) - {"null"}
 
-    @property
+    @cached_property
     def all_parts(self) -> Parts:
         return self.parts + [part for arm in self.arms for part in arm]
 

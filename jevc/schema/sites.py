@@ -42,10 +42,10 @@ class Site:
     file: _File
     keys: Keys
     trail: tuple[int, ...] = ()  # the identities of the schemas on the way here
+    keywords: dict[str, Any] = field(init=False)
 
-    @property
-    def keywords(self) -> dict[str, Any]:
-        return self.value if isinstance(self.value, dict) else {}
+    def __post_init__(self) -> None:
+        self.keywords = self.value if isinstance(self.value, dict) else {}
 
     @property
     def is_cycle(self) -> bool:
