@@ -86,12 +86,9 @@ def spellings(quote: Quote) -> list[str]:
 class _Finder:
     def __init__(self, prose: Prose, lock: Lock) -> None:
         self._prose = prose
-        # Identical twins in one file count as one statement, the first.
-        present: dict[tuple[str, str], Statement] = {}
-        for each in prose.statements:
-            present.setdefault((each.location.file, each.id), each)
-        self.present = Index(present.values())
-        self.fresh = Index(each for each in present.values() if each.id not in lock.by_id)
+        self.present = Index(prose.statements)
+        self.fresh = Index(each for each in prose.statements if each.id not in lock.by_id)
+        present = {(each.location.file, each.id) for each in prose.statements}
         self._gone = Index(
             old for old in lock.entries if (prose.original(old.file), old.id) not in present
         )
@@ -100,7 +97,11 @@ class _Finder:
         return _narrow(quote, self.holding(quote))
 
     def holding(self, quote: Quote) -> list[Statement]:
-        return self._search(quote, self.present)
+        """Identical twins in one file count as one statement, the first."""
+        found: dict[tuple[str, str], Statement] = {}
+        for each in self._search(quote, self.present):
+            found.setdefault((each.location.file, each.id), each)
+        return list(found.values())
 
     def former(self, quote: Quote, new: Statement | None) -> Reviewed | None:
         """The reviewed statement that held the quote and is no longer there."""

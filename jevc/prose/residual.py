@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from jevc.prose.front_matter import split_front_matter
 from jevc.prose.prompts import PromptFile, Prose
 from jevc.prose.quotes import Quote, Resolution, spellings
-from jevc.prose.statements import Statement
+from jevc.prose.statements import Statement, introduces
 
 _ORDERED = re.compile(r"[\s>]*\d")
-_QUOTE_MARKS = re.compile(r"[\s>]*")
 
 
 def residual(prose: Prose, resolution: Resolution) -> str:
@@ -22,7 +22,7 @@ def residual(prose: Prose, resolution: Resolution) -> str:
     unresolved = {(where.file, where.line) for _, where in prose.mentions}
     if covered and all(_says_nothing(each, unresolved) for some in kept for each in some):
         return ""
-    texts = (_without_rest(file, some) for file, some in zip(prose.files, kept, strict=True))
+    texts = (_text_of(file, some) for file, some in zip(prose.files, kept, strict=True))
     text = "\n\n".join(filter(None, texts))
     return text and f"{text}\n"
 
@@ -57,66 +57,66 @@ def _says_nothing(statement: Statement, unresolved: set[tuple[str, int]]) -> boo
     return is_imports and not any((where.file, line) in unresolved for line in lines)
 
 
-def _without_rest(file: PromptFile, kept: Sequence[Statement]) -> str:
+class _Gap(NamedTuple):
+    """A run of removed statements."""
+
+    before: Statement | None
+    removed: list[Statement]
+    after: Statement | None
+    lead_in: Statement | None  # the paragraph that `before` is, or is introduced by
+
+
+def _gaps(statements: Sequence[Statement], kept: Sequence[Statement]) -> Iterator[_Gap]:
+    kept_lines = {statement.location.line for statement in kept}
+    gap = _Gap(None, [], None, None)
+    for statement in statements:
+        if statement.location.line not in kept_lines:
+            gap.removed.append(statement)
+            continue
+        if gap.removed:
+            yield gap._replace(after=statement)
+        lead_in = gap.lead_in
+        if lead_in is None or lead_in.reach < statement.location.line:
+            lead_in = statement if _is_plain(statement) and introduces(statement.text) else None
+        gap = _Gap(statement, [], None, lead_in)
+    if gap.removed:
+        yield gap
+
+
+def _text_of(file: PromptFile, kept: Sequence[Statement]) -> str:
     lines = [line.rstrip() for line in split_front_matter(file.text)[1].split("\n")]
     output: list[str] = []
     done = 0
-    for before, removed, after in _gaps(file.statements, kept):
-        output += lines[done : removed[0].location.line - 1]
-        done = removed[0].last_line
-        for statement in removed[1:]:  # between them may lie a horizontal rule
-            output += filter(_has_content, lines[done : statement.location.line - 1])
+    for gap in _gaps(file.statements, kept):
+        output += lines[done : gap.removed[0].location.line - 1]
+        done = gap.removed[0].last_line
+        for statement in gap.removed[1:]:  # between them may lie a horizontal rule
+            if between := list(filter(_has_content, lines[done : statement.location.line - 1])):
+                output += ["", *between] if output and output[-1] else between
             done = statement.last_line
-        is_spaced = False
+        spacing = []
         while output and not _has_content(output[-1]):
-            is_spaced = True
-            output.pop()
+            spacing.append(output.pop())
         while done < len(lines) and not _has_content(lines[done]):
-            is_spaced = True
+            spacing.append(lines[done])
             done += 1
         if output and done < len(lines):
-            output += _joint(before, removed, after, lines[done], is_spaced)
+            output += _joint(gap, lines, spacing)
     return "\n".join(output + lines[done:]).strip("\n")
 
 
-def _has_content(line: str) -> bool:
-    return bool(line.strip("> \t"))
-
-
-def _gaps(
-    statements: Sequence[Statement], kept: Sequence[Statement]
-) -> Iterator[tuple[Statement | None, list[Statement], Statement | None]]:
-    """Each run of removed statements, between the kept ones on either side."""
-    kept_lines = {statement.location.line for statement in kept}
-    before = None
-    removed: list[Statement] = []
-    for statement in statements:
-        if statement.location.line not in kept_lines:
-            removed.append(statement)
-            continue
-        if removed:
-            yield before, removed, statement
-        before, removed = statement, []
-    if removed:
-        yield before, removed, None
-
-
-def _joint(
-    before: Statement | None,
-    removed: Sequence[Statement],
-    after: Statement | None,
-    next_line: str,
-    is_spaced: bool,
-) -> list[str]:
+def _joint(gap: _Gap, lines: Sequence[str], spacing: Sequence[str]) -> list[str]:
     """The lines that keep two statements apart, as those removed between them did."""
-    marks = _QUOTE_MARKS.match(next_line)
-    is_in_quote = before is not None and before.raw.lstrip().startswith(">")
-    blank = marks[0].rstrip() if marks and is_in_quote else ""
+    before, removed, after, _ = gap
     if before is None or after is None:
-        return [blank]
-    if _would_adopt(before, after) and any(_is_top_level(each) for each in removed):
+        return [""]
+    if _would_be_adopted(after, before, gap.lead_in):
         return ["", "---", ""]
-    if is_spaced or before.kind != after.kind:
+    span = lines[before.last_line - 1 : after.location.line]
+    # Inside a block quote, a blank line keeps the quote's marks.
+    blank = min((line.removesuffix(line.lstrip("> \t")).rstrip() for line in span), key=len)
+    ends_quote = not blank and before.raw.lstrip().startswith(">")
+    if spacing or ends_quote or before.kind != after.kind:
         return [blank]
     if after.kind == "row":
         return [] if all(each.kind == "row" for each in removed) else [blank]
@@ -125,17 +125,20 @@ def _joint(
     return [] if after.kind == "item" and not (is_child and _ORDERED.match(after.raw)) else [blank]
 
 
-def _would_adopt(before: Statement, after: Statement) -> bool:
-    """Whether `after` would read as part of a list or a lead-in that it was not part of."""
-    from jevc.prose.splitting import introduces
-
-    if after.kind in ("paragraph", "heading") and after.location.column == 1:
+def _would_be_adopted(after: Statement, before: Statement, lead_in: Statement | None) -> bool:
+    """Whether `after` would come to stand under a lead-in or in a list that is not its own."""
+    if _is_plain(after) or after.kind == "heading":
         return False
-    is_lead_in = before.kind == "paragraph" and introduces(before.text)
-    is_in_list = before.kind == "item" or (before.kind != "row" and before.location.column > 1)
-    is_indented = after.raw[0].isspace()
-    return is_lead_in or (is_in_list and (is_indented or bool(before.leads)))
+    if lead_in and lead_in.reach < after.location.line:
+        return True
+    is_indented_code = after.kind == "code" and after.raw[0].isspace() and not after.leads
+    return is_indented_code and before.location.column > 1
 
 
-def _is_top_level(statement: Statement) -> bool:
-    return statement.kind != "item" and statement.location.column == 1 and not statement.leads
+def _is_plain(statement: Statement) -> bool:
+    """A paragraph outside any list or block quote."""
+    return statement.kind == "paragraph" and statement.location.column == 1
+
+
+def _has_content(line: str) -> bool:
+    return bool(line.strip("> \t"))

@@ -1,10 +1,10 @@
 """Markdown, or plain text, to statements. Every word of the text lands in one of them."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.token import Token
 
 from jevc import limits
@@ -14,14 +14,13 @@ from jevc.prose.statements import (
     Kind,
     Statement,
     identity,
+    introduces,
     normalise,
-    reads_as_ban,
     row_text,
     without_markers,
 )
 
-_POINTS_AHEAD = re.compile(r"\b(following|follows|below|these)\b", re.IGNORECASE)
-_LABEL_WORDS = 6
+_LAZY_LINES = 32  # how far a block quote may go on after a line that lacks its `>`
 
 
 @dataclass(slots=True)
@@ -53,21 +52,23 @@ def split(text: str, path: str) -> tuple[Statement, ...]:
     return splitter.finish()
 
 
-def introduces(paragraph: str) -> bool:
-    """Whether a paragraph is the lead-in of a list that follows it, and not just its neighbour."""
-    ending = paragraph.rstrip("*_ ")
-    if ending.endswith((":", "\uff1a")) or _POINTS_AHEAD.search(paragraph):
-        return True
-    if ending.rstrip(")\"'").endswith((".", "!", "?", "\u3002")) or paragraph.startswith("@"):
-        return False
-    return paragraph.count(" ") < _LABEL_WORDS or reads_as_ban(paragraph)
-
-
 @cache
 def _parser() -> MarkdownIt:
     # A list and its item are two levels. With `reference` on, link definitions would vanish.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 4})
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    parser.block.ruler.at("blockquote", _bounded_blockquote, {"alt": interrupts})
     return parser.enable("table").disable(["reference", "inline", "text_join"])
+
+
+def _bounded_blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The stock rule reads on to the next blank line for each quote, which is quadratic."""
+    line = start
+    while not silent and line < end and not state.is_code_block(line):
+        if not state.src.startswith(">", state.bMarks[line] + state.tShift[line]):
+            break
+        line += 1
+    return blockquote(state, start, min(end, line + _LAZY_LINES), silent)
 
 
 class _Splitter:

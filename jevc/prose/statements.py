@@ -20,6 +20,8 @@ _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _WIDE_BREAK = re.compile(f"(?<=[^\\x00-\\x7f]) (?={_WIDE})|(?<={_WIDE}) (?=[^\\x00-\\x7f])")
 _MARKERS = re.compile(r"(?:\s*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s)))*\s*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_POINTS_AHEAD = re.compile(r"\b(following|follows|below|these)\b", re.IGNORECASE)
+_LABEL_WORDS = 6
 _BAN = re.compile(
     r"(?<![a-z])(never|not|no|don['\u2019]?ts?|avoid|forbidden|prohibited|banned|disallowed"
     r"|restrict(ed|ions)|off.limits|anti.?patterns?|ask|approval|permission)(?![a-z])"
@@ -61,6 +63,16 @@ def row_text(line: str) -> str:
     """A table row without its padding. Cells past the header's count are kept."""
     cells = _CELL_BORDER.split(line.strip().removeprefix("|"))
     return normalise(" | ".join(cells if cells[-1] else cells[:-1]))
+
+
+def introduces(paragraph: str) -> bool:
+    """Whether a paragraph is the lead-in of a list that follows it, and not just its neighbour."""
+    ending = paragraph.rstrip("*_ ")
+    if ending.endswith((":", "\uff1a")) or _POINTS_AHEAD.search(paragraph):
+        return True
+    if ending.rstrip(")\"'").endswith((".", "!", "?", "\u3002")) or paragraph.startswith("@"):
+        return False
+    return paragraph.count(" ") < _LABEL_WORDS or reads_as_ban(paragraph)
 
 
 def identity(text: str, kind: Kind, leads: Sequence[str], headings: Sequence[str]) -> str:

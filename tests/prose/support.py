@@ -1,0 +1,64 @@
+"""Prompts in memory, and the round of lifting, editing and checking them."""
+
+from jevc.diagnostics.model import Location
+from jevc.files.source import Overlay
+from jevc.prose.lock import Lock, read_lock, render_lock
+from jevc.prose.prompts import read_prompts
+from jevc.prose.quotes import Quote, resolve_quotes
+from jevc.prose.residual import residual
+from jevc.prose.review import review, unreviewed
+
+LOCK = "prompts/guard.jevc.lock"
+
+
+def load(files, *paths):
+    """`files` is the text of AGENTS.md, or a map of path to text. All are prompts by default."""
+    files = {"AGENTS.md": files} if isinstance(files, str | bytes) else files
+    data = {path: each.encode() if isinstance(each, str) else each for path, each in files.items()}
+    return read_prompts(Overlay(data), paths or list(files))
+
+
+def quote(text, entry="rule", file=None, under=None):
+    return Quote(entry, text, file, under, Location("prompts/guard.jevc.yaml", 7, 13))
+
+
+def resolved(prose, quotes, lock=None):
+    quotes = [quote(each) if isinstance(each, str) else each for each in quotes]
+    return resolve_quotes(prose, lock or Lock(), quotes)
+
+
+def parse_lock(text, path=LOCK):
+    return read_lock(Overlay({path: text.encode()}), path)
+
+
+def accept(prose, quotes, lock=None, mode="rules", only=None):
+    """The lock's text after accepting what is unreviewed."""
+    lock = lock or Lock()
+    resolution = resolved(prose, quotes, lock)
+    cited = {each.id for each in resolution.cited.values()}
+    fates = {
+        each.id: ("enforced" if each.id in cited else "prose", None)
+        for each in unreviewed(prose, lock, resolution, mode)
+        if only is None or each.text == only
+    }
+    return render_lock(LOCK, prose, lock, fates)
+
+
+def locked(files, quotes, **options):
+    return parse_lock(accept(load(files), quotes, **options))
+
+
+def findings(prose, quotes, lock, mode="rules"):
+    resolution = resolved(prose, quotes, lock)
+    return [*prose.diagnostics, *resolution.diagnostics, *review(prose, lock, resolution, mode)]
+
+
+def rules(diagnostics):
+    return [each.rule for each in diagnostics]
+
+
+def rest(files, *quotes):
+    prose = load(files)
+    resolution = resolved(prose, quotes)
+    assert not resolution.diagnostics
+    return residual(prose, resolution)
