@@ -37,9 +37,13 @@ def doubling(wrap: Callable[[Any], Any]) -> dict[str, Any]:
 def seconds(schema: dict[str, Any], expected_errors: list[str]) -> float:
     source = Overlay({"wide.jevc.yaml": SPEC, "wide.json": json.dumps(schema, indent=2).encode()})
     gc.collect()
-    start = time.process_time()
-    report = compile_spec(source, "wide.jevc.yaml")
-    spent = time.process_time() - start
+    gc.disable()  # as timeit does: a full collection costs by all else that the process holds
+    try:
+        start = time.process_time()
+        report = compile_spec(source, "wide.jevc.yaml")
+        spent = time.process_time() - start
+    finally:
+        gc.enable()
     errors = [each.rule for each in report.diagnostics if each.severity == "error"]
     if errors != expected_errors:
         raise RuntimeError(f"expected the errors {expected_errors}, and got {errors}")
@@ -47,7 +51,7 @@ def seconds(schema: dict[str, Any], expected_errors: list[str]) -> float:
 
 
 def measure() -> list[tuple[str, float, float]]:
-    """(label, ratio of CPU time, limit). Ten small runs face one large, so noise hits both alike."""
+    """(label, ratio of CPU time, limit). Ten small runs face one large, to share the noise."""
     seconds(wide(200), [])  # imports
     runs = [
         (mean(seconds(wide(200), []) for _ in range(10)), seconds(wide(2000), [])) for _ in range(7)

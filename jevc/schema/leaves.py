@@ -9,6 +9,7 @@ from typing import Any
 from jevc.schema.ledger import Ledger
 from jevc.schema.shapes import (
     UNIONS,
+    FreeForm,
     Member,
     NotMapped,
     Parts,
@@ -77,7 +78,7 @@ def map_leaf(job: Job, field: Field, shape: Shape) -> Plan | None:
     if members is None:
         if shape.types == {"array"} and len(shape.solid_arms) == 1:
             return _map_array(job, field, shape)
-        raise NotMapped(_why_free(shape))
+        raise FreeForm(_why_free(shape))
     if not members:
         job.ledger.leave(field, "dropped", "the schema allows it no value")
         return None
@@ -172,16 +173,16 @@ def _map_array(job: Job, field: Field, shape: Shape) -> Plan:
     parts = shape.parts + shape.solid_arms[0]
     listing = having(parts, "items", "prefixItems")
     if any(isinstance(part.value[keyword], list) for part, keyword in listing):
-        raise NotMapped("a tuple: only an array of one enum becomes decisions")
+        raise FreeForm("a tuple: only an array of one enum becomes decisions")
     if not listing:
-        raise NotMapped("an array of any values: only an array of one enum becomes decisions")
+        raise FreeForm("an array of any values: only an array of one enum becomes decisions")
     items = shape_of(job.schemas, flatten(job.schemas, [p.child("items") for p, _ in listing]))
     _refuse_beyond(items)
     members = finite(job.schemas, items) if having(items.all_parts, "enum", "const") else None
     members = [member for member in members or () if member.value is not None]
     if not members:
         kind = {"object": "objects", "string": "free strings"}.get("".join(items.types), "values")
-        raise NotMapped(f"an array of {kind}: only an array of one enum becomes decisions")
+        raise FreeForm(f"an array of {kind}: only an array of one enum becomes decisions")
     if len(members) > MAX_OPTIONS:
         raise NotMapped(
             f"it has {len(members):,} members, and an array takes at most {MAX_OPTIONS}"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
 from jevc.files.source import relative
 from jevc.program.model import Citation, Decision
-from jevc.schema.checks import ID_COLLISION, UNKEPT_CONSTRAINT
+from jevc.schema.checks import ID_COLLISION, UNKEPT_CONSTRAINT, UNMAPPED_FIELD
 from jevc.schema.residual import Outline
 from jevc.schema.shapes import Member
 from jevc.schema.sites import Schemas, Site
@@ -75,6 +75,11 @@ class Ledger:
         )
         if fate == "residual":
             self._outline.add_field(field)
+
+    def warn_unmapped(self, field: Field, reason: str) -> None:
+        message = f"`{field.id}` is left to the LLM: {reason}"
+        help = "simplify the field, or accept this with `lint: {unmapped-field: off}` in the spec"
+        self._warnings.append(UNMAPPED_FIELD.at(field.site.location(), message, help))
 
     def cannot_keep(self, field: Field, site: Site, keyword: str, fate: Fate, why: str) -> None:
         reason = f"{shown(keyword)} is not kept: {why}"

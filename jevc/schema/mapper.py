@@ -9,6 +9,7 @@ from jevc.schema.leaves import Job, Plan, Shape, choose, constant, map_leaf, sha
 from jevc.schema.ledger import Ledger, Left, Mapped
 from jevc.schema.shapes import (
     UNIONS,
+    FreeForm,
     Member,
     NotMapped,
     Parts,
@@ -64,11 +65,12 @@ def _map_field(job: Job, field: Field) -> Plan | None:
             return _map_object(job, field, parts + shape.solid_arms[0])
         if tag := find_tag(job.schemas, parts, shape.solid_arms):
             return _map_union(job, field, shape, tag)
-        reason = "a union of objects with no tag: give each arm a `const` field of the same name"
+        raise NotMapped("a union of objects with no tag, a `const` field that tells them apart")
     except NotMapped as refusal:
-        reason = str(refusal)
-    job.ledger.leave(field, "residual", reason)
-    return None
+        job.ledger.leave(field, "residual", str(refusal))
+        if not isinstance(refusal, FreeForm):
+            job.ledger.warn_unmapped(field, str(refusal))
+        return None
 
 
 def _is_object(parts: Parts) -> bool:
@@ -98,7 +100,7 @@ def _map_object(job: Job, field: Field, parts: Parts, has_open_unions: bool = Fa
             return {"object": {}}  # a tool with no parameters
         if is_closed and not _extra_fields(parts):
             return constant(job, field, {})
-        raise NotMapped("an object with free keys: only named `properties` become decisions")
+        raise FreeForm("an object with free keys: only named `properties` become decisions")
     tied = _report_ties(job, field, parts, has_open_unions)
     _report_extras(job, field, parts, properties)
     plans = _map_properties(job, field.inside(), properties, _required(parts), tied)

@@ -29,7 +29,11 @@ _TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string
 
 
 class NotMapped(Exception):
-    """The field goes to the residual, for this reason."""
+    """The field goes to the residual, for this reason. The user is warned."""
+
+
+class FreeForm(NotMapped):
+    """The same for a field that is open-ended by design, so with no warning."""
 
 
 @dataclass(frozen=True)

@@ -168,6 +168,10 @@ def assert_within_wire_bounds(result):
     assert all(line == line.rstrip() for line in result.residual.split("\n"))
 
 
+def has_unkept_constraint(result):
+    return any(each.rule == "unkept-constraint" for each in result.diagnostics)
+
+
 def check_generated(seed):
     generator = Generator(seed)
     result = mapped(generator.schema)
@@ -193,7 +197,7 @@ def check_soup(seed):
     assert top_fields(state) == ["a", "b"]
     assert declared(state, ["a", rng.choice(["b", 0, "length"])]) != "required"
     Draft202012Validator.check_schema(state)
-    for _ in range(0 if result.diagnostics else 3):
+    for _ in range(0 if has_unkept_constraint(result) else 3):
         try:
             Draft202012Validator(schema).validate(random_value(rng, result))
         except RecursionError:  # a schema that is its own `allOf` has no meaning

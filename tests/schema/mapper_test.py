@@ -199,6 +199,13 @@ def test_field_with_no_valid_value_is_dropped(schema):
     assert fates(result) == {"x": "dropped"} and decoded(result, {}) == {}
 
 
+def test_only_a_cycle_or_a_limit_is_worth_a_warning():
+    result = mapped(having(text=STRING, parent={"$ref": "#"}, code={"enum": list(range(300))}))
+    assert [each.rule for each in result.diagnostics] == ["unmapped-field"] * 2
+    assert "`parent` is left to the LLM: a cycle" in result.diagnostics[0].message
+    assert "`code`" in result.diagnostics[1].message and "255" in result.diagnostics[1].message
+
+
 def test_required_and_default_do_not_change_the_questions():
     optional = mapped({"properties": {"x": TEAM | {"default": "billing"}}})
     assert optional.decisions == mapped(having(x=TEAM)).decisions

@@ -11,7 +11,7 @@ from jevc.files.parsing import parse_data
 from jevc.files.source import Overlay
 from jevc.schema.mapper import map_schema
 from jevc.schema.state import load_state_schema
-from tests.schema.generators import assert_within_wire_bounds, random_value
+from tests.schema.generators import assert_within_wire_bounds, has_unkept_constraint, random_value
 from tests.schema.support import SPEC
 from tests.support.machine import shared_data
 
@@ -67,7 +67,7 @@ def test_every_leaf_is_accounted_for_and_the_value_is_valid():
             is_in_residual = any(".".join(path).startswith(f"{it.id}.") for it in result.left)
             assert is_own or is_in_residual, (arguments[1], path)
         validator = Draft202012Validator(without_required(whole))
-        for _ in range(0 if result.diagnostics else 5):
+        for _ in range(0 if has_unkept_constraint(result) else 5):
             validator.validate(random_value(rng, result))
     assert count >= 89
 
