@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -72,9 +72,16 @@ class Case:
         return self.document.locate("cases", self.index, *(keys or ("id",)))
 
 
+class LeftOut(NamedTuple):
+    id: str
+    location: Location
+    why: Diagnostic
+
+
 @dataclass(frozen=True)
 class Cases:
     sound: tuple[Case, ...]
+    left_out: tuple[LeftOut, ...]
     paths: tuple[str, ...]
     diagnostics: tuple[Diagnostic, ...]  # for the files and cases that are left out
 
@@ -83,19 +90,25 @@ def load_cases(source: Source, spec: Spec) -> Cases:
     findings = Findings(spec.document)
     paths = select(source, "cases", spec.shape.cases, findings).paths
     cases: dict[str, Case] = {}
+    left_out = []
     for path in paths:
+        if path == spec.recording:  # a folder or a glob may take it in
+            continue
         with findings.catching():
             document = parse_yaml(read_text(source, path, limit=DATA_FILE_BYTES), path)
             for index, data in enumerate(validate(_CaseFile, document.data, document).cases):
                 try:
                     case = _case(data, document, index, spec.program)
+                    if (first := cases.setdefault(case.id, case)) is not case:
+                        message = f"the case `{case.id}` is already at {first.locate()}"
+                        raise InvalidInput(DUPLICATE_ID.at(case.locate(), message, "rename one"))
                 except InvalidInput as error:
                     findings.all += error.diagnostics
-                    continue
-                if (first := cases.setdefault(case.id, case)) is not case:
-                    message = f"the case `{case.id}` is already at {first.locate()}"
-                    findings.all.append(DUPLICATE_ID.at(case.locate(), message, "rename one"))
-    return Cases(tuple(cases.values()), paths, tuple(findings.all))
+                    id = data.get("id") if isinstance(data, dict) else None
+                    name = str(id) if id and isinstance(id, str) else f"case {index + 1}"
+                    at = document.locate("cases", index, "id")
+                    left_out.append(LeftOut(name, at, error.diagnostics[0]))
+    return Cases(tuple(cases.values()), tuple(left_out), paths, tuple(findings.all))
 
 
 def _case(data: Any, document: Document, index: int, program: Program) -> Case:
@@ -109,7 +122,7 @@ def _case(data: Any, document: Document, index: int, program: Program) -> Case:
         shape.id,
         state,
         shape.verdict,
-        expect={id: band.model_dump(exclude_unset=True) for id, band in shape.expect.items()},
+        expect={id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()},
         labels={id: _label(program.decisions.get(id), it) for id, it in shape.labels.items()},
         known_failure=shape.known_failure,
         document=document,
@@ -132,7 +145,10 @@ def _problems(case: Case, program: Program) -> Iterator[Diagnostic]:
     if case.verdict is None and not case.expect and not case.labels:
         help = "add `verdict`, `expect` or `labels`"
         yield BROKEN_CASE.at(case.locate(), f"`{case.id}` asserts nothing", help)
-    if case.verdict is not None and case.verdict not in program.verdicts:
+    if case.verdict is not None and not program.rules:
+        message = f"`{case.id}` expects a verdict, and a program with no rules gives none"
+        yield BROKEN_CASE.at(case.locate("verdict"), message, "add a rule, or use `expect`")
+    elif case.verdict is not None and case.verdict not in program.verdicts:
         message = f"`{case.verdict}` is not one of the `verdicts`"
         yield BROKEN_CASE.at(
             case.locate("verdict"), message, suggest(case.verdict, program.verdicts)

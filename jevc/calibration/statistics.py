@@ -1,0 +1,114 @@
+"""How right the answers are, and how well their probabilities say so."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jevc.calibration.replay import Replayed, replay
+from jevc.files.source import Source
+from jevc.program.model import Decision, Program
+from jevc.spec.model import Spec
+from jevc.wire.answers import Answer
+
+Label = bool | str | int
+
+BINS = 10
+_Z = 1.959964  # 95%
+
+
+class Sample(NamedTuple):
+    label: Label
+    said: Label
+    p: float  # the probability that was given to `said`
+
+    @property
+    def is_right(self) -> bool:
+        return self.said == self.label
+
+
+class Bin(NamedTuple):
+    n: int
+    mean_p: float
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class Statistics:
+    n: int
+    accuracy: float
+    interval: tuple[float, float]  # Wilson's, at 95%
+    mean_p: float
+    ece: float
+    brier: float
+    bins: tuple[Bin, ...]
+    confusion: Mapping[tuple[Label, Label], int]  # by (label, said)
+
+
+def decision_statistics(spec: Spec, source: Source) -> dict[str, Statistics]:
+    """By decision id, for those that have a labelled case with a recorded answer."""
+    samples = decision_samples(spec.program, replay(spec, source).cases)
+    return {id: measure(found) for id, found in samples.items() if found}
+
+
+def prediction(decision: Decision, answer: Answer) -> tuple[Label, float]:
+    """What the answer says, and the probability that it gives to that."""
+    if decision.kind == "noul":
+        noul = answer["noul"]
+        return noul >= 0.5, max(noul, 1 - noul)
+    spread = answer["probabilities"]
+    if decision.kind == "choice":
+        return answer["choice"], spread[answer["choice"]]
+    level = max(range(len(decision.criteria)), key=lambda level: spread[str(level)])
+    return level, spread[str(level)]
+
+
+def decision_samples(program: Program, cases: Iterable[Replayed]) -> dict[str, list[Sample]]:
+    samples: dict[str, list[Sample]] = {id: [] for id in program.decisions}
+    for each in cases:
+        for id, label in each.case.labels.items():
+            if id in each.answers:
+                said, p = prediction(program.decisions[id], each.answers[id])
+                samples[id].append(Sample(label, said, p))
+    return samples
+
+
+def verdict_samples(program: Program, cases: Iterable[Replayed]) -> list[Sample]:
+    """A verdict is as sure as the least sure answer that was asked for."""
+    samples = []
+    for each in cases:
+        if each.case.verdict is not None and (verdict := each.verdict(program)) is not None:
+            ps = (prediction(program.decisions[id], each.answers[id])[1] for id in each.asked)
+            samples.append(Sample(each.case.verdict, verdict, min(ps, default=1.0)))
+    return samples
+
+
+def measure(samples: Sequence[Sample]) -> Statistics:
+    """There must be at least one sample."""
+    pairs = sorted((sample.p, sample.is_right) for sample in samples)
+    n, mean_p, accuracy = _bin(pairs)
+    cuts = (pairs[index * n // BINS : (index + 1) * n // BINS] for index in range(BINS))
+    bins = tuple(_bin(cut) for cut in cuts if cut)
+    return Statistics(
+        n,
+        accuracy,
+        _wilson(accuracy, n),
+        mean_p,
+        ece=math.fsum(each.n * abs(each.mean_p - each.accuracy) for each in bins) / n,
+        brier=math.fsum((p - is_right) ** 2 for p, is_right in pairs) / n,
+        bins=bins,
+        confusion=Counter((sample.label, sample.said) for sample in samples),
+    )
+
+
+def _bin(pairs: Sequence[tuple[float, bool]]) -> Bin:
+    n = len(pairs)
+    return Bin(n, math.fsum(p for p, _ in pairs) / n, sum(is_right for _, is_right in pairs) / n)
+
+
+def _wilson(share: float, n: int) -> tuple[float, float]:
+    pull = _Z**2 / n
+    middle = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return max(0.0, middle - half), min(1.0, middle + half)
