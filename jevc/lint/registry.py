@@ -1,16 +1,35 @@
-"""Every lint rule. A new one is a module that defines `RULE`, and a line here."""
+"""Every lint rule. A new one is a module that defines `RULE`, and its name here."""
+
+from importlib import import_module
 
 from jevc.diagnostics.model import Diagnostic
-from jevc.lint import floating_model, unlisted_instruction_file
+from jevc.lint.rule import LintRule
 from jevc.lint.unlisted_instruction_file import unlisted_instruction_files
 from jevc.spec.model import Spec
 
 __all__ = ["RULES", "lint", "unlisted_instruction_files"]
 
-RULES = (
-    floating_model.RULE,
-    unlisted_instruction_file.RULE,
+_MODULES = (
+    "verdict_question",
+    "dependent_questions",
+    "compound_question",
+    "embedded_exception",
+    "embedded_pattern",
+    "no_fallback_option",
+    "sibling_reference",
+    "polarity_mismatch",
+    "arithmetic",
+    "date_arithmetic",
+    "two_scale_score",
+    "generation",
+    "floating_model",
+    "whole_line_exemption",
+    "ignored_scope",
+    "denied_recommendation",
+    "unlisted_instruction_file",
 )
+
+RULES: tuple[LintRule, ...] = tuple(import_module(f"jevc.lint.{name}").RULE for name in _MODULES)
 
 
 def lint(spec: Spec) -> list[Diagnostic]:

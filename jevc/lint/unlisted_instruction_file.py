@@ -1,6 +1,5 @@
 """An instruction file that agents read and no spec does."""
 
-import posixpath
 from collections.abc import Sequence
 
 from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
@@ -10,7 +9,7 @@ from jevc.lint.rule import LintRule, Page
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.prose.mentions import mentions_in
 from jevc.prose.prompts import read_prompts
-from jevc.prose.statements import Statement
+from jevc.prose.statements import Statement, reads_as_ban
 from jevc.spec.selection import Selector
 
 CHECK = Check(
@@ -19,6 +18,8 @@ CHECK = Check(
     "warning",
     adjustable=True,
 )
+
+_POINTERS = ("see", "read", "follow", "please", "also", "and", "the", "in", "for", "instructions")
 
 
 def unlisted_instruction_files(
@@ -67,17 +68,25 @@ def _says_more(source: Source, path: str, known: set[str | None]) -> bool:
 
 
 def _is_bare(statement: Statement) -> bool:
-    words = statement.text.split()
-    title = posixpath.basename(statement.location.file)
-    return all(word.startswith("@") or word in ("#", title) for word in words)
+    """A title, a comment, or imports with at most a few words that point at them."""
+    if statement.kind == "html":
+        return statement.text.startswith("<!--") and statement.text.endswith("-->")
+    if statement.kind == "heading":
+        return not reads_as_ban(statement.text)
+    words = [word.strip(".,:").lower() for word in statement.text.split()]
+    imports = len(list(mentions_in(statement)))
+    return imports > 0 and sum(word not in _POINTERS for word in words) == imports
 
 
 RULE = LintRule(
     CHECK,
     None,
     Page(
-        why="The gate reads only the files under `prompts`.",
-        misfires="None.",
+        why="The gate reads only the files under `prompts` and what they import. A ban in any "
+        "other file is never reviewed or enforced, while `check` passes.",
+        misfires="A link to a listed file, a copy of one, an empty file and a file that only "
+        "imports listed ones are not reported. Exclude a sample or a vendored file with `!` under "
+        "`prompts`, or in `.jevcignore`.",
         bad="prompts: [AGENTS.md]\n",
         good="prompts: [AGENTS.md, web/AGENTS.md]\n",
         files={"AGENTS.md": "Be brief.\n", "web/AGENTS.md": "Never edit `dist/`.\n"},

@@ -1,0 +1,111 @@
+"""A rule that reaches further than the file that states it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from jevc.diagnostics.model import Check, Diagnostic
+from jevc.diagnostics.wording import listed
+from jevc.files import globs
+from jevc.lint.citations import citations
+from jevc.lint.rule import LintRule, Page
+from jevc.program.model import TOOL_CALL, Pattern
+from jevc.spec.model import Spec
+
+CHECK = Check(
+    "ignored-scope",
+    "A rule applies everywhere, though its prompt is about one folder or one kind of file.",
+    "warning",
+    adjustable=True,
+)
+
+_EVERYTHING = ("**", "**/*", "*", ".")
+
+
+def find(spec: Spec) -> Iterator[Diagnostic]:
+    program = spec.program
+    scopes = {file.path: file.scope for file in spec.prose.files}
+    if program.state != TOOL_CALL or not any(scopes.values()):
+        return
+    cited = citations(spec)
+    for id, rule in program.rules.items():
+        files = list(dict.fromkeys(it.location.file for it in cited.get(id, {}).values()))
+        if not files or not all(scopes[file] for file in files):
+            continue
+        scope = [glob for file in files for glob in scopes[file] if not glob.startswith("!")]
+        folders = [_folder(glob) for glob in scope]
+        for clause in rule.when if scope else ():
+            patterns = [program.patterns.get(it.id) for it in clause if it.value is True]
+            if not any(_keeps_to(folders, pattern) for pattern in patterns if pattern):
+                message = f"`{id}` is not limited to {listed(scope)}, the scope of {listed(files)}"
+                yield CHECK.at(spec.locate(id), message, _help(scope, folders), id)
+                break
+
+
+def _keeps_to(folders: Sequence[str], pattern: Pattern) -> bool:
+    if pattern.field in ("path", "cwd"):
+        return True
+    # A command works on no one kind of file, so `**/*.py` cannot narrow it.
+    if "" in folders and (pattern.command or pattern.flags or pattern.all_flags):
+        return True
+    for written in (pattern.cwd, pattern.writes, pattern.reads, pattern.args):
+        wanted = [glob for glob in written if not glob.startswith("!")]
+        if wanted and all(_is_inside(glob, folders) for glob in wanted):
+            return True
+    return False
+
+
+def _is_inside(glob: str, folders: Sequence[str]) -> bool:
+    if glob in _EVERYTHING:
+        return False
+    routes = [each.route for each in globs.parse((glob,))]
+    outer = [globs.route(folder) for folder in folders]
+    return all(any(globs.covers(folder, route) for folder in outer) for route in routes)
+
+
+def _folder(glob: str) -> str:
+    """The part that names folders: `apps/*/src` of `apps/*/src/**/*.ts`."""
+    *names, last = glob.split("/")
+    names += [] if "*" in last else [last]
+    return "/".join(takewhile(lambda name: name != "**" and "{" not in name, names))
+
+
+def _help(scope: Sequence[str], folders: Sequence[str]) -> str:
+    for_files = f"`writes: [{', '.join(f'{glob!r}' for glob in scope)}]`"
+    if "" in folders:
+        return f"require a pattern with {for_files}"
+    for_commands = f"`cwd: [{', '.join(dict.fromkeys(folders))}]`"
+    return f"limit its pattern: {for_commands} for a command, or paths within {for_files}"
+
+
+RULE = LintRule(
+    CHECK,
+    find,
+    Page(
+        why="A host applies a nested instruction file to its own folder, and a file with globs in "
+        "its front matter to those paths. jevc never applies that scope by itself, and paths in "
+        "patterns start at the root. So a ban meant for one package can stop the whole repository, "
+        "or guard `dist` at the root in place of the package's own.",
+        misfires="A nested file may state a rule for the whole repository. Waive the rule there, "
+        "or move the sentence to the root file.",
+        bad="""\
+prompts: [macos/AGENTS.md]
+state: tool-call
+patterns:
+  zig_build:
+    command: zig build
+    then: deny
+    source: Do not use `zig build`.
+""",
+        good="""\
+prompts: [macos/AGENTS.md]
+state: tool-call
+patterns:
+  zig_build:
+    command: zig build
+    cwd: [macos]
+    then: deny
+    source: Do not use `zig build`.
+""",
+        files={"macos/AGENTS.md": "Do not use `zig build`.\n"},
+    ),
+)
