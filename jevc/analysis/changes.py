@@ -52,12 +52,15 @@ def obstacles(old: Program, new: Program) -> Iterator[str]:
                 yield f"{change}, and its answer is part of the result."
             if set(before.needs) != set(after.needs):
                 yield f"The fields without which `{after.id}` is not asked changed."
-    if not told and old.decoder != new.decoder:
+    is_shifted = any(before.offset != after.offset for before, after in kept)
+    if not told and (is_shifted or old.decoder != new.decoder):
         yield "The value that the answers decode to changed."
 
 
 def remarks(old: Program, new: Program) -> Iterator[str]:
-    """The changed settings that the comparison of verdicts takes into account."""
+    """The changed settings that do not stand in the way of comparing verdicts."""
+    if old.state != new.state:
+        yield "The declared `state` changed, so other states may be refused."
     if not (old.rules and new.rules):
         return
     if old.verdicts != new.verdicts:

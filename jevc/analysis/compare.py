@@ -36,7 +36,7 @@ class Comparison:
     relation: Relation
     differences: tuple[Difference, ...] = ()  # these take reworded evidence to come out as before
     notes: tuple[str, ...] = ()  # sentences; first come those on what could not be compared
-    old_rules: tuple[str, ...] = ()  # the rules whose logic the other program lacks
+    old_rules: tuple[str, ...] = ()  # the rules whose logic or evidence the other program lacks
     new_rules: tuple[str, ...] = ()
 
 
@@ -45,15 +45,12 @@ def compare(old: Program, new: Program, steps: int = STEPS) -> Comparison:
     pairs = reworded(old, new)
     same = {content(before): content(after) for before, after in pairs if can_agree(before, after)}
     differences: list[Difference] = []
-    changed: list[list[str]] = [[], []]
+    own: tuple[list[int], list[int]] = [], []
     is_decided = True
     try:
         inputs = Inputs(Formulas(steps), [old, new], same)
         sides = Encoding(inputs, 0), Encoding(inputs, 1)
         own = _own_rules(*sides), _own_rules(*reversed(sides))
-        changed = [
-            [side.rules[n].id for n in rules] for side, rules in zip(sides, own, strict=True)
-        ]
         # Where a question changed its kind, any example would only restate that.
         if (old.rules or new.rules) and all(can_agree(*pair) for pair in pairs):
             for direction in _DIRECTIONS:
@@ -77,7 +74,9 @@ def compare(old: Program, new: Program, steps: int = STEPS) -> Comparison:
     elif directions:
         relation = "looser" if "looser" in directions else "stricter"
     notes = (*unclear, *remarks(old, new))
-    return Comparison(relation, tuple(differences), notes, tuple(changed[0]), tuple(changed[1]))
+    ids = {after.id for _, after in pairs}
+    changed = _changed_rules(old, own[0], ids), _changed_rules(new, own[1], ids)
+    return Comparison(relation, tuple(differences), notes, *changed)
 
 
 def direction_of(old: Program, new: Program, was: str | None, now: str | None) -> Direction | None:
@@ -94,6 +93,15 @@ def direction_of(old: Program, new: Program, was: str | None, now: str | None) -
     if falls and falls[0]:
         return "looser"
     return "stricter" if falls and not any(falls) else "unranked"
+
+
+def _changed_rules(program: Program, own: list[int], reworded_ids: set[str]) -> tuple[str, ...]:
+    indexes = set(own)
+    return tuple(
+        rule.id
+        for index, rule in enumerate(program.rules.values())
+        if index in indexes or not reworded_ids.isdisjoint(rule.evidence)
+    )
 
 
 def _own_rules(side: Encoding, other: Encoding) -> list[int]:
