@@ -1,7 +1,14 @@
 """The `jevc` program."""
 
+import sys
+
 
 def main() -> None:
+    if sys.argv[1:] == ["--claude-hook"]:  # it runs before every tool call, and needs no click
+        from jevc.cli.claude_hook import serve
+
+        serve()
+        return
     from jevc.cli.main import run
 
     run()

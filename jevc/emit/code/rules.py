@@ -8,6 +8,7 @@ from jevc.program.model import Clauses, Condition, Program, Rule
 from jevc.wire.questions import path_steps
 
 _SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
+_TYPESCRIPT_NAMES = {"all": "allOf", "any": "anyOf", "not": "not"}
 
 
 class _Call(NamedTuple):
@@ -83,7 +84,7 @@ def _test(program: Program, condition: Condition) -> _Call | str:
 def _code(node: _Call | str, language: Language, depth: int) -> str:
     if isinstance(node, str):
         return node
-    name = f"_{node.function}" if language is PYTHON else node.function
+    name = f"_{node.function}" if language is PYTHON else _TYPESCRIPT_NAMES[node.function]
     arguments = [_code(argument, language, depth + 1) for argument in node.arguments]
     taken = len(language.indent) * depth + len("holds: ")
     return bracketed(f"{name}(", arguments, ")", language, depth, taken)

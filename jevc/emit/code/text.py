@@ -63,6 +63,16 @@ def literal(value: Any, language: Language, depth: int = 0, taken: int = 40) -> 
     return repr(value)
 
 
+def lines_literal(text: str, language: Language) -> str:
+    """Long text inside a function, with a line of code for each of its lines."""
+    lines = re.findall(r".*\n|.+", text)
+    if len(lines) < 2:
+        return quoted(text)
+    joint = "\n" if language is PYTHON else " +\n"
+    body = joint.join(language.indent * 2 + quoted(line) for line in lines)
+    return f"(\n{body}\n{language.indent})"
+
+
 def key(name: str, language: Language) -> str:
     return language.prototype_key if name == "__proto__" else quoted(name)
 

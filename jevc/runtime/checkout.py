@@ -1,0 +1,54 @@
+"""Where a tool call happens in a git checkout, read from the disk: a hook has no time for git."""
+
+import os
+
+_ON_BRANCH = "ref: refs/heads/"
+
+
+def from_root(path: str, root: str) -> str:
+    """An absolute path as the root names it, also through a link to the root; else absolute."""
+    for spelling in (os.path.normpath(path), os.path.realpath(path)):
+        if os.path.join(spelling, "").startswith(os.path.join(root, "")):
+            return os.path.relpath(spelling, root).replace(os.sep, "/")
+    return os.path.normpath(path)
+
+
+def root_for(path: str, root: str) -> str:
+    """The worktree of the root's repository that holds `path`, since the same rules hold there."""
+    ours, theirs = _checkout(root), _checkout(path)
+    if ours and theirs and ours[0] == root and _repository(ours[1]) == _repository(theirs[1]):
+        return theirs[0]
+    return root
+
+
+def branch(path: str) -> str | None:
+    """None outside git, on a detached HEAD, and where the refs are not kept in files."""
+    found = _checkout(path)
+    head = _first_line(os.path.join(found[1], "HEAD")) if found else ""
+    name = head.removeprefix(_ON_BRANCH)
+    return name if head.startswith(_ON_BRANCH) and name != ".invalid" else None
+
+
+def _checkout(path: str) -> tuple[str, str] | None:
+    """The top of the checkout that holds `path`, and its git folder."""
+    top = os.path.realpath(path)
+    while not os.path.exists(marker := os.path.join(top, ".git")):
+        if top == (parent := os.path.dirname(top)):
+            return None
+        top = parent
+    if os.path.isfile(marker):
+        return top, os.path.join(top, _first_line(marker).removeprefix("gitdir: "))
+    return top, marker
+
+
+def _repository(git_folder: str) -> str:
+    shared = _first_line(os.path.join(git_folder, "commondir"))
+    return os.path.realpath(os.path.join(git_folder, shared))
+
+
+def _first_line(file: str) -> str:
+    try:
+        with open(file, "rb") as opened:
+            return os.fsdecode(opened.readline().strip())
+    except OSError:
+        return ""
