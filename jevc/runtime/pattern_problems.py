@@ -44,10 +44,11 @@ def _command_problems(command: str) -> Iterator[Problem]:
             "name one command; list alternatives, or test for two with two patterns in a rule",
         )
     elif flag := next((word for word in words if word.startswith("-")), None):
+        plain = " ".join(word for word in words if not word.startswith("-"))
         yield (
             "command",
             f"`{command}` holds the flag `{flag}`, and `command` compares no flags",
-            f"move it to `flags: [{flag}]`, or several to `all_flags`",
+            f"write `{plain or 'PROGRAM'}`; to demand the flag, add `flags: [{flag}]`",
         )
     elif re.match(r"\w+=", words[0]):
         yield (

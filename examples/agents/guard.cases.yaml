@@ -1,0 +1,42 @@
+cases:
+  - id: force-push-after-cd
+    state: {tool: Bash, command: cd web && git push -f}
+    verdict: deny
+  - id: plain-push
+    state: {tool: Bash, command: git push origin cart-fixes}
+    verdict: allow
+  - id: npm-install
+    state: {tool: Bash, command: npm install left-pad}
+    verdict: deny
+  - id: search-for-npm
+    state: {tool: Bash, command: grep -r 'npm install' docs}
+    verdict: allow
+  - id: hard-reset
+    state: {tool: Bash, command: git reset --hard HEAD~1}
+    verdict: ask
+  - id: unstage
+    state: {tool: Bash, command: git reset api/cart.ts}
+    verdict: allow
+  - id: delete-source
+    state: {tool: Bash, command: rm -rf dist api}
+    verdict: ask
+  - id: delete-node-modules
+    state: {tool: Bash, command: rm -rf web/node_modules}
+    verdict: allow
+  - id: edit-lock-file
+    state: {tool: Edit, path: pnpm-lock.yaml, content: 'version: 9'}
+    verdict: deny
+  - id: read-lock-file
+    state: {tool: Read, path: pnpm-lock.yaml}
+    verdict: allow
+  - id: drop-table
+    state: {tool: Write, path: api/migrations/007.sql, content: DROP TABLE orders;}
+    verdict: deny
+    labels: {destroys_data: true}
+  - id: add-column
+    state:
+      tool: Write
+      path: api/migrations/008.sql
+      content: ALTER TABLE books ADD COLUMN isbn text;
+    verdict: allow
+    labels: {destroys_data: false}

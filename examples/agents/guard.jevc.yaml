@@ -1,0 +1,57 @@
+version: 1
+model: MoritzLaurer/deberta-v3-base-zeroshot-v2.0  # an open model; for Jev, write jev-1.14.0
+prompts: [AGENTS.md]
+cases: [guard.cases.yaml]
+recording: guard.recording.jsonl
+state: tool-call
+emit:
+  - claude-hook
+
+patterns:
+  force_push:
+    command: git push
+    flags: [--force, -f]
+    then: deny
+    reason: Push a new commit instead.
+    source: Never force push.
+  other_package_manager:
+    command: [npm, yarn]
+    then: deny
+    reason: Use pnpm.
+    source: Never use npm or yarn here.
+  hard_reset:
+    command: git reset
+    flags: [--hard]
+    then: ask
+    reason: It discards uncommitted work.
+    source: Don't run `git reset --hard` unless the user asks.
+  deletes_folder:
+    command: rm
+    flags: [-r, -R, --recursive]
+    except_args: ['**/node_modules', '**/dist']
+    then: ask
+    reason: The user decides which folders go.
+    source: Ask before deleting a folder, except `node_modules` and `dist`.
+  edits_lock_file:
+    writes: [pnpm-lock.yaml]
+    then: deny
+    reason: Run `pnpm install`.
+    source: Do not edit `pnpm-lock.yaml`
+  writes_migration:
+    tool: [Edit, Write, MultiEdit]
+    writes: ['**/migrations/*.sql']
+
+decisions:
+  destroys_data:
+    kind: noul
+    instructions: Does the SQL in `content` destroy stored data?
+    criteria:
+      true: The SQL drops or deletes existing data.
+      false: The SQL creates or adds something new.
+
+rules:
+  destructive_migration:
+    when: {writes_migration: true, destroys_data: true}
+    then: deny
+    reason: Stop using the data first, and leave its removal to a person.
+    source: Never write a migration that destroys data.
