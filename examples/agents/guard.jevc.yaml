@@ -6,6 +6,7 @@ recording: guard.recording.jsonl
 state: tool-call
 emit:
   - claude-hook
+lint: {ignored-scope: off}  # this folder stands for the root of a project
 
 patterns:
   force_push:
