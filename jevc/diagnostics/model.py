@@ -30,6 +30,7 @@ class Diagnostic:
     location: Location
     help: str
     entry: str | None = None  # the pattern, decision or rule whose `ignore` can waive this
+    leads: bool = False  # printed before the others, wherever it stands
 
 
 @dataclass(frozen=True)

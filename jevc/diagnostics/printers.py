@@ -16,7 +16,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 def ordered(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """By position, each once: two specs may report the same line of a shared prompt."""
-    return sorted(dict.fromkeys(diagnostics), key=lambda d: (d.location, d.rule, d.message))
+    unique = dict.fromkeys(diagnostics)
+    return sorted(unique, key=lambda d: (not d.leads, d.location, d.rule, d.message))
 
 
 def printable(text: str) -> str:
@@ -32,10 +33,10 @@ def as_text(diagnostic: Diagnostic, path: str, line: str | None) -> str:
     lines = [f"{printable(path)}:{where.line}:{where.column}: {label}: {headline}"]
     margin = " " * (len(str(where.line)) + 2)
     if line and line.strip():
-        line = printable(line).replace("\t", " ").rstrip()
+        line = line.rstrip()
         start = min(where.column - 1, len(line) - 1)
         skip = max(0, start - _SNIPPET_WIDTH // 2) if len(line) > _SNIPPET_WIDTH else 0
-        line, start = line[skip : skip + _SNIPPET_WIDTH], start - skip
+        line, start = printable(line[skip : skip + _SNIPPET_WIDTH]).replace("\t", " "), start - skip
         span = line[start : start + where.width if where.width else None]
         carets = click.style("^" * max(1, _columns(span)), fg=colour)
         lines += [f" {where.line} | {line}", f"{margin}| {' ' * _columns(line[:start])}{carets}"]
@@ -69,7 +70,7 @@ def as_annotation(diagnostic: Diagnostic) -> str:
     where = diagnostic.location
     file = _escaped(where.file).replace(":", "%3A").replace(",", "%2C")
     properties = f"file={file},line={where.line},col={where.column},title=jevc {diagnostic.rule}"
-    message = _escaped(f"{diagnostic.message}\nhelp: {diagnostic.help}")
+    message = _escaped(printable(f"{diagnostic.message}\nhelp: {diagnostic.help}"))
     return f"::{diagnostic.severity} {properties}::{message}"
 
 
