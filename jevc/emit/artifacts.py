@@ -2,13 +2,15 @@
 
 import json
 import posixpath
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from jevc.diagnostics.model import Diagnostic
-from jevc.diagnostics.wording import suggest
-from jevc.emit.checks import BROKEN_EMIT, REFUSED_TARGET
+from jevc.diagnostics.model import Diagnostic, InvalidInput
+from jevc.diagnostics.wording import counted, listed
+from jevc.emit.checks import REFUSED_TARGET
 from jevc.emit.code import reducer
+from jevc.emit.copies import Copies
 from jevc.emit.registry import REDUCER, RESIDUAL, TARGETS
+from jevc.emit.requests import narrowed, request_findings
 from jevc.emit.target import Job
 from jevc.files.source import Source, relative
 from jevc.program import stored
@@ -19,7 +21,7 @@ from jevc.spec.model import EmitRequest, Spec
 @dataclass
 class Generated:
     files: dict[str, str] = field(default_factory=dict)  # in the output folder; paths from the root
-    copies: dict[str, str] = field(default_factory=dict)  # what each `to` file must hold
+    copies: dict[str, str | None] = field(default_factory=dict)  # the hosts' files; None must go
     enforced: list[str] = field(default_factory=list)  # lines that say what is enforced where
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
@@ -33,9 +35,21 @@ def generate(spec: Spec, source: Source) -> Generated:
     }
     if spec.shape.residual:
         texts[RESIDUAL] = residual_text(spec)
-    generated = Generated({posixpath.join(spec.out, name): text for name, text in texts.items()})
+    copies = Copies(source, spec.out)
+    files = {posixpath.join(spec.out, name): text for name, text in texts.items()}
+    generated = Generated(files, copies.texts)
+    try:
+        copies.withdraw(kept=[(request.target, request.to) for request in spec.emit])
+    except InvalidInput as error:
+        generated.diagnostics += error.diagnostics
     for request in spec.emit:
-        _emit(spec, request, job, generated)
+        try:
+            _emit(spec, request, job, copies, generated)
+        except InvalidInput as error:
+            generated.diagnostics += (
+                d for d in error.diagnostics if d not in generated.diagnostics
+            )
+    generated.enforced += _carried_nowhere(spec)
     return generated
 
 
@@ -44,20 +58,39 @@ def residual_text(spec: Spec) -> str:
     return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())
 
 
-def _emit(spec: Spec, request: EmitRequest, job: Job, generated: Generated) -> None:
+def _emit(spec: Spec, request: EmitRequest, job: Job, copies: Copies, generated: Generated) -> None:
+    if findings := list(request_findings(spec, request)):
+        raise InvalidInput(*findings)
+    target, job = TARGETS[request.target], narrowed(job, request.only)
     at = spec.document.locate_key(*request.keys)
-    if request.target not in TARGETS:
-        message = f"`{request.target}` is no target"
-        generated.diagnostics.append(BROKEN_EMIT.at(at, message, suggest(request.target, TARGETS)))
-        return
-    target = TARGETS[request.target]
-    if request.only:
-        rules = spec.program.rules
-        picked = {id: rule for id, rule in rules.items() if id in request.only}
-        left_out = tuple(rule for id, rule in rules.items() if id not in picked)
-        job = replace(job, program=replace(spec.program, rules=picked), left_out=left_out)
-    refusals = list(target.backend().refusals(job))
-    for refusal in refusals:
-        generated.diagnostics.append(REFUSED_TARGET.at(at, refusal.reason, refusal.way_out))
-    if not refusals:
-        generated.files[posixpath.join(spec.out, target.file_name)] = target.backend().render(job)
+    if refusals := list(target.backend().refusals(job)):
+        raise InvalidInput(*(REFUSED_TARGET.at(at, it.reason, it.way_out) for it in refusals))
+    text = target.backend().render(job)
+    if request.to is not None:
+        text = copies.install(request.target, text, request.to, at)
+    path = posixpath.join(spec.out, target.file_name)
+    generated.files[path] = text
+    if job.program.rules:
+        generated.enforced.append(_enforcement(request, job, path))
+
+
+def _enforcement(request: EmitRequest, job: Job, path: str) -> str:
+    name, target = request.target, TARGETS[request.target]
+    if name == "json":
+        return f"json: enforces no rule; {path} holds the questions alone"
+    rules = counted(len(job.program.rules), "rule")
+    if request.to is not None:
+        line = f"{name}: enforces {rules} through {request.to}"
+    elif target.usual_place:
+        line = f"{name}: enforces {rules} once you install {path}, or set `to`"
+    else:
+        line = f"{name}: enforces {rules} where your code calls {path}"
+    return f"{line}; leaves out {listed(it.id for it in job.left_out)}" if job.left_out else line
+
+
+def _carried_nowhere(spec: Spec) -> list[str]:
+    carriers = [request for request in spec.emit if request.target != "json"]
+    ids = [id for id in spec.program.rules if all(it.only and id not in it.only for it in carriers)]
+    if not ids or not spec.emit:
+        return []
+    return [f"enforced only where you call `jevc.evaluate`: {listed(ids)}"]

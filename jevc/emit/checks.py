@@ -2,5 +2,13 @@
 
 from jevc.diagnostics.model import Check
 
-BROKEN_EMIT = Check("broken-emit", "An `emit` entry names an unknown target or rule, or repeats.")
+BROKEN_EMIT = Check(
+    "broken-emit", "An `emit` entry repeats, or names a target, rule or file that will not do."
+)
 REFUSED_TARGET = Check("refused-target", "A target cannot carry a rule exactly.")
+HOST_DIFFERS = Check(
+    "host-differs",
+    "On one of the spec's cases, a policy's host would match a pattern otherwise than jevc does.",
+    "warning",
+    True,
+)

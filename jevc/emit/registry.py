@@ -10,6 +10,7 @@ from jevc.program.stored import FILE_NAME
 class Target(NamedTuple):
     file_name: str
     module: str
+    usual_place: str | None = None  # where its host reads it; without one, it takes no `to`
 
     @property
     def is_policy(self) -> bool:
@@ -25,10 +26,10 @@ TARGETS = {
     "sdk": Target("sdk.ts", "code.sdk"),
     "ai-sdk": Target("ai-sdk.ts", "code.ai_sdk"),
     "langchain": Target("langchain_wiring.py", "code.langchain"),
-    "claude-hook": Target("claude_hook.py", "code.claude_hook"),
-    "bouncer": Target("bouncer.yaml", "policy.bouncer"),
-    "toolgate": Target("toolgate.yaml", "policy.toolgate"),
-    "claude": Target("claude.json", "policy.claude"),
+    "claude-hook": Target("claude_hook.py", "code.claude_hook", ".claude/settings.json"),
+    "bouncer": Target("bouncer.yaml", "policy.bouncer", ".bouncer.yaml"),
+    "toolgate": Target("toolgate.yaml", "policy.toolgate", "toolgate.yaml"),
+    "claude": Target("claude.json", "policy.claude", ".claude/settings.json"),
 }
 
 REDUCER = "reducer.py"
