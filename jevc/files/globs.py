@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -76,6 +77,8 @@ def name_matches(glob: str, name: str) -> bool:
         return True
     if is_literal(glob):
         return False
+    if name and "[" not in glob and "\\" not in glob:  # spares a hook the import of wcmatch
+        return fnmatchcase(name, glob)
     from wcmatch import fnmatch
 
     return fnmatch.fnmatch(name, glob, flags=fnmatch.DOTMATCH | fnmatch.FORCEUNIX)

@@ -42,8 +42,8 @@ def tool_state(request: ToolCallRequest) -> dict[str, Any]:
     """The `tool-call` state, from the usual names of arguments. The others become `content`."""
     state: dict[str, Any] = {"tool": request.tool_call["name"]}
     rest = dict(request.tool_call["args"])
-    names = {"command": ["command", "commands", "cmd"], "path": ["file_path", "path"], "cwd": ["cwd"]}
-    for field, keys in names.items():
+    names = {"command": ["command", "commands", "cmd"], "path": ["file_path", "path"]}
+    for field, keys in (names | {"cwd": ["cwd"]}).items():
         if key := next((key for key in keys if rest.get(key) is not None), None):
             value = rest.pop(key)
             is_script = key == "commands" and isinstance(value, list)

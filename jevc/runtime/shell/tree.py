@@ -10,10 +10,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from itertools import pairwise
 from typing import NamedTuple
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from jevc.limits import SHELL_LINE_CHARACTERS
@@ -221,4 +222,11 @@ def _walk(root: Node) -> Iterator[Node]:
 
 @cache
 def _bash() -> Language:
+    # The package's own __init__ imports importlib.resources, a fifth of a hook's time.
+    package = find_spec("tree_sitter_bash")
+    folders = package.submodule_search_locations if package else None
+    if folders and (binding := PathFinder.find_spec("tree_sitter_bash._binding", folders)):
+        return Language(module_from_spec(binding).language())
+    import tree_sitter_bash
+
     return Language(tree_sitter_bash.language())
