@@ -1,17 +1,29 @@
-"""The `jevc` program."""
+"""The `jevc` program. Two quick paths come before the command line proper is imported."""
 
 import gc
 import sys
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--claude-hook"]:  # it runs before every tool call, and needs no click
-        gc.disable()
+    # Most of what jevc allocates lives to the end, so frequent collections only cost time.
+    gc.set_threshold(200_000)
+    try:
+        _run(sys.argv[1:])
+    finally:
+        gc.freeze()  # spares the collection at exit
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments == ["--claude-hook"]:  # it runs before every tool call
         from jevc.cli.claude_hook import serve
 
         serve()
-        gc.freeze()  # spares the collection at exit
         return
+    if arguments[:1] in (["check"], ["compile"]):
+        from jevc.cli.shortcut import replay
+
+        if replay():
+            return
     from jevc.cli.main import run
 
     run()

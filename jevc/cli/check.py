@@ -44,6 +44,7 @@ _MOST_SUMMARIES = 20
     envvar="PRE_COMMIT",
     help="Fail on inputs and artifacts that git does not track. On by itself under pre-commit.",
 )
+@options.no_cache
 @options.root
 def command(
     paths: tuple[str, ...],
@@ -54,6 +55,7 @@ def command(
     fixtures: str | None,
     coverage_xml: str | None,
     hook: bool,
+    no_cache: bool,
     root: str | None,
 ) -> None:
     """Check each spec under PATH against its prompts, artifacts, cases and recording.
@@ -70,27 +72,29 @@ def command(
     if fixtures and (paths or coverage_xml):
         raise click.UsageError("--fixtures takes no PATH and no --coverage-xml")
     disk = options.open_project(root, [fixtures] if fixtures else paths)
+    # The cache holds neither answers nor the outcome of each case.
+    cached = not (no_cache or fixtures or live or coverage_xml or form == "junit")
     if fixtures or live:
         from jevc.cli import replays
 
         outcome = replays.run(disk, paths, fixtures=fixtures, live=live, model=model)
     else:
         scopes = scopes_of(disk, paths)
-        outcome = check_project(disk, scopes, in_hook=hook, progress=output.progress)
+        outcome = check_project(disk, scopes, in_hook=hook, cached=cached, progress=output.progress)
     diagnostics = printers.ordered(outcome.diagnostics)
     failed = has_errors(diagnostics) or (strict and bool(diagnostics))
     if coverage_xml:
         from jevc.cli.case_reports import write_coverage
 
         write_coverage(disk, outcome, coverage_xml)
-    if form in ("text", "github"):
-        if form == "github":
-            click.echo("".join(f"{printers.as_annotation(it)}\n" for it in diagnostics), nl=False)
-        else:
-            output.print_text(diagnostics, disk)
-        _print_summary(disk, outcome, diagnostics, failed)
+    if form == "text":
+        text = output.as_text(diagnostics, disk, disk) + _summary(disk, outcome, failed)
+    elif form == "github":
+        text = "".join(f"{printers.as_annotation(it)}\n" for it in diagnostics)
+        text += _summary(disk, outcome, failed)
     else:
-        click.echo(_for_machines(form, disk, outcome, diagnostics, strict))
+        text = _for_machines(form, disk, outcome, diagnostics, strict) + "\n"
+    output.finish(disk, text, is_repeatable=cached and not failed)
     if failed:
         raise SystemExit(FOUND_A_FAULT)
 
@@ -109,14 +113,13 @@ def _for_machines(
     return printers.as_json(diagnostics, partial(shown, disk))
 
 
-def _print_summary(
-    disk: Disk, outcome: Outcome, diagnostics: Sequence[Diagnostic], failed: bool
-) -> None:
+def _summary(disk: Disk, outcome: Outcome, failed: bool) -> str:
+    lines = []
     for report in outcome.reports[:_MOST_SUMMARIES]:
         if report.summary:
-            lines = [shown(disk, report.path), *(f"  {line}" for line in report.summary)]
-            click.echo(printers.printable("\n".join(lines)))
+            lines += [shown(disk, report.path), *(f"  {line}" for line in report.summary)]
     if (more := len(outcome.reports) - _MOST_SUMMARIES) > 0:
-        click.echo(f"... and {more} more specs")
+        lines.append(f"... and {more} more specs")
     word = click.style("Failed" if failed else "Passed", fg="red" if failed else "green", bold=True)
-    click.echo(f"{word}: {output.tally(diagnostics)}." if diagnostics else f"{word}.")
+    tally = f": {output.tally(outcome.diagnostics)}" if outcome.diagnostics else ""
+    return "".join(f"{printers.printable(line)}\n" for line in lines) + f"{word}{tally}.\n"

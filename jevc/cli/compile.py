@@ -1,15 +1,17 @@
 """`jevc compile`."""
 
 import shlex
+from collections.abc import Iterator
 
 import click
 
 from jevc.cli import options, output
 from jevc.cli.main import FOUND_A_FAULT
 from jevc.diagnostics.model import has_errors
-from jevc.diagnostics.printers import ordered, printable
+from jevc.diagnostics.printers import printable
 from jevc.diagnostics.wording import counted
-from jevc.project.commands import compile_project
+from jevc.project.commands import Outcome, compile_project
+from jevc.project.disk import Disk
 from jevc.project.workspace import scopes_of, shown
 
 
@@ -27,6 +29,7 @@ from jevc.project.workspace import scopes_of, shown
     envvar="PRE_COMMIT",
     help="Exit 1 after any write. On by itself under pre-commit.",
 )
+@options.no_cache
 @options.root
 def command(
     paths: tuple[str, ...],
@@ -35,6 +38,7 @@ def command(
     lift: bool,
     out: str | None,
     hook: bool,
+    no_cache: bool,
     root: str | None,
 ) -> None:
     """Write the artifacts of each spec under PATH, and remove orphans.
@@ -55,21 +59,26 @@ def command(
     if any(path == "-" or path.endswith(".json") for path in paths):
         raise click.UsageError("that is no spec; for one shot add `--emit TARGET` or `--residual`")
     disk = options.open_project(root, paths)
-    outcome = compile_project(disk, scopes_of(disk, paths), progress=output.progress)
-    diagnostics = ordered(outcome.diagnostics)
-    output.print_text(diagnostics, disk)
+    scopes = scopes_of(disk, paths)
+    outcome = compile_project(disk, scopes, cached=not no_cache, progress=output.progress)
+    failed = has_errors(outcome.diagnostics)
+    text = output.as_text(outcome.diagnostics, disk, disk)
+    text += "".join(f"{printable(line)}\n" for line in _summary(disk, outcome, hook))
+    output.finish(disk, text, is_repeatable=not (no_cache or failed or outcome.written))
+    if failed or (hook and outcome.written):
+        raise SystemExit(FOUND_A_FAULT)
+
+
+def _summary(disk: Disk, outcome: Outcome, in_hook: bool) -> Iterator[str]:
     for change in outcome.written:
-        verb = "removed" if change.new is None else "wrote"
-        click.echo(printable(f"{verb} {shown(disk, change.path)}"))
+        yield f"{'removed' if change.new is None else 'wrote'} {shown(disk, change.path)}"
     for report in outcome.reports:
         if report.changes:
-            click.echo(printable(f"{shown(disk, report.path)}: {'; '.join(report.summary)}"))
-    if has_errors(diagnostics):
-        click.echo(f"Failed: {output.tally(diagnostics)}. A spec with an error is not compiled.")
+            yield f"{shown(disk, report.path)}: {'; '.join(report.summary)}"
+    if has_errors(outcome.diagnostics):
+        yield f"Failed: {output.tally(outcome.diagnostics)}. A spec with an error is not compiled."
     elif not outcome.written:
-        click.echo(f"Up to date: {counted(len(outcome.reports), 'spec')}.")
-    if hook and outcome.written:
+        yield f"Up to date: {counted(len(outcome.reports), 'spec')}."
+    if in_hook and outcome.written:
         names = shlex.join(shown(disk, change.path) for change in outcome.written)
-        click.echo(printable(f"Run `git add {names}`, then commit again."))
-    if has_errors(diagnostics) or (hook and outcome.written):
-        raise SystemExit(FOUND_A_FAULT)
+        yield f"Run `git add {names}`, then commit again."

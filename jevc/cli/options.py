@@ -14,6 +14,9 @@ root = click.option(
     type=click.Path(exists=True, file_okay=False),
     help="The project's root. Default: the git top level, else the working folder.",
 )
+no_cache = click.option(
+    "--no-cache", is_flag=True, help="Neither reuse nor keep the results of earlier runs."
+)
 
 
 def open_project(root: str | None, paths: Sequence[str] = ()) -> Disk:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import click
 
+from jevc.cli import shortcut
 from jevc.diagnostics import printers
 from jevc.diagnostics.model import Diagnostic, InvalidInput
 from jevc.diagnostics.wording import counted
@@ -42,6 +43,14 @@ def as_text(diagnostics: Iterable[Diagnostic], source: Source | None, disk: Disk
 
 def print_text(diagnostics: Iterable[Diagnostic], disk: Disk | None, err: bool = False) -> None:
     click.echo(as_text(diagnostics, disk, disk), nl=False, err=err)
+
+
+def finish(disk: Disk, text: str, is_repeatable: bool) -> None:
+    """Prints all of a run's output at once, and keeps it if the next run may repeat it."""
+    click.echo(text, nl=False)
+    if is_repeatable:
+        given = click.get_current_context().params
+        shortcut.remember(disk, given["root"], given["paths"], click.unstyle(text), text)
 
 
 def tally(diagnostics: Sequence[Diagnostic]) -> str:

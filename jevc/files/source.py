@@ -1,12 +1,13 @@
 """The one way in for files. Every path is relative to the root and uses `/`."""
 
 import posixpath
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from jevc.diagnostics.model import InvalidInput, Location
-from jevc.files.checks import OUTSIDE_ROOT, OVER_LIMIT
+from jevc.files.checks import BAD_SYNTAX, OUTSIDE_ROOT, OVER_LIMIT
 from jevc.limits import FILE_BYTES
 
 
@@ -70,6 +71,9 @@ def child_names(paths: Sequence[str], folder: str) -> list[str]:
 
 def resolve(written: str, at: Location) -> str:
     """The root-relative form of a path written at `at`, relative to that file."""
+    if re.search(r"[\x00-\x1f]", written):
+        help = "separate folders with `/`: between double quotes, YAML reads `\\` as an escape"
+        raise InvalidInput(BAD_SYNTAX.at(at, "this path holds a control character", help))
     path = posixpath.normpath(posixpath.join(posixpath.dirname(at.file), written))
     if path.startswith("/") or path.partition("/")[0] == ".." or written.startswith("~/"):
         raise InvalidInput(
@@ -85,6 +89,12 @@ def resolve(written: str, at: Location) -> str:
 def relative(path: str, folder: str) -> str:
     """`path` as seen from `folder`, both relative to the root."""
     return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def linked_outside(path: str) -> InvalidInput:
+    message = f"`{path}` is a link to a place outside the project's root"
+    help = "keep the file inside the root, or widen the root with `--root`"
+    return InvalidInput(OUTSIDE_ROOT.at(Location(path), message, help))
 
 
 def too_large(path: str, limit: int) -> InvalidInput:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from jevc.diagnostics.model import Diagnostic
-from jevc.files.source import Source
-from jevc.limits import FILE_BYTES
 from jevc.lint.registry import unlisted_instruction_files
 from jevc.project import survey
 from jevc.project.disk import Disk
 from jevc.project.freshness import Change
+from jevc.project.observations import files_found
 from jevc.project.ownership import owned_files
 from jevc.project.pipeline import Report, check_spec, compile_spec
+from jevc.project.reports import cached_reports
 from jevc.project.workspace import find_specs, no_spec
 from jevc.project.writing import exclusive, write_files
 
@@ -26,10 +26,16 @@ class Outcome:
 
 
 def check_project(
-    disk: Disk, scopes: Sequence[str], *, in_hook: bool = False, progress: Progress = iter
+    disk: Disk,
+    scopes: Sequence[str],
+    *,
+    in_hook: bool = False,
+    cached: bool = False,
+    progress: Progress = iter,
 ) -> Outcome:
-    source = _Watched(disk)
-    reports = [check_spec(source, path) for path in progress(find_specs(disk, scopes))]
+    disk.files()  # .jevcignore is an input too
+    reports = _reports(disk, progress(find_specs(disk, scopes)), check_spec, cached)
+    needed = files_found(disk.log)
     orphans = survey.orphans(disk, scopes, reports)
     if not reports and not orphans:
         raise no_spec(scopes)
@@ -41,13 +47,15 @@ def check_project(
         excluded = [selector for report in reports for selector in report.excluded]
         diagnostics += unlisted_instruction_files(disk, listed, excluded)
     if in_hook:
-        diagnostics += survey.untracked(disk, source.found)
+        diagnostics += survey.untracked(disk, needed)
     return Outcome(reports, diagnostics, [])
 
 
-def compile_project(disk: Disk, scopes: Sequence[str], *, progress: Progress = iter) -> Outcome:
+def compile_project(
+    disk: Disk, scopes: Sequence[str], *, cached: bool = False, progress: Progress = iter
+) -> Outcome:
     with exclusive(disk):
-        reports = [compile_spec(disk, path) for path in progress(find_specs(disk, scopes))]
+        reports = _reports(disk, progress(find_specs(disk, scopes)), compile_spec, cached)
         orphans = survey.orphans(disk, scopes, reports)
         if not reports and not orphans:
             raise no_spec(scopes)
@@ -64,22 +72,7 @@ def compile_project(disk: Disk, scopes: Sequence[str], *, progress: Progress = i
     return Outcome(reports, diagnostics + clashes, [change for it in batches for change in it])
 
 
-class _Watched:
-    """A source that remembers which files it found."""
-
-    def __init__(self, base: Source) -> None:
-        self._base = base
-        self.found: set[str] = set()
-        self.missing_help = base.missing_help
-
-    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
-        data = self._base.read(path, limit)
-        if data is not None:
-            self.found.add(path)
-        return data
-
-    def files(self, folder: str = "") -> Sequence[str]:
-        return self._base.files(folder)
-
-    def names(self, folder: str) -> Sequence[str]:
-        return self._base.names(folder)
+def _reports(
+    disk: Disk, paths: Iterable[str], run: Callable[[Disk, str], Report], cached: bool
+) -> list[Report]:
+    return cached_reports(disk, paths, run) if cached else [run(disk, path) for path in paths]

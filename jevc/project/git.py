@@ -30,3 +30,9 @@ def run(root: str, *args: str, stdin: bytes | None = None) -> bytes:
 def list_files(root: str, *options: str) -> set[str]:
     output = run(root, "ls-files", "-z", *options)
     return {os.fsdecode(path) for path in output.split(b"\0") if path}
+
+
+def working_files(root: str) -> set[str]:
+    """The files on disk that git tracks or does not ignore."""
+    tagged = list_files(root, "-t", "--cached", "--others", "--deleted", "--exclude-standard")
+    return {it[2:] for it in tagged} - {it[2:] for it in tagged if it.startswith("R")}

@@ -1,13 +1,11 @@
 """Findings that concern the specs of a run together."""
 
-import os
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
 from jevc.files.source import Source
 from jevc.program.stored import FILE_NAME
-from jevc.project import git
 from jevc.project.checks import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
 from jevc.project.disk import Disk
 from jevc.project.ownership import orphan_folders, owner
@@ -47,15 +45,11 @@ def orphan_finding(folder: str, spec: str) -> Diagnostic:
     )
 
 
-def untracked(disk: Disk, paths: Iterable[str]) -> Iterator[Diagnostic]:
+def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Diagnostic]:
     """A hook sees the working tree, but the commit holds only what git tracks."""
-    tracked = git.list_files(disk.root, "--cached", "--recurse-submodules")
-    for path in sorted(set(paths)):
-        real = os.path.relpath(disk.real_path(path), disk.root).replace(os.sep, "/")
-        needed = {real, path} if os.path.islink(os.path.join(disk.root, path)) else {real}
-        for name in sorted(needed - tracked):
-            message = f"git does not track `{name}`, so the commit would lack it"
-            yield UNTRACKED_FILE.at(Location(name), message, f"run `git add {_quoted(name)}`")
+    for name in disk.untracked(paths):
+        message = f"git does not track `{name}`, so the commit would lack it"
+        yield UNTRACKED_FILE.at(Location(name), message, f"run `git add {_quoted(name)}`")
 
 
 def _quoted(path: str) -> str:

@@ -4,10 +4,13 @@ import os
 from collections.abc import Sequence
 
 from jevc.errors import JevcError
-from jevc.files.source import Source
 from jevc.project import git
 from jevc.project.disk import Disk
 from jevc.spec.naming import SUFFIX
+
+TYPE_CHECKING = False  # a cached run loads this module
+if TYPE_CHECKING:
+    from jevc.files.source import Source
 
 
 def open_disk(root: str | None, paths: Sequence[str] = ()) -> Disk:
@@ -37,7 +40,7 @@ def shown(disk: Disk, path: str) -> str:
     return os.path.relpath(os.path.join(disk.root, path)).replace(os.sep, "/")
 
 
-def find_specs(source: Source, scopes: Sequence[str]) -> list[str]:
+def find_specs(source: "Source", scopes: Sequence[str]) -> list[str]:
     """A scope is a spec or a folder; the empty one is the root."""
     specs: dict[str, None] = {}
     for scope in scopes:
