@@ -70,7 +70,7 @@ def replay(spec: Spec, source: Source) -> Replay:
         answers = {}
         for id, key in planned.keys.items():
             if entry := recording.entries.get(key):
-                if problem := _unusable(spec, id, entry):
+                if problem := why_unusable(spec, id, entry):
                     unusable.setdefault(problem.message, problem)
                 else:
                     answers[id] = entry.answer
@@ -118,7 +118,7 @@ def _never_asked(program: Program, case: Case, skipped: set[str]) -> Iterator[Di
             yield BROKEN_CASE.at(case.locate(key, id), message, help)
 
 
-def _unusable(spec: Spec, id: str, entry: Entry) -> Diagnostic | None:
+def why_unusable(spec: Spec, id: str, entry: Entry) -> Diagnostic | None:
     pinned = spec.program.model
     if entry.model != pinned and not same_model(pinned, entry.model):
         check, message = WRONG_MODEL, f"`{entry.model}` gave this answer; the spec pins `{pinned}`"

@@ -11,9 +11,9 @@ _MARK = "\0"  # stands for a code span
 _NEGATIVE = (
     r"\b(?:never|not|no|nor|cannot|dont|avoid\w*|refrain|stop|forbid\w*|prohibit\w*|bann?(?:ed|s)?"
     r"|disallow\w*|deny|denied|blocked|bad|wrong|incorrect|danger\w*|destr(?:uct|oy)\w*"
-    r"|unsafe|risky|deprecated|obsolete|legacy|mistakes?|pitfalls?|discouraged|off.limits|breaks?|broken"
-    r"|instead of|rather than"
-    r"|ask(?:s|ed|ing)?|approv\w+|permission|consent|confirm\w*|unless|only (?:if|when|after|with))\b"
+    r"|unsafe|risky|deprecated|obsolete|legacy|mistakes?|pitfalls?|discouraged|off.limits"
+    r"|breaks?|broken|instead of|rather than|unless|only (?:if|when|after|with)"
+    r"|ask(?:s|ed|ing)?|approv\w+|permission|consent|confirm\w*)\b"
     r"|n't\b|[❌✗✘🚫⛔⚠]"
 )
 _ADVERBS = r"(?:(?:always|just|simply|then|instead|please|first|but|so),? )*"

@@ -1,7 +1,8 @@
-"""Every kind of finding, by name."""
+"""Every kind of finding that a spec can have, by name."""
 
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 from jevc.diagnostics.model import Check
 from jevc.lint.registry import RULES
@@ -11,6 +12,13 @@ _PACKAGES = ("files", "spec", "prose", "schema", "analysis", "calibration", "emi
 
 @cache
 def all_checks() -> dict[str, Check]:
-    modules = [import_module(f"jevc.{package}.checks") for package in _PACKAGES]
-    checks = [value for it in modules for value in vars(it).values() if isinstance(value, Check)]
+    checks = [check for package in _PACKAGES for check in checks_of(package)]
     return {check.name: check for check in (*checks, *(rule.check for rule in RULES))}
+
+
+def checks_of(package: str) -> list[Check]:
+    return checks_in(import_module(f"jevc.{package}.checks"))
+
+
+def checks_in(module: ModuleType) -> list[Check]:
+    return [value for value in vars(module).values() if isinstance(value, Check)]

@@ -17,7 +17,7 @@ def residual(prose: Prose, resolution: Resolution) -> str:
     quotes: dict[Statement, list[Quote]] = defaultdict(list)
     for quote, statement in resolution.cited.items():
         quotes[statement].append(quote)
-    covered = {(each.location.file, each.id) for each in quotes if _covers(quotes[each], each)}
+    covered = {(each.location.file, each.id) for each in quotes if covers(quotes[each], each)}
     kept = [_kept(file, covered) for file in prose.files]
     unresolved = {(where.file, where.line) for _, where in prose.mentions}
     if covered and all(_says_nothing(each, unresolved) for some in kept for each in some):
@@ -27,7 +27,7 @@ def residual(prose: Prose, resolution: Resolution) -> str:
     return text and f"{text}\n"
 
 
-def _covers(quotes: Sequence[Quote], statement: Statement) -> bool:
+def covers(quotes: Sequence[Quote], statement: Statement) -> bool:
     """Whether the quotes leave nothing of the statement but punctuation."""
     rest = list(statement.text)
     for quote in quotes:

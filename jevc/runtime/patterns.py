@@ -14,7 +14,7 @@ from jevc.runtime.shell.effects import Effect, git_folder
 from jevc.runtime.shell.model import COMPUTED, Command, is_plain, joined
 from jevc.runtime.shell.options import Arguments, holds_flag
 
-__all__ = ["match", "match_all", "problems"]
+__all__ = ["match", "match_all", "match_each", "problems"]
 
 Actions = Callable[[], list[Action | None]]  # called only if a pattern needs the line parsed
 
@@ -26,6 +26,15 @@ def match_all(program: Program, state: object) -> dict[str, Truth]:
 
 def match(pattern: Pattern, state: object, root: str | None = None) -> Truth:
     return _match(pattern, state, _lazy_actions(state), root)
+
+
+def match_each(pattern: Pattern, state: object, root: str | None) -> list[tuple[str, Truth]]:
+    """Each simple command as written, with the pattern's truth for it alone."""
+
+    def alone(action: Action) -> Truth:
+        return _match(pattern, state, lambda: [action], root)
+
+    return [(it.command.texts[0], alone(it)) for it in _lazy_actions(state)() if it and it.command]
 
 
 def _lazy_actions(state: object) -> Actions:

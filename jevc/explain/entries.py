@@ -1,0 +1,172 @@
+"""Why a pattern, decision or rule exists, what it does, and what the cases measured."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from jevc.calibration.replay import Replay, replay
+from jevc.calibration.statistics import decision_samples, measure
+from jevc.diagnostics.wording import counted, listed
+from jevc.explain.layout import Row, View, answer_text, block, one_line
+from jevc.files.source import Source
+from jevc.program.model import PATTERN_LISTS, Clauses, Condition, Decision, Pattern, Program, Rule
+from jevc.prose.statements import clipped
+from jevc.spec.model import Spec
+
+_MOST_CASES = 5
+_SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
+
+
+def names(spec: Spec) -> list[str]:
+    program = spec.program
+    left = [it.id for it in spec.mapped.left] if spec.mapped else []
+    return list(dict.fromkeys((*program.patterns, *program.decisions, *program.rules, *left)))
+
+
+def explain_entries(view: View, source: Source, name: str) -> list[str]:
+    """The entry of that name, or else the schema's fields below it: `labels` for `labels.bug`."""
+    known = names(view.spec)
+    ids = [name] if name in known else [id for id in known if id.startswith(f"{name}.")]
+    entries = _Entries(view, source)
+    return [entries.text(id) for id in ids]
+
+
+def overview(view: View) -> str:
+    program = view.spec.program
+    rows = [("rule", f"{id} gives {rule.then}") for id, rule in program.rules.items()]
+    rows += [("pattern", id) for id in program.patterns if id not in program.rules]
+    rows += [
+        (it.kind, f"{id}: {one_line(it.instructions)}") for id, it in program.decisions.items()
+    ]
+    if program.rules:
+        rows.append(("else", program.otherwise))
+    return block(view.path(view.spec.path), [(label, clipped(text)) for label, text in rows])
+
+
+class _Entries:
+    def __init__(self, view: View, source: Source) -> None:
+        self._view, self._source = view, source
+        self._spec, self._program = view.spec, view.spec.program
+
+    @cached_property
+    def _run(self) -> Replay:
+        return replay(self._spec, self._source)
+
+    def text(self, id: str) -> str:
+        view, program, mapped = self._view, self._program, self._spec.mapped
+        pattern, decision = program.patterns.get(id), program.decisions.get(id)
+        rule = program.rules.get(id)
+        left = [it for it in mapped.left if it.id == id] if mapped else []
+        fates = [(it.fate, f"{view.at(it.location)}: {it.reason}") for it in left]
+        if not (pattern or decision or rule):
+            return block(f"{id}: a part of the schema that is no decision", fates)
+        kinds = ["a pattern"] if pattern else [f"a {decision.kind}"] if decision else []
+        kinds += ["a rule"] if rule else []
+        rows = [*self._origin(id)]
+        rows += _pattern_rows(pattern) if pattern else ()
+        rows += _decision_rows(decision) if decision else ()
+        rows += _rule_rows(program, rule) if rule else ()
+        rows += [*fates, *self._uses(id), *self._measurements(id)]
+        return block(f"{id}: {' and '.join(kinds)} ({view.entry_at(id)})", rows)
+
+    def _origin(self, id: str) -> Iterator[Row]:
+        view, mapped = self._view, self._spec.mapped
+        rule = self._program.rules.get(id)
+        for each in dict.fromkeys((id, *(rule.evidence if rule else ()))):
+            if mapped and each in mapped.locations:
+                pointer = mapped.decisions[each].sources[0].quote
+                yield "source", f"{view.at(mapped.locations[each])}: {pointer}"
+        yield from view.sources(id)
+        entry = self._spec.entries.get(id)
+        found = {quote.location for quote in view.cited.get(id, {}) if quote.entry == id}
+        if entry and len(found) < len(entry.source):
+            yield "source", "a quote is no longer found in the prompts; run `jevc check`"
+
+    def _uses(self, id: str) -> Iterator[Row]:
+        for rule in self._program.rules.values():
+            if rule.id != id and id in rule.evidence:
+                yield "used by", f"{rule.id}, which gives {rule.then}"
+        if entry := self._spec.entries.get(id):
+            for name, reason in entry.ignore.items():
+                yield "ignores", f"{name}: {one_line(reason)}"
+
+    def _measurements(self, id: str) -> Iterator[Row]:
+        program, run = self._program, self._run
+        if id in program.rules:
+            yield self._count("fires in", [it.truths(program)[id] for it in run.cases])
+            waiting = [it for it in run.cases if not it.is_settled]
+            if count := sum(it.truths(program)[id] is None for it in waiting):
+                yield "cases", f"{count} more may, once `jevc eval` has recorded their answers"
+        elif id in program.patterns:
+            yield self._count("matches", [it.matches[id] for it in run.cases])
+        if id in program.decisions:
+            yield from self._answers(program.decisions[id])
+        if run.case_problems or run.answer_problems or run.recording.problems:
+            yield "note", "some cases or answers cannot be read and are left out; run `jevc check`"
+
+    def _count(self, verb: str, truths: list[bool | None]) -> Row:
+        if not truths:
+            return "cases", "none"
+        ids = [it.case.id for it, truth in zip(self._run.cases, truths, strict=True) if truth]
+        which = f": {listed(ids, _MOST_CASES)}" if ids else ""
+        return "cases", f"{verb} {len(ids)} of {len(truths)}{which}"
+
+    def _answers(self, decision: Decision) -> Iterator[Row]:
+        id, program = decision.id, self._program
+        answered = [each for each in self._run.cases if id in each.answers]
+        if not answered:
+            yield "measured", "nothing: no answer is recorded; `jevc eval` records the cases"
+            return
+        yield "measured", f"{counted(len(answered), 'answer')} from {program.model}"
+        if samples := decision_samples(program, answered)[id]:
+            it = measure(samples)
+            figures = f"accuracy {it.accuracy:.3f}, ECE {it.ece:.3f}, Brier {it.brier:.3f}"
+            yield "measured", f"{figures}, on {counted(it.n, 'label')}"
+        for each in answered[:_MOST_CASES]:
+            yield "answers", f"{each.case.id}: {answer_text(decision, each.answers[id])}"
+        if len(answered) > _MOST_CASES:
+            yield "answers", f"and {len(answered) - _MOST_CASES} more"
+
+
+def _pattern_rows(pattern: Pattern) -> Iterator[Row]:
+    for key in (*PATTERN_LISTS, "field", "regex"):
+        if value := getattr(pattern, key):
+            yield "matches", f"{key}: {value if isinstance(value, str) else ', '.join(value)}"
+    for key, value in pattern.comparisons:
+        yield "matches", f"{key}: {json.dumps(value, ensure_ascii=False)}"
+
+
+def _decision_rows(decision: Decision) -> Iterator[Row]:
+    yield "asks", one_line(decision.instructions)
+    criteria = decision.criteria or {}
+    is_map = isinstance(criteria, Mapping)
+    for name, wording in criteria.items() if is_map else enumerate(criteria, decision.offset):
+        yield "criteria", f"{name}: {clipped(one_line(wording))}".removesuffix(": ")
+    low, high = decision.band
+    if decision.kind == "noul" and low < high:
+        yield "unknown", f"between {low:g} and {high:g}"
+    elif decision.below_confidence is not None:
+        yield "unknown", f"below confidence {decision.below_confidence:g}"
+
+
+def _rule_rows(program: Program, rule: Rule) -> Iterator[Row]:
+    def clauses(label: str, alternatives: Clauses) -> Iterator[Row]:
+        for index, clause in enumerate(alternatives):
+            tests = " and ".join(_test(program, condition) for condition in clause)
+            yield label, f"or {tests}" if index else tests
+
+    if rule.id not in program.patterns:
+        yield from clauses("when", rule.when)
+    yield from clauses("unless", rule.unless)
+    yield "gives", f"{rule.then}: {one_line(rule.reason)}" if rule.reason else rule.then
+
+
+def _test(program: Program, condition: Condition) -> str:
+    id, op, value = condition.id, condition.op, condition.value
+    if op == "is":
+        return id if value else f"not {id}"
+    if op in ("in", "not_in"):
+        return f"{id} {op.replace('_', ' ')} [{', '.join(value)}]"
+    if op.startswith("confidence_"):
+        return f"{id}'s confidence {_SIGNS[op.removeprefix('confidence_')]} {value:g}"
+    return f"{id} {_SIGNS[op]} {value + program.decisions[id].offset:g}"

@@ -1,0 +1,167 @@
+"""How one state gets its verdict, from the patterns and from answers already recorded."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from jevc.calibration.recording import answer_key, read_recording
+from jevc.calibration.replay import why_unusable
+from jevc.diagnostics.model import InvalidInput
+from jevc.explain.layout import Row, View, answer_text, block, one_line
+from jevc.explain.outlook import verdict_bounds
+from jevc.files.source import Source
+from jevc.program import logic
+from jevc.program.evaluation import is_uncertain, to_ask, unanswerable
+from jevc.program.model import Pattern, Program, Rule, Truth
+from jevc.program.state import value_at
+from jevc.prose.statements import clipped
+from jevc.runtime.evaluate import check_askable, check_state
+from jevc.runtime.patterns import match, match_all, match_each
+from jevc.spec.model import Spec
+from jevc.wire.answers import Answer
+
+
+def trace(view: View, source: Source, state: object, root: str) -> str:
+    """Raises StateError for a state that `jevc.evaluate` would refuse."""
+    program = replace(view.spec.program, root=root)
+    state = check_state(program, state)
+    matches = match_all(program, state)
+    skipped = unanswerable(program, state)
+    asked = to_ask(program, matches, skipped)
+    check_askable(program, state, asked)
+    answers = dict(_recorded(view.spec, source, state, asked))
+    missing = {id for id in asked if id not in answers}
+    return _Trace(view, program, state, matches, answers, skipped, missing).text()
+
+
+def _recorded(
+    spec: Spec, source: Source, state: object, ids: list[str]
+) -> Iterator[tuple[str, Answer]]:
+    recording = read_recording(source, spec.recording if ids else None)
+    if recording.problems:
+        raise InvalidInput(*recording.problems)
+    for id in ids:
+        key = answer_key(spec.program.model, state, spec.program.decisions[id].question)
+        if entry := recording.entries.get(key):
+            if problem := why_unusable(spec, id, entry):
+                raise InvalidInput(problem)
+            yield id, entry.answer
+
+
+@dataclass(frozen=True)
+class _Trace:
+    view: View
+    program: Program
+    state: Any
+    matches: Mapping[str, Truth]
+    answers: Mapping[str, Answer]
+    skipped: set[str]  # the state has none of their fields
+    missing: set[str]  # they would be asked, and no answer is recorded
+
+    @cached_property
+    def truths(self) -> dict[str, Truth]:
+        return logic.rule_truths(self.program, self.matches, self.answers)
+
+    @cached_property
+    def live(self) -> list[Rule]:
+        """The true rules and the open ones, strictest first."""
+        true = [rule for id, rule in self.program.rules.items() if self.truths[id]]
+        rules = true + logic.open_rules(self.program, self.truths)
+        return sorted(rules, key=lambda rule: self.program.rank(rule.then))
+
+    def text(self) -> str:
+        rows = [row for rule in self.live for row in self._rule_rows(rule)]
+        return block(self._headline(), [*rows, *self._exemptions(), *self._model_rows()])
+
+    def _headline(self) -> str:
+        program = self.program
+        verdict = logic.verdict_of(program, self.truths)
+        if verdict is None:
+            return "no verdict: the spec has no rules"
+        still_open = logic.open_rules(program, self.truths)
+        settled = logic.best_true_verdict(program, self.truths) or program.otherwise
+        mildest, strictest = verdict_bounds(program, self.matches, self.answers, self.missing)
+        if mildest != strictest:
+            return f"undecided: from {mildest} to {strictest}, as the model answers"
+        if verdict != settled:
+            return f"{verdict}: cannot tell whether a rule applies"
+        deciding = [rule for rule in self.live if self.truths[rule.id] and rule.then == verdict]
+        if not deciding:
+            return f"{verdict}: no rule {'is known to apply' if still_open else 'applies'}"
+        reasons = one_line([*dict.fromkeys(rule.reason for rule in deciding)])
+        return f"{verdict}: {reasons}" if reasons else verdict
+
+    def _rule_rows(self, rule: Rule) -> Iterator[Row]:
+        holds = self.truths[rule.id]
+        gives = "gives" if holds else "may give"
+        yield "rule", f"{rule.id} {gives} {rule.then} ({self.view.entry_at(rule.id)})"
+        yield from self.view.sources(rule.id)
+        wanted_false = {it.id for clause in rule.when for it in clause if it.value is False}
+        for id in rule.evidence:
+            name = "" if id == rule.id else f"{id}: "
+            if id in self.skipped and not holds:
+                fields = " or ".join(f"`{path}`" for path in self.program.decisions[id].needs)
+                yield "unknown", f"{name}not asked, since the state has no {fields}"
+            elif self.matches.get(id):
+                yield "matched", name + self._subject(self.program.patterns[id], True)
+            elif id in self.matches and self.matches[id] is None and not holds:
+                yield "unknown", name + self._subject(self.program.patterns[id], None)
+            elif self.matches.get(id) is False and id in wanted_false:
+                yield "no match", id
+
+    def _subject(self, pattern: Pattern, truth: Truth) -> str:
+        """The part of the state that gives the pattern this truth."""
+        if pattern.field:
+            value = value_at(self.state, pattern.field)
+            if value is None:
+                return f"the state has no `{pattern.field}`"
+            if match(_field_test(pattern), self.state) is truth:
+                why = "" if truth else ", which its test cannot judge"
+                return f"`{pattern.field}` is {clipped(repr(value), 80)}{why}"
+        each = match_each(pattern, self.state, self.program.root)
+        if text := next((text for text, it in each if text and it is truth), None):
+            text = clipped(" ".join(text.split()))
+            return text if truth else f"`{text}` cannot be judged from its text"
+        tool, path = (value_at(self.state, name) for name in ("tool", "path"))
+        if truth:
+            return " ".join(str(part) for part in (tool, path) if part)
+        if isinstance(value_at(self.state, "command"), str):
+            return "the line cannot be read as plain shell"
+        return "the state does not say what the call runs or touches"
+
+    def _exemptions(self) -> Iterator[Row]:
+        """The rules that would hold but for an exception."""
+        patterns = self.program.patterns
+        unexcepted = {
+            id: match(replace(pattern, except_args=()), self.state, self.program.root)
+            for id, pattern in patterns.items()
+            if pattern.except_args
+        }
+        for id, rule in self.program.rules.items():
+            if self.truths[id] is False:
+                for key, bare, matches in (
+                    ("unless", replace(rule, unless=()), self.matches),
+                    ("except_args", rule, {**self.matches, **unexcepted}),
+                ):
+                    if logic.rule_truth(self.program, bare, matches, self.answers):
+                        yield "exempt", f"from {id}, by `{key}` ({self.view.entry_at(id)})"
+                        break
+
+    def _model_rows(self) -> Iterator[Row]:
+        decisions = self.program.decisions
+        for id, answer in self.answers.items():
+            doubt = ", which is uncertain" if is_uncertain(decisions[id], answer) else ""
+            yield "recorded", f"{id} is {answer_text(decisions[id], answer)}{doubt}"
+        for id in filter(self.missing.__contains__, decisions):
+            yield "to ask", f"{id}: {clipped(one_line(decisions[id].instructions))}"
+        if self.missing:
+            yield "model", "not called: add this state as a case, and `jevc eval` records it"
+        else:
+            yield "model", f"{self.program.model}, replayed" if self.answers else "not needed"
+
+
+def _field_test(pattern: Pattern) -> Pattern:
+    return Pattern(
+        pattern.id, field=pattern.field, regex=pattern.regex, comparisons=pattern.comparisons
+    )
