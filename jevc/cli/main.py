@@ -17,6 +17,7 @@ INTERRUPTED = 130
 
 # Each is a module of this package that defines `command`, loaded only when it is used.
 COMMANDS = ("init", "lift", "compile", "check", "eval", "diff", "explain", "emit-policy")
+_HIDDEN = ("bazel",)  # what the Bazel rules call
 
 
 class _Commands(click.Group):
@@ -24,7 +25,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in COMMANDS + _HIDDEN:
             return None
         command: click.Command = import_module(f"jevc.cli.{cmd_name.replace('-', '_')}").command
         return command

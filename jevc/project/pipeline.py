@@ -74,10 +74,14 @@ def compile_spec(source: Source, path: str) -> Report:
 def check_spec(source: Source, path: str, repair: str = "jevc compile") -> Report:
     """The gate. `repair` is the command that brings the artifacts up to date."""
     try:
-        spec = load_spec(source, path)
-        built = build(source, spec)
+        return check_loaded(source, load_spec(source, path), repair)
     except InvalidInput as error:
         return Report(path, error.diagnostics)
+
+
+def check_loaded(source: Source, spec: Spec, repair: str) -> Report:
+    """The gate, for a caller that needs the spec too. Raises InvalidInput."""
+    built = build(source, spec)
     cases = check_cases(spec, source)
     built.found += review(spec.prose, spec.lock, spec.resolution, spec.review)
     built.found += [freshness.finding(it, spec.document.locate(), repair) for it in built.changes]
