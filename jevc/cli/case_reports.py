@@ -17,7 +17,6 @@ from jevc.project.pipeline import Report
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FAILED_CASES = (checks.FAILING_CASE.name, checks.UNEXPECTED_PASS.name)
-_MAY_BE_WAIVED = (checks.UNRECORDED_CASE.name, checks.UNMEASURED_DECISION.name)
 
 
 def as_junit(reports: Sequence[Report], diagnostics: Sequence[Diagnostic], strict: bool) -> str:
@@ -89,7 +88,7 @@ def _tests(report: Report, failing: Sequence[Diagnostic]) -> Iterator[Element]:
 def _case(suite: str, outcome: CaseOutcome, failing_rules: set[str]) -> Element:
     at = outcome.location
     test = Element("testcase", classname=suite, name=outcome.id, file=at.file, line=str(at.line))
-    is_waived = outcome.rule in _MAY_BE_WAIVED and outcome.rule not in failing_rules
+    is_waived = outcome.status == "not run" and outcome.rule not in failing_rules
     if outcome.status == "known failure" or is_waived:
         SubElement(test, "skipped", message=f"{outcome.status}: {outcome.message}")
     elif outcome.status != "passed":

@@ -9,21 +9,20 @@ import click
 
 from jevc.cli import options, output
 from jevc.cli.main import FOUND_A_FAULT
-from jevc.diagnostics.model import InvalidInput
+from jevc.diagnostics.model import InvalidInput, has_errors
 from jevc.diagnostics.printers import printable
 from jevc.diagnostics.wording import counted
 from jevc.errors import JevcError
 from jevc.files.source import Overlay
-from jevc.files.text import decode
 from jevc.lift import agent
 from jevc.lift.applying import Pending, accepted, applied
 from jevc.lift.request import has_work, lift_request, owed
-from jevc.lift.response import parse_response
-from jevc.limits import DATA_FILE_BYTES
+from jevc.lift.response import parse_response, response_text
+from jevc.limits import DATA_FILE_BYTES, FILE_BYTES
 from jevc.project.disk import Disk
 from jevc.project.workspace import shown
 from jevc.project.writing import exclusive, write_files
-from jevc.spec.cases import load_cases
+from jevc.spec.cases import Case, load_cases
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
 
@@ -79,7 +78,7 @@ def command(
     if response:
         name = "<stdin>" if response == "-" else response
         with click.open_file(response, "rb") as file:
-            text = decode(file.read(), name)
+            text = response_text(file.read(FILE_BYTES + 1), name)
         try:
             _apply(disk, spec.path, text, name)
         except InvalidInput as error:
@@ -87,7 +86,7 @@ def command(
     elif not has_work(spec):
         click.echo("Nothing to review: the lock holds every statement.", err=True)
     elif agent_command:
-        _converse(disk, spec, agent_command)
+        _converse(disk, spec.path, agent_command)
     else:
         apply_line = f"jevc lift {shlex.quote(shown(disk, spec.path))} --apply FILE"
         delivery = (
@@ -95,7 +94,7 @@ def command(
             "reports errors, correct the file and run it again. Then run `jevc compile`. If you "
             "cannot run commands, reply with the JSON object and nothing else."
         )
-        click.echo(lift_request(spec, load_cases(disk, spec).sound, delivery), nl=False)
+        click.echo(lift_request(spec, _cases(disk, spec), delivery), nl=False)
 
 
 def _the_spec(disk: Disk, paths: Sequence[str]) -> Spec:
@@ -124,10 +123,13 @@ def _accept(disk: Disk, paths: Sequence[str], ids: Sequence[str]) -> None:
     _report(pendings)
 
 
-def _apply(disk: Disk, path: str, text: str, name: str) -> Pending:
+def _apply(disk: Disk, path: str, text: str, name: str, asked: Spec | None = None) -> Pending:
+    """`asked` is the spec as the request showed it: a prompt may change while the agent works."""
     response = parse_response(text, name)
     with exclusive(disk):
-        pending = applied(disk, load_spec(disk, path), response)
+        spec = load_spec(disk, path)
+        unshown = _statement_ids(spec) - _statement_ids(asked or spec)
+        pending = applied(disk, spec, response, unshown)
         _write(disk, pending)
     output.print_text(pending.warnings, disk)
     for id in response.shape.remove:
@@ -136,23 +138,37 @@ def _apply(disk: Disk, path: str, text: str, name: str) -> Pending:
     return pending
 
 
-def _converse(disk: Disk, spec: Spec, agent_command: str) -> None:
-    request = message = lift_request(spec, load_cases(disk, spec).sound, agent.DELIVERY)
+def _statement_ids(spec: Spec) -> set[str]:
+    return {statement.id for statement in spec.prose.statements}
+
+
+def _converse(disk: Disk, path: str, agent_command: str) -> None:
+    feedback = ""
     for round in range(1, agent.ROUNDS + 1):
+        spec = load_spec(disk, path)
+        request = lift_request(spec, _cases(disk, spec), agent.DELIVERY)
         click.echo(f"Asking `{agent_command}` (round {round} of {agent.ROUNDS})", err=True)
-        text = agent.ask_agent(agent_command, message)
+        text = agent.ask_agent(agent_command, request + feedback)
         try:
-            spec = _apply(disk, spec.path, text, agent.RESPONSE_NAME).spec
+            spec = _apply(disk, spec.path, text, agent.RESPONSE_NAME, spec).spec
         except InvalidInput as error:
             if round == agent.ROUNDS:
                 _refuse(disk, error, text, agent.RESPONSE_NAME, keep=True)
             click.echo(f"Refused: {output.tally(error.diagnostics)}.", err=True)
-            message = agent.retry_request(request, text, error)
+            feedback = agent.feedback(text, error)
             continue
         if not owed(spec):
             return
-        request = message = lift_request(spec, load_cases(disk, spec).sound, agent.DELIVERY)
+        feedback = ""
     raise SystemExit(FOUND_A_FAULT)
+
+
+def _cases(disk: Disk, spec: Spec) -> Sequence[Case]:
+    """A broken case file would refuse every response, so it is reported before any is asked for."""
+    cases = load_cases(disk, spec)
+    if has_errors(cases.diagnostics):
+        raise InvalidInput(*cases.diagnostics)
+    return cases.sound
 
 
 def _refuse(disk: Disk, error: InvalidInput, text: str, name: str, keep: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Parsed YAML or JSON that remembers where each value was written."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +17,7 @@ _WORDS = {
 }
 _INTEGER = re.compile(r"[-+]?[0-9]{1,400}")
 _BASED_INTEGER = re.compile(r"0o[0-7]{1,400}|0x[0-9a-fA-F]{1,300}")
-_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]++|[0-9]++(\.[0-9]*+)?)([eE][-+]?[0-9]+)?")
 
 
 class Plain(str):
@@ -39,7 +40,9 @@ def typed(value: Any) -> Any:
         return int(value)
     if _BASED_INTEGER.fullmatch(value):
         return int(value, 0)
-    return float(value) if _FLOAT.fullmatch(value) else str(value)
+    # JSON has no infinity, so `1e999` is text, as `.inf` is.
+    is_number = _FLOAT.fullmatch(value) and math.isfinite(float(value))
+    return float(value) if is_number else str(value)
 
 
 @dataclass(slots=True)

@@ -3,9 +3,10 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -17,13 +18,21 @@ from jevc.files.text import refuse_conflict
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _QUOTE_HELP = "quote text that holds `: ` or ` #`, or starts with one of * ! & ` @ % [ {"
+_ONE_KEY_HELP = "remove or rename one of the two"
 # What JSON allows in a string and libyaml does not, or reads as a line break.
 _NOT_YAML = re.compile(r"\\\\|\\u[dD][89a-fA-F]..|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_OTHER_BREAK = re.compile(r"[\x85\u2028\u2029]")
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def parse_yaml(text: str, path: str) -> Document:
     """Unquoted scalars stay `Plain`: pass free values through `typed`."""
+    # The parser would start a line here, where no editor does, and fold it away inside quotes.
+    if found := _OTHER_BREAK.search(text):
+        code = f"{ord(found[0]):04X}"
+        message = f"invalid YAML: it holds the invisible line break U+{code}"
+        help = f"remove that character, or write `\\u{code}` between double quotes"
+        raise InvalidInput(BAD_SYNTAX.at(_place(text, found.start(), path), message, help))
     try:
         return _Builder(text, path).document()
     except yaml.MarkedYAMLError as error:
@@ -38,7 +47,7 @@ def parse_yaml(text: str, path: str) -> Document:
         )
         raise InvalidInput(BAD_SYNTAX.at(where, f"invalid YAML: {problem}", help)) from None
     except yaml.reader.ReaderError as error:
-        where = Location(path, text.count("\n", 0, text.find(chr(error.character))) + 1)
+        where = _place(text, max(0, text.find(chr(error.character))), path)
         message = f"invalid YAML: it holds the control character U+{error.character:04X}"
         raise InvalidInput(BAD_SYNTAX.at(where, message, "remove that character")) from None
 
@@ -48,9 +57,10 @@ def parse_json(text: str, path: str) -> Document:
     # JSON is YAML, so the same builder finds the positions, duplicate keys and deep nesting.
     masked = _NOT_YAML.sub(lambda match: "_" * len(match[0]), text).replace("\t", " ")
     try:
-        root = _Builder(masked, path, is_masked=masked != text.replace("\t", " ")).document().root
+        root = _Builder(masked, path, json_lines=text.split("\n")).document().root
     except yaml.YAMLError:  # a key of over 1,024 characters, or on another line than its colon
         root = Node(0, 0, 0, 0)
+        _refuse_hidden_faults(text, Location(path))
     return Document(path, text, data, root)
 
 
@@ -82,6 +92,27 @@ def load_json(text: str, path: str, first_line: int = 1) -> Any:
     raise InvalidInput(BAD_SYNTAX.at(where, f"invalid JSON: {problem}", help))
 
 
+def _refuse_hidden_faults(text: str, where: Location) -> None:
+    """Duplicate keys and deep nesting, in JSON that the builder cannot read."""
+
+    def values(pairs: list[tuple[str, Any]]) -> list[Any]:
+        for key, count in Counter(key for key, _ in pairs).most_common(1):
+            if count > 1:
+                message = f"an object has the key `{key}` twice"
+                raise InvalidInput(DUPLICATE_ID.at(where, message, _ONE_KEY_HELP))
+        return [value for _, value in pairs]
+
+    level = [json.loads(text, object_pairs_hook=values)]
+    for _ in range(limits.NESTING + 1):
+        level = [item for value in level if isinstance(value, list) for item in value]
+    if level:
+        raise _too_deep(where)
+
+
+def _place(text: str, offset: int, path: str) -> Location:
+    return Location(path, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset), 1)
+
+
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(f"{text} is not a finite number")
@@ -93,17 +124,25 @@ def _too_deep(where: Location) -> InvalidInput:
     return InvalidInput(OVER_LIMIT.at(where, message, "flatten the structure"))
 
 
+class _Anchor(NamedTuple):
+    value: Any
+    node: Node
+    nodes: int
+    characters: int
+    height: int
+
+
 class _Builder:
     """Builds from parser events, because the C composer overflows its stack on deep nesting."""
 
-    def __init__(self, text: str, path: str, is_masked: bool = False) -> None:
+    def __init__(self, text: str, path: str, json_lines: list[str] | None = None) -> None:
         self._text = text
         self._path = path
-        self._is_masked = is_masked
+        self._json_lines = json_lines  # before masking, which can make two keys look alike
         self._events: Iterator[Any] = yaml.parse(text, _Loader)
-        self._anchors: dict[str, tuple[Any, Node, int, int]] = {}
-        self._count = 0  # values so far, with aliases expanded
-        self._aliased = 0
+        self._anchors: dict[str, _Anchor] = {}
+        self._nodes = self._characters = 0  # so far, with aliases expanded
+        self._aliased_nodes = self._aliased_characters = 0
         self._deepest = 0
         self._problems: list[Diagnostic] = []
 
@@ -127,20 +166,24 @@ class _Builder:
             self._report(BAD_SYNTAX, event, f"`{event.tag}` is read as a YAML tag", _QUOTE_HELP)
         start, end = event.start_mark, event.end_mark
         node = Node(start.line, start.column, end.line, end.column)
-        count_before, deepest_before = self._count, self._deepest
-        self._count += 1
+        nodes, characters, deepest = self._nodes, self._characters, self._deepest
+        self._nodes += 1
+        if self._nodes > limits.DOCUMENT_NODES:
+            message = f"the file holds more than {limits.DOCUMENT_NODES:,} keys and values"
+            raise InvalidInput(OVER_LIMIT.at(self._where(event), message, "split it"))
         self._deepest = depth
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             value = event.value if event.style or event.tag else Plain(event.value)
+            self._characters += len(value)
         else:
             node.flow = bool(event.flow_style)
             is_list = isinstance(event, yaml.SequenceStartEvent)
             value = self._list(node, depth) if is_list else self._mapping(node, depth)
         if event.anchor:
-            size, height = self._count - count_before, self._deepest - depth
-            self._anchors[event.anchor] = (value, node, size, height)
-        self._deepest = max(self._deepest, deepest_before)
+            size = self._nodes - nodes, self._characters - characters, self._deepest - depth
+            self._anchors[event.anchor] = _Anchor(value, node, *size)
+        self._deepest = max(self._deepest, deepest)
         return value, node
 
     def _alias(self, event: Any, depth: int) -> tuple[Any, Node]:
@@ -148,15 +191,21 @@ class _Builder:
         if event.anchor not in self._anchors:
             message = f"`*{event.anchor}` is read as a YAML alias, and no anchor has that name"
             raise InvalidInput(BAD_SYNTAX.at(where, message, _QUOTE_HELP))
-        value, node, size, height = self._anchors[event.anchor]
-        self._count += size
-        self._aliased += size
+        value, node, nodes, characters, height = self._anchors[event.anchor]
+        self._nodes += nodes
+        self._aliased_nodes += nodes
+        self._characters += characters
+        self._aliased_characters += characters
         self._deepest = max(self._deepest, depth + height)
         if self._deepest > limits.NESTING:
             raise _too_deep(where)
-        if self._aliased > limits.ALIAS_NODES:
-            message = f"YAML aliases expand to more than {limits.ALIAS_NODES:,} values"
-            raise InvalidInput(OVER_LIMIT.at(where, message, "use fewer aliases"))
+        for size, most, unit in (
+            (self._aliased_nodes, limits.ALIAS_NODES, "values"),
+            (self._aliased_characters, limits.ALIAS_CHARACTERS, "characters"),
+        ):
+            if size > most:
+                message = f"YAML aliases expand to more than {most:,} {unit}"
+                raise InvalidInput(OVER_LIMIT.at(where, message, "use fewer aliases"))
         start, end = event.start_mark, event.end_mark
         return value, Node(
             start.line, start.column, end.line, end.column, True, None, node.children
@@ -187,15 +236,18 @@ class _Builder:
             key, key_node = self._value(event, depth + 1)
             value, child = self._value(next(self._events), depth + 1)
             child.key = key_node
+            if self._json_lines:
+                line = self._json_lines[key_node.line]
+                key = json.loads(line[key_node.column : key_node.end_column])
             node.end_line, node.end_column = child.end_line, child.end_column
             if not isinstance(key, str):
                 self._report(BAD_SYNTAX, event, "a key must be text", _QUOTE_HELP)
             elif isinstance(key, Plain) and key == "<<":
                 self._merge(merged, value, event)
-            elif key in mapping and not self._is_masked:
+            elif key in mapping:
                 first = node.children[key].key or node
                 message = f"`{key}` is already a key here, on line {first.line + 1}"
-                self._report(DUPLICATE_ID, event, message, "remove or rename one of the two")
+                self._report(DUPLICATE_ID, event, message, _ONE_KEY_HELP)
             elif node.flow and isinstance(value, Plain) and not value:
                 help = "give it a value; if it is the rest of a text with a comma, quote that text"
                 self._report(BAD_SYNTAX, event, f"`{key}` is read as a key with no value", help)
@@ -218,3 +270,5 @@ class _Builder:
 
     def _report(self, check: Check, event: Any, message: str, help: str) -> None:
         self._problems.append(check.at(self._where(event), message, help))
+        if len(self._problems) >= limits.DOCUMENT_FAULTS:
+            raise InvalidInput(*self._problems)

@@ -4,8 +4,8 @@ import subprocess
 
 from jevc.diagnostics.model import InvalidInput
 from jevc.errors import JevcError
-from jevc.files.text import decode
 from jevc.lift.request import fenced, findings_text
+from jevc.lift.response import response_text
 
 ROUNDS = 4
 RESPONSE_NAME = "<response>"
@@ -18,14 +18,13 @@ def ask_agent(command: str, request: str) -> str:
     if done.returncode:
         output = done.stdout.decode(errors="replace").strip()[-500:]
         raise JevcError(f"`{command}` ended with status {done.returncode}\n{output}".strip())
-    return decode(done.stdout, RESPONSE_NAME)
+    return response_text(done.stdout, RESPONSE_NAME)
 
 
-def retry_request(request: str, response: str, error: InvalidInput) -> str:
-    """The agent keeps nothing between calls, so each round holds the whole exchange."""
+def feedback(response: str, error: InvalidInput) -> str:
+    """It follows the whole request again, because the agent keeps nothing between calls."""
     parts = (
-        request,
-        "## Your last response was refused",
+        "\n## Your last response was refused",
         fenced(response),
         "Nothing was written. The errors:",
         fenced(findings_text(error.diagnostics)),

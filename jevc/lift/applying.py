@@ -3,15 +3,16 @@
 The pending files go through the same pipeline as `check`. Nothing here writes.
 """
 
+import json
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from jevc.calibration.gate import check_cases
 from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
 from jevc.diagnostics.wording import listed, suggest
-from jevc.files.document import Document, Key
+from jevc.files.document import Document, typed
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Overlay, Source, relative
 from jevc.files.text import decode
@@ -25,7 +26,7 @@ from jevc.prose.lock import Fate, render_lock
 from jevc.spec.cases import Cases, load_cases
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
-from jevc.spec.naming import beside
+from jevc.spec.naming import CASES_SUFFIX, beside
 from jevc.spec.shape import SECTIONS
 
 _SPEC_LAYOUT = dict.fromkeys(SECTIONS, 2)
@@ -52,13 +53,23 @@ def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
     }
     files = {spec.lock_path: _lock_bytes(source, spec, fates)}
     after = load_spec(Overlay(files, source), spec.path)
-    if is_all and has_errors(after.resolution.diagnostics):
+    # Accepting cannot repair a quote that no longer occurs, and would lose the old wording.
+    has_lost_quote = any(
+        new and new.id in ids and not spec.resolution.cited.keys() >= set(quotes)
+        for (_, new), quotes in spec.resolution.changes.items()
+    )
+    if has_lost_quote or (is_all and has_errors(after.resolution.diagnostics)):
         raise InvalidInput(*spec.resolution.diagnostics)
     return Pending(files, after, fates)
 
 
-def applied(source: Source, before: Spec, response: Response) -> Pending:
-    """Raises InvalidInput with every error, each placed in the response if it came from there."""
+def applied(
+    source: Source, before: Spec, response: Response, unshown: Collection[str] = ()
+) -> Pending:
+    """Raises InvalidInput with every error, each placed in the response if it came from there.
+
+    `unshown` has the ids of statements written since the request, which stay unreviewed.
+    """
     cases = load_cases(source, before)
     if has_errors(cases.diagnostics):
         raise InvalidInput(*cases.diagnostics)
@@ -72,6 +83,7 @@ def applied(source: Source, before: Spec, response: Response) -> Pending:
     try:
         spec = load_spec(pending, before.path)
         fates = _fates(before, spec, response, problems)
+        fates = {id: fate for id, fate in fates.items() if id not in unshown}
         files[spec.lock_path] = _lock_bytes(source, spec, fates)
         spec = load_spec(pending, before.path)
         built = build(pending, spec)
@@ -86,7 +98,8 @@ def applied(source: Source, before: Spec, response: Response) -> Pending:
             if path != before.lock_path
         }
         errors = (it for it in found if it.severity == "error")
-        raise InvalidInput(*problems, *(_in_response(it, documents, response) for it in errors))
+        placed = (_placed(it, documents, response, before, cases) for it in errors)
+        raise InvalidInput(*problems, *placed)
     return Pending(files, spec, fates, tuple(found))
 
 
@@ -153,7 +166,7 @@ def _with_cases_key(wanted: dict[str, Any], paths: list[str]) -> dict[str, Any]:
 def _edited_cases(source: Source, spec: Spec, cases: Cases, response: Response) -> dict[str, bytes]:
     """A case is replaced in the file that holds it. New ones go to the first case file."""
     homes = {case.id: case.document.path for case in cases.sound}
-    first = cases.paths[0] if cases.paths else beside(spec.path, ".cases.yaml")
+    first = cases.paths[0] if cases.paths else beside(spec.path, CASES_SUFFIX)
     sent = {case["id"]: case for case in response.cases}
     touched = [homes.get(id, first) for id in sent]
     touched += [homes[id] for id in response.shape.remove if id in homes]
@@ -181,12 +194,17 @@ def _edited_file(
     original = source.read(document.path, DATA_FILE_BYTES) or b""
     if original and repr(wanted) == repr(document.data):
         return original
+    if document.path.endswith(".json"):
+        return encoded_like(
+            original, json.dumps(typed(wanted), indent=2, ensure_ascii=False) + "\n"
+        )
     return encoded_like(original, edited(document, wanted, layout))
 
 
 def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
     original = source.read(spec.lock_path, DATA_FILE_BYTES) or b""
-    return encoded_like(original, render_lock(spec.lock_path, spec.prose, spec.lock, fates))
+    text = render_lock(spec.lock_path, spec.prose, spec.lock, fates, spec.resolution.changes)
+    return encoded_like(original, text)
 
 
 def _fates(
@@ -215,26 +233,26 @@ def _fates(
     return fates
 
 
-def _in_response(
-    found: Diagnostic, pending: Mapping[str, Document], response: Response
+def _placed(
+    found: Diagnostic,
+    pending: Mapping[str, Document],
+    response: Response,
+    spec: Spec,
+    cases: Cases,
 ) -> Diagnostic:
-    """A pending file is never written, so a line in it would help nobody."""
+    """A pending file is never written, so a finding in it moves to where its text came from."""
     document = pending.get(found.location.file)
     if document is None:
         return found
     keys, is_key = document.keys_at(found.location)
-    sent: tuple[Key, ...] | None = None
-    if len(keys) > 1 and keys[0] in SECTIONS and keys[1] in response.entries(str(keys[0])):
-        sent = keys
-    elif (
-        len(keys) > 1
-        and keys[0] == "cases"
-        and isinstance(case := document.data["cases"][keys[1]], dict)
-    ):
-        ids = [each["id"] for each in response.cases]
-        sent = ("cases", ids.index(case["id"]), *keys[2:]) if case["id"] in ids else None
-    if sent is None:
-        message = f"{found.message}\nat `{'.'.join(map(str, keys))}` in `{document.path}`"
-        return replace(found, message=message, location=response.document.locate())
-    locate = response.document.locate_key if is_key else response.document.locate
-    return replace(found, location=locate(*sent))
+    origin = response.document
+    if document.path == spec.path:
+        is_entry = len(keys) > 1 and keys[0] in SECTIONS
+        if not (is_entry and keys[1] in response.entries(str(keys[0]))):
+            origin = spec.document
+    elif len(keys) > 1:
+        homes = {case.id: (case.document, case.index) for case in cases.sound}
+        homes |= {case["id"]: (origin, index) for index, case in enumerate(response.cases)}
+        origin, index = homes[document.data["cases"][keys[1]]["id"]]
+        keys = ("cases", index, *keys[2:])
+    return replace(found, location=origin.locate_key(*keys) if is_key else origin.locate(*keys))

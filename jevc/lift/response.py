@@ -9,6 +9,9 @@ from pydantic import Field
 
 from jevc.files.document import Document, Plain
 from jevc.files.parsing import parse_json
+from jevc.files.source import too_large
+from jevc.files.text import decode
+from jevc.limits import FILE_BYTES
 from jevc.spec.cases import CaseShape
 from jevc.spec.scalars import Shape, Text
 from jevc.spec.shape import SECTIONS, DecisionShape, PatternShape, RuleShape
@@ -42,6 +45,12 @@ class Response:
     def cases(self) -> list[dict[str, Any]]:
         cases: list[dict[str, Any]] = self.document.data.get("cases", [])
         return cases
+
+
+def response_text(data: bytes, name: str) -> str:
+    if len(data) > FILE_BYTES:
+        raise too_large(name, FILE_BYTES)
+    return decode(data, name)
 
 
 def parse_response(text: str, name: str) -> Response:

@@ -3,12 +3,14 @@
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from jevc.calibration.replay import Replayed
 from jevc.diagnostics.wording import counted
 from jevc.errors import AnswerError, ApiError, JevcError
+from jevc.program.model import Program
 from jevc.wire.models import DOLLARS_PER_INPUT_TOKEN, is_jev, same_model
 from jevc.wire.request import Questions, batches, request_body, request_tokens
 from jevc.wire.response import Reply, read_reply
@@ -33,11 +35,35 @@ class _OtherModel(AnswerError):
     pass
 
 
+def calls_for(
+    program: Program, cases: Iterable[Replayed], model: str, is_wanted: Callable[[str, bool], bool]
+) -> dict[Call, dict[str, str]]:
+    """Each call, with the keys of its answers. Cases with one state share their answers.
+
+    `is_wanted` is given an answer's key, and whether it is recorded.
+    """
+    calls: dict[Call, dict[str, str]] = {}
+    planned: set[str] = set()
+    for each in cases:
+        keys = {
+            id: key
+            for id, key in each.keys.items()
+            if key not in planned and is_wanted(key, id in each.answers)
+        }
+        planned.update(keys.values())
+        if keys:
+            questions = {id: program.decisions[id].question for id in keys}
+            calls[Call(each.case.id, model, each.case.state, questions)] = keys
+    return calls
+
+
 def estimate(calls: Sequence[Call]) -> str:
-    """Such as "12 answers in 5 calls, about 2,000 input tokens, $0.0001 at Jev's list price"."""
+    """What is about to be asked, and its cost at Jev's list price."""
     tokens = sum(request_tokens(call.state, call.questions) for call in calls)
     answers = counted(sum(len(call.questions) for call in calls), "answer")
-    text = f"{answers} in {counted(len(calls), 'call')}, about {tokens:,} input tokens"
+    models = ", ".join(dict.fromkeys(call.model for call in calls))
+    text = f"asking {models} for {answers} in {counted(len(calls), 'call')}"
+    text += f", about {tokens:,} input tokens"
     if not all(is_jev(call.model) for call in calls):
         return f"{text}, cost unknown for this model"
     dollars = tokens * DOLLARS_PER_INPUT_TOKEN

@@ -95,15 +95,18 @@ class Disk:
 
     @cached_property
     def _unignored(self) -> Sequence[str]:
-        paths = self.candidates()
-        if (data := self.read(IGNORE_FILE)) is None:
-            return paths
-        from pathspec import GitIgnoreSpec
+        return unignored(self.candidates(), self.read(IGNORE_FILE))
 
-        from jevc.files.text import decode
 
-        try:
-            ignored = GitIgnoreSpec.from_lines(decode(data, IGNORE_FILE).split("\n"))
-        except ValueError as error:
-            raise JevcError(f"{IGNORE_FILE}: {error}") from None
-        return sorted(set(paths).difference(ignored.match_files(paths)))
+def unignored(paths: Sequence[str], ignore_file: bytes | None) -> Sequence[str]:
+    if ignore_file is None:
+        return paths
+    from pathspec import GitIgnoreSpec
+
+    from jevc.files.text import decode
+
+    try:
+        ignored = GitIgnoreSpec.from_lines(decode(ignore_file, IGNORE_FILE).split("\n"))
+    except ValueError as error:
+        raise JevcError(f"{IGNORE_FILE}: {error}") from None
+    return sorted(set(paths).difference(ignored.match_files(paths)))

@@ -3,7 +3,9 @@
 `compile` writes these changes and `check` reports them, so the two cannot disagree.
 """
 
+import codecs
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -34,9 +36,13 @@ class Change:
 def changes(source: Source, out: str, generated: Generated) -> list[Change]:
     # Copies first: a policy in the output folder records which entries of a shared file are ours.
     wanted = generated.copies | generated.files
-    found = [Change(path, _current(source, path), text) for path, text in wanted.items()]
+    stored = {path: source.read(path, DATA_FILE_BYTES) for path in wanted}
     return [
-        *(change for change in found if not _is_same(change)),
+        *(
+            Change(path, _text(stored[path]), text)
+            for path, text in wanted.items()
+            if not _is_fresh(path, stored[path], text)
+        ),
         *(Change(path, "", None) for path in owned_files(source, out) if path not in wanted),
     ]
 
@@ -48,7 +54,7 @@ def finding(change: Change, spec_at: Location, repair: str) -> Diagnostic:
     if change.old is None:
         return MISSING_ARTIFACT.at(spec_at, f"`{change.path}` is missing", f"run `{repair}`")
     old, new = change.old.split("\n"), change.new.split("\n")
-    first = next(n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b)
+    first = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
     lines = [f"`{change.path}` is not what `{spec_at.file}` compiles to", *_diff(old, new, first)]
     help = f"run `{repair}`; to change this file, edit the spec or its inputs"
     return STALE_ARTIFACT.at(
@@ -67,24 +73,29 @@ def _diff(old: list[str], new: list[str], first: int) -> Iterator[str]:
         yield "..."
 
 
-def _current(source: Source, path: str) -> str | None:
-    data = source.read(path, DATA_FILE_BYTES)
+def _text(data: bytes | None) -> str | None:
     try:
-        return None if data is None else decode(data, path)
+        return None if data is None else decode(data, "")
     except InvalidInput:
         return "(not UTF-8 text)"
 
 
-def _is_same(change: Change) -> bool:
-    if change.old == change.new or change.old is None or change.new is None:
-        return change.old == change.new
-    if not change.path.endswith(".json"):
-        return False
+def _is_fresh(path: str, data: bytes | None, wanted: str | None) -> bool:
+    if data is None or wanted is None:
+        return data is None and wanted is None
+    # Both sides are normalised: a user's text may bring a carriage return into an artifact.
+    old, new = _plain(data), _plain(wanted.encode())
+    if old == new or not path.endswith(".json"):
+        return old == new
     # A formatter may lay JSON out anew. Key order still counts: it is the order of the options.
     try:
-        return _compact(change.old) == _compact(change.new)
+        return _compact(old.decode()) == _compact(wanted)
     except (ValueError, RecursionError):
         return False
+
+
+def _plain(data: bytes) -> bytes:
+    return re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8))
 
 
 def _compact(text: str) -> str:

@@ -18,7 +18,7 @@ from jevc.files.checks import MERGE_CONFLICT
 from jevc.files.source import Overlay
 from jevc.files.text import read_text
 from jevc.limits import DATA_FILE_BYTES
-from jevc.project.asking import Call, ask_all, estimate
+from jevc.project.asking import Call, ask_all, calls_for, estimate
 from jevc.project.disk import Disk
 from jevc.project.journal import Journal
 from jevc.project.workspace import find_specs, shown
@@ -49,7 +49,11 @@ def record(disk: Disk, spec: Spec, settings: Settings) -> Replay:
         journal = Journal(disk, path)
         known = render_recording({**recording.entries, **journal.entries}.values())
         run = replay(spec, Overlay({path: known.encode()}, disk))
-        calls = _calls(spec, run, journal, settings.refresh)
+
+        def is_wanted(key: str, is_recorded: bool) -> bool:
+            return not is_recorded or (settings.refresh and key not in journal.entries)
+
+        calls = calls_for(spec.program, run.cases, spec.program.model, is_wanted)
         names = _names([run])
         try:
             if calls:
@@ -71,24 +75,6 @@ def record(disk: Disk, spec: Spec, settings: Settings) -> Replay:
     return replay(spec, disk)
 
 
-def _calls(spec: Spec, run: Replay, journal: Journal, refresh: bool) -> dict[Call, dict[str, str]]:
-    """Each call, with the keys of its answers. Cases with one state share their answers."""
-    calls: dict[Call, dict[str, str]] = {}
-    planned: set[str] = set()
-    for each in run.cases:
-        keys = {
-            id: key
-            for id, key in each.keys.items()
-            if id not in each.answers or (refresh and key not in journal.entries)
-            if key not in planned
-        }
-        planned.update(keys.values())
-        if keys:
-            questions = {id: spec.program.decisions[id].question for id in keys}
-            calls[Call(each.case.id, spec.program.model, each.case.state, questions)] = keys
-    return calls
-
-
 def _ask(
     calls: Mapping[Call, Mapping[str, str]], journal: Journal, settings: Settings, name: str
 ) -> None:
@@ -103,7 +89,7 @@ def _ask(
 
     if journal.entries:
         settings.say(f"{name}: resuming, with {counted(len(journal.entries), 'answer')} kept")
-    settings.say(f"{name}: {next(iter(calls)).model} is asked for {estimate(list(calls))}")
+    settings.say(f"{name}: {estimate(list(calls))}")
     endpoint()  # with no key, say so before anything is written
     journal.add([])
     with settings.bar(len(calls)) as advance:

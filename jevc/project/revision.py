@@ -7,13 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
-from jevc.diagnostics.model import InvalidInput, Location
 from jevc.errors import JevcError
-from jevc.files.checks import OUTSIDE_ROOT
-from jevc.files.source import child_names, too_large, under
+from jevc.files.source import child_names, linked_outside, too_large, under
 from jevc.limits import FILE_BYTES
 from jevc.project import git
-from jevc.project.disk import Disk
+from jevc.project.disk import IGNORE_FILE, unignored
 
 _LINK_MODE = b"120000"
 _MOST_LINKS = 40  # as in Linux; past it the links are taken to form a loop
@@ -33,7 +31,7 @@ class Revision:
         self._blobs = blobs
         self._content = content
         self._paths = sorted(blobs)
-        self._files: list[str] | None = None
+        self._files: Sequence[str] | None = None
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
         blob = self._blobs.get(self._followed(path) or "")
@@ -43,7 +41,7 @@ class Revision:
 
     def files(self, folder: str = "") -> Sequence[str]:
         if self._files is None:
-            self._files = sorted(Disk._unignored(self, set(self._paths)))  # type: ignore[arg-type]
+            self._files = unignored(self._paths, self.read(IGNORE_FILE))
         return under(self._files, folder)
 
     def names(self, folder: str) -> Sequence[str]:
@@ -60,14 +58,14 @@ class Revision:
             blob = self._blobs.get("/".join((*done, name)))
             if name == "..":
                 if not done:
-                    raise _outside(path)
+                    raise linked_outside(path)
                 done.pop()
             elif blob and blob.is_link:
                 if (links := links + 1) > _MOST_LINKS:
                     return None
                 target = os.fsdecode(self._content(blob))
                 if target.startswith("/"):
-                    raise _outside(path)
+                    raise linked_outside(path)
                 ahead += reversed(target.split("/"))
             elif name not in ("", "."):
                 done.append(name)
@@ -121,9 +119,3 @@ def _fetch(requests: IO[bytes], replies: IO[bytes], blob: _Blob) -> bytes:
         case [_, b"blob", size] if len(data := replies.read(int(size) + 1)) > int(size):
             return data[:-1]
     raise JevcError(f"git could not read the object {blob.id.decode()}")
-
-
-def _outside(path: str) -> InvalidInput:
-    message = f"`{path}` is a link to a place outside the project's root"
-    help = "keep the file inside the root, or widen the root with `--root`"
-    return InvalidInput(OUTSIDE_ROOT.at(Location(path), message, help))

@@ -1,10 +1,12 @@
 """The lock: the fate of each reviewed statement, and the imports that were followed."""
 
+import io
 import json
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 from jevc import limits
@@ -59,9 +61,11 @@ def read_lock(source: Source, path: str) -> Lock:
     refuse_conflict(text, path, "delete the marker lines and keep both sides: the lock is a set")
     records: list[tuple[Location, Any]] = []
     problems: list[Diagnostic] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text), 1):
+        if len(problems) >= limits.DOCUMENT_FAULTS:
+            break
         try:
-            if line.strip():
+            if line := line.rstrip():
                 records.append((Location(path, number), load_json(line, path, number)))
         except InvalidInput as error:
             problems += [replace(each, help=_REPAIR) for each in error.diagnostics]
@@ -74,7 +78,8 @@ def read_lock(source: Source, path: str) -> Lock:
         help = f'add `{{"format": {FORMAT}}}` as the first line'
         problems.append(BAD_LOCK.at(Location(path), "the lock does not name its format", help))
     records = [(where, record) for where, record in records if not _is_header(record)]
-    problems += [BAD_LOCK.at(at, why, _REPAIR) for at, each in records if (why := _fault(each))]
+    faults = (BAD_LOCK.at(at, why, _REPAIR) for at, each in records if (why := _fault(each)))
+    problems += islice(faults, limits.DOCUMENT_FAULTS)
     if problems:
         raise InvalidInput(*sorted(problems, key=lambda problem: problem.location))
     entries = {_entry(each, at) for at, each in records if "import" not in each}
@@ -86,7 +91,13 @@ def read_lock(source: Source, path: str) -> Lock:
     return Lock(tuple(sorted(entries, key=_order)), tuple(sorted(imports)))
 
 
-def render_lock(path: str, prose: Prose, lock: Lock, fates: Mapping[str, Fate]) -> str:
+def render_lock(
+    path: str,
+    prose: Prose,
+    lock: Lock,
+    fates: Mapping[str, Fate],
+    changes: Iterable[tuple[Reviewed, Statement | None]],
+) -> str:
     """The lock after `fates`. A change that they do not settle is still reported afterwards."""
     known = {id: (entry.status, entry.reason) for id, entry in lock.by_id.items()} | dict(fates)
     entries: dict[tuple[str, str], Reviewed] = {}
@@ -94,18 +105,26 @@ def render_lock(path: str, prose: Prose, lock: Lock, fates: Mapping[str, Fate]) 
         if statement.id in known:
             entry = _reviewed(statement, *known[statement.id])
             entries.setdefault((entry.file, entry.id), entry)
-    for old, new in edited(prose, lock):
-        if new.id not in fates:
+    missing = missing_imports(prose, lock)
+    unread = [(old, None) for old in lock.entries if old.file in missing]
+    for old, new in (*edited(prose, lock), *changes, *unread):
+        if new is None or new.id not in fates:
             entries.setdefault((old.file, old.id), old)
     folder = posixpath.dirname(path)
     moved = [replace(each, file=relative(each.file, folder)) for each in entries.values()]
-    imports = {(relative(by, folder), relative(file, folder)) for by, file in prose.imports}
+    followed = (*prose.imports, *((by, file) for by, file in lock.imports if file in missing))
+    imports = {(relative(by, folder), relative(file, folder)) for by, file in followed}
     records = [
         {"format": FORMAT},
         *({"file": by, "import": file} for by, file in sorted(imports)),
         *map(_record, sorted(moved, key=_order)),
     ]
     return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+
+
+def missing_imports(prose: Prose, lock: Lock) -> set[str]:
+    """The files that were imported at the last review, and are still mentioned, but are gone."""
+    return {file for _, file in lock.imports} & {path for path, _ in prose.mentions}
 
 
 def edited(prose: Prose, lock: Lock) -> list[tuple[Reviewed, Statement]]:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from jevc.diagnostics.model import Diagnostic, Location
@@ -11,7 +12,7 @@ from jevc.diagnostics.wording import counted, listed, nearest
 from jevc.files.checks import MISSING_INPUT
 from jevc.prose.changes import source_changed
 from jevc.prose.checks import SOURCE_AMBIGUOUS, SOURCE_NOT_FOUND, SOURCE_TOO_SHORT
-from jevc.prose.lock import Lock, Reviewed
+from jevc.prose.lock import Lock, Reviewed, missing_imports
 from jevc.prose.prompts import Prose
 from jevc.prose.search import Index
 from jevc.prose.statements import Statement, clipped, normalise, row_text, without_markers
@@ -35,13 +36,19 @@ class Resolution:
     # Every quote that occurs in exactly one statement, even a changed one.
     cited: dict[Quote, Statement] = field(default_factory=dict)
     diagnostics: tuple[Diagnostic, ...] = ()
-    changed: frozenset[str] = frozenset()  # ids, old and new, that `source-changed` reports
+    # What `source-changed` reports: a reviewed statement and what became of it, with its quotes.
+    changes: Mapping[tuple[Reviewed, Statement | None], list[Quote]] = field(default_factory=dict)
     disputed: frozenset[str] = frozenset()  # ids that an ambiguous or short quote may mean
+
+    @cached_property
+    def changed(self) -> frozenset[str]:
+        """The ids in `changes`, old and new."""
+        return frozenset(each.id for pair in self.changes for each in pair if each)
 
 
 def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolution:
     finder = _Finder(prose, lock)
-    missing = {imported for _, imported in lock.imports} & {path for path, _ in prose.mentions}
+    missing = missing_imports(prose, lock)
     diagnostics = [
         MISSING_INPUT.at(where, f"the import `{path}` is missing", prose.missing_help)
         for path, where in prose.mentions
@@ -71,8 +78,7 @@ def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolut
         entries = [quote.entry for quote in citing]
         lost = [quote.location for quote in citing if quote not in cited]
         diagnostics.append(source_changed(old, now, entries, lost))
-    changed = frozenset(each.id for pair in changes for each in pair if each)
-    return Resolution(cited, tuple(diagnostics), changed, frozenset(disputed))
+    return Resolution(cited, tuple(diagnostics), dict(changes), frozenset(disputed))
 
 
 def spellings(quote: Quote) -> list[str]:

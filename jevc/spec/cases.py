@@ -1,6 +1,6 @@
 """Case files: states, with what the program must make of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -67,9 +67,10 @@ class Case:
     known_failure: str | None
     document: Document
     index: int
+    section: str = "cases"  # the key of the list that it stands in
 
     def locate(self, *keys: Key) -> Location:
-        return self.document.locate("cases", self.index, *(keys or ("id",)))
+        return self.document.locate(self.section, self.index, *(keys or ("id",)))
 
 
 class LeftOut(NamedTuple):
@@ -153,15 +154,25 @@ def _problems(case: Case, program: Program) -> Iterator[Diagnostic]:
         yield BROKEN_CASE.at(
             case.locate("verdict"), message, suggest(case.verdict, program.verdicts)
         )
-    for key, named in (("expect", case.expect), ("labels", case.labels)):
-        for id in named:
-            if id not in program.decisions:
-                at = case.document.locate_key("cases", case.index, key, id)
-                yield BROKEN_CASE.at(at, f"`{id}` is no decision", suggest(id, program.decisions))
-            elif key == "expect":
-                yield from _band_problems(case, program.decisions[id])
-            else:
-                yield from _label_problems(case, program.decisions[id])
+    yield from expect_problems(case, program.decisions)
+    for id in case.labels:
+        if id in program.decisions:
+            yield from _label_problems(case, program.decisions[id])
+        else:
+            yield _no_decision(case, "labels", id, program.decisions)
+
+
+def expect_problems(case: Case, decisions: Mapping[str, Decision]) -> Iterator[Diagnostic]:
+    for id in case.expect:
+        if id in decisions:
+            yield from _band_problems(case, decisions[id])
+        else:
+            yield _no_decision(case, "expect", id, decisions)
+
+
+def _no_decision(case: Case, key: str, id: str, known: Iterable[str]) -> Diagnostic:
+    at = case.document.locate_key(case.section, case.index, key, id)
+    return BROKEN_CASE.at(at, f"`{id}` is no decision", suggest(id, known))
 
 
 def _outcomes(decision: Decision) -> list[str]:

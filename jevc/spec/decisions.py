@@ -164,7 +164,10 @@ def band_edge(entry: DecisionShape) -> tuple[str, float] | None:
     if len(tests) != 1:
         return None
     [(op, value)] = tests.items()
-    return (op, value) if op in ("gte", "gt", "lte", "lt") and 0 <= value <= 1 else None
+    # No band within 0 to 1 says what these say, so they stay raw tests.
+    is_past_an_end = (op, value) in (("gt", 1), ("lte", 1), ("lt", 0))
+    is_edge = op in ("gte", "gt", "lte", "lt") and 0 <= value <= 1 and not is_past_an_end
+    return (op, value) if is_edge else None
 
 
 def _with_moved_band(decision: Decision, entry: DecisionShape) -> Decision:

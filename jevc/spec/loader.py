@@ -12,6 +12,7 @@ from jevc.files.document import Key, typed
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Source, relative, resolve
 from jevc.files.text import read_text
+from jevc.limits import FILE_BYTES
 from jevc.program.model import TOOL_CALL, Citation, Dropped, Program
 from jevc.prose.lock import Lock, read_lock
 from jevc.prose.prompts import read_prompts
@@ -20,7 +21,7 @@ from jevc.spec import checks
 from jevc.spec.findings import Findings
 from jevc.spec.lowering import lower, wording_findings
 from jevc.spec.model import EmitRequest, Spec
-from jevc.spec.naming import beside, lock_path, spec_name
+from jevc.spec.naming import CASES_SUFFIX, beside, lock_path, spec_name
 from jevc.spec.selection import select
 from jevc.spec.shape import SECTIONS, VERSION, SpecShape
 from jevc.spec.sources import check_cut_wording, with_citations, written_quotes
@@ -40,8 +41,16 @@ def load_spec(source: Source, path: str) -> Spec:
     _check_declarations(shape, findings)
     check_cut_wording(findings)
 
+    out = _path(findings, shape.out, "out")
+    out = beside(path, "") if out is None else out
+    recording = _path(findings, shape.recording, "recording")
+
+    def is_prompt(file: str) -> bool:
+        is_written_by_us = file in (recording, beside(path, CASES_SUFFIX))
+        return not is_written_by_us and posixpath.dirname(file) != out
+
     before = len(findings.all)
-    prompts = select(source, "prompts", shape.prompts, findings)
+    prompts = select(source, "prompts", shape.prompts, findings, FILE_BYTES, is_prompt)
     prose = read_prompts(source, prompts.paths)
     findings.all += prose.diagnostics
     lock = Lock()
@@ -63,7 +72,6 @@ def load_spec(source: Source, path: str) -> Spec:
         prompts=tuple(relative(file.path, folder) for file in prose.files),
         dropped=_dropped(lock, mapped, folder),
     )
-    out = _path(findings, shape.out, "out")
     spec = Spec(
         path=path,
         document=findings.document,
@@ -74,8 +82,8 @@ def load_spec(source: Source, path: str) -> Spec:
         lock=lock,
         resolution=resolution,
         mapped=mapped,
-        out=beside(path, "") if out is None else out,
-        recording=_path(findings, shape.recording, "recording"),
+        out=out,
+        recording=recording,
         emit=_emit_requests(shape, findings),
         diagnostics=(),
     )

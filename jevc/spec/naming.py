@@ -3,6 +3,7 @@
 import posixpath
 
 SUFFIX = ".jevc.yaml"
+CASES_SUFFIX = ".cases.yaml"  # where `lift` puts cases when the spec lists no file
 
 
 def spec_name(path: str) -> str:

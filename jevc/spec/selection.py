@@ -1,12 +1,13 @@
 """The files that a list such as `prompts` selects: paths, folders, globs and `!` exclusions."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from jevc.diagnostics.model import InvalidInput, Location
 from jevc.files import globs
-from jevc.files.checks import MISSING_INPUT
+from jevc.files.checks import MISSING_INPUT, OVER_LIMIT
 from jevc.files.source import Source, resolve
 from jevc.limits import DATA_FILE_BYTES
 from jevc.program.stored import FILE_NAME
@@ -33,8 +34,18 @@ class Selection:
     excluded: tuple[Selector, ...] = ()
 
 
-def select(source: Source, key: str, written: Sequence[str], findings: Findings) -> Selection:
-    """Files come in the order written, and sorted within a glob. The last match wins."""
+def select(
+    source: Source,
+    key: str,
+    written: Sequence[str],
+    findings: Findings,
+    limit: int = DATA_FILE_BYTES,
+    is_input: Callable[[str], bool] = bool,
+) -> Selection:
+    """Files come in the order written, and sorted within a glob. The last match wins.
+
+    A folder or a glob takes only what passes `is_input`.
+    """
     paths: dict[str, None] = {}
     included, excluded = [], []
     for index, text in enumerate(written):
@@ -43,14 +54,15 @@ def select(source: Source, key: str, written: Sequence[str], findings: Findings)
         plain = list(takewhile(lambda step: not globs.is_glob(step), steps))
         with findings.catching():
             selector = Selector(resolve("/".join(plain) or ".", at), "/".join(steps[len(plain) :]))
+            _refuse_large_braces(selector.glob, at)
             if text.startswith("!"):
                 excluded.append(selector)
                 paths = {path: None for path in paths if not selector.covers(path)}
                 continue
             included.append(selector)
             whole = resolve(text, at)
-            is_file = source.read(whole, DATA_FILE_BYTES) is not None
-            found = [whole] if is_file else _expand(source, selector)
+            is_file = source.read(whole, limit) is not None
+            found = [whole] if is_file else [*filter(is_input, _expand(source, selector))]
             paths.update(dict.fromkeys(found))
             if not found:
                 problem = "matches no file" if selector.glob else "is missing"
@@ -60,14 +72,21 @@ def select(source: Source, key: str, written: Sequence[str], findings: Findings)
     return Selection(tuple(paths), tuple(included), tuple(excluded))
 
 
+def _refuse_large_braces(glob: str, at: Location) -> None:
+    try:
+        globs.parse((glob,))
+    except ValueError as error:
+        message = f"this glob is too large: {error}"
+        raise InvalidInput(OVER_LIMIT.at(at, message, "use `*` in place of the braces")) from None
+
+
 def _expand(source: Source, selector: Selector) -> list[str]:
-    found = (path for path in source.files(selector.base) if selector.covers(path))
-    return [path for path in found if not _is_ours(source, path)]
-
-
-def _is_ours(source: Source, path: str) -> bool:
     """A glob that took in a spec or an artifact would feed the output back as input."""
-    folder = posixpath.dirname(path)
-    return path.endswith((".jevc.yaml", ".jevc.lock")) or (
-        {FILE_NAME, "reducer.py"} <= {*source.names(folder)}
-    )
+    found = [path for path in source.files(selector.base) if selector.covers(path)]
+    folders = set(map(posixpath.dirname, found))
+    outs = {folder for folder in folders if {FILE_NAME, "reducer.py"} <= {*source.names(folder)}}
+    return [
+        path
+        for path in found
+        if not path.endswith((".jevc.yaml", ".jevc.lock")) and posixpath.dirname(path) not in outs
+    ]

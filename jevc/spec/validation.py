@@ -7,8 +7,10 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from jevc import limits
 from jevc.diagnostics.model import Diagnostic, InvalidInput
 from jevc.diagnostics.wording import suggest
+from jevc.files.checks import OVER_LIMIT
 from jevc.files.document import Document, Key
 from jevc.spec.checks import BROKEN_REDUCER, INVALID_VALUE, UNKNOWN_KEY
 
@@ -36,6 +38,10 @@ def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> M
     try:
         return model.model_validate(data)
     except ValidationError as error:
+        if (count := error.error_count()) > limits.DOCUMENT_FAULTS:
+            message = f"this has {count:,} faults, too many to list"
+            help = "check that it is the file you meant"
+            raise InvalidInput(OVER_LIMIT.at(document.locate(*keys), message, help)) from None
         details = error.errors(include_url=False)
     findings = [_finding(model, detail, document, keys) for detail in details]
     raise ShapeError(findings, [detail["loc"] for detail in details])

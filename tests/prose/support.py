@@ -41,7 +41,7 @@ def accept(prose, quotes, lock=None, mode="rules", only=None):
         for each in unreviewed(prose, lock, resolution, mode)
         if only is None or each.text == only
     }
-    return render_lock(LOCK, prose, lock, fates)
+    return render_lock(LOCK, prose, lock, fates, resolution.changes)
 
 
 def locked(files, quotes, **options):

@@ -63,7 +63,8 @@ class _Workspace(Disk):
         self.found: set[str] = set()
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
-        data = self._generated.get(path, super()).read(path, limit)
+        listed = self._generated.get(path)
+        data = listed.read(path, limit) if listed else super().read(path, limit)
         if data is not None:
             self.found.add(path)
         return data

@@ -1,0 +1,202 @@
+"""Programs, calls and the stub's replies, on which every code target must agree with jevc."""
+
+import random
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from jevc.program.model import TOOL_CALL, Citation, Condition, Decision, Pattern, Program, Rule
+from tests.schema.generators import Generator
+from tests.schema.support import mapped
+from tests.support.programs import random_answers, random_matches, random_program
+from tests.support.stub import Fault, answer
+
+AWKWARD = [
+    'it\'s "quoted" `and` ${x} {y} %s %model \\n \\',
+    "two\nlines\r\nexport const x = 1;\rimport os",
+    "*/ /* \"\"\" ''' </script> \\u{1} \\N{x}",
+    "line\u2028paragraph\u2029next\x85feed\x0c\u202eturned\x00nul",
+    "# fmt: on # isort: on # noqa # type: int",
+    "@ts-expect-error // prettier-ignore",
+    "__proto__",
+    "constructor",
+    "no",
+    "1e3",
+    "404",
+    "7",
+    "é 日本語 🙂 ",
+]
+
+
+class Trial(NamedTuple):
+    program: str
+    state: dict[str, Any]
+    matches: dict[str, bool | None]
+    answers: Any
+    fault: Fault | None = None  # in place of a response that holds `answers`
+    is_sound: bool = True
+
+
+def _trial(name, label, matches, answers, **more):
+    """The pattern in each place is `pN yes`, so a shell line can give it any truth."""
+    words = {True: "yes", False: "no", None: "$UNKNOWN"}
+    commands = [f"p{n} {words[truth]}" for n, truth in enumerate(matches.values())]
+    state = {"tool": "Bash", "command": "; ".join([*commands, f": {name} {label}"])}
+    return Trial(name, state, matches, answers, **more)
+
+
+def _on_commands(program):
+    patterns = {
+        id: Pattern(id, command=(f"p{n}",), args=("yes",)) for n, id in enumerate(program.patterns)
+    }
+    return replace(program, state=TOOL_CALL, patterns=patterns)
+
+
+def seeded(seed):
+    rng = random.Random(seed)
+    program = random_program(rng, verdicts=("deny", "ask", "allow") if seed % 2 else None)
+    needs = [(), (), (), ("command",), ("content",), ("content", "command.length")]
+    decisions = {id: replace(d, needs=rng.choice(needs)) for id, d in program.decisions.items()}
+    return _on_commands(replace(program, decisions=decisions))
+
+
+def trials_of(name, program, count):
+    rng = random.Random(name)
+    return [
+        _trial(name, n, random_matches(rng, program), random_answers(rng, program))
+        for n in range(count)
+    ]
+
+
+def _from_schema(seed):
+    result = mapped(Generator(seed).schema)
+    return Program("schema", decisions=result.decisions, decoder=result.decoder)
+
+
+def _awkward(verdicts):
+    """Each text as an id, an option, a level, wording, a reason and a quote."""
+    decisions = {
+        text: Decision(text, "noul", text, {"true": text, "false": {text: [text]}})
+        for text in AWKWARD
+    }
+    decisions["pick"] = Decision("pick", "choice", AWKWARD, {text: text for text in AWKWARD})
+    decisions["rate"] = Decision("rate", "score", {"__proto__": "Rate."}, AWKWARD[:10])
+    rules = {
+        text: Rule(
+            text,
+            ((Condition(text, "gte", 0.2), Condition("pick", "in", (text,))),),
+            verdicts[n % 2],
+            unless=((Condition("rate", "gt", 8.5), Condition(f"{text}!", "is", True)),),
+            reason=text,
+            sources=(Citation(text, text),),
+        )
+        for n, text in enumerate(AWKWARD)
+    }
+    patterns = dict.fromkeys(f"{text}!" for text in AWKWARD)
+    return _on_commands(
+        Program("x", "jev-1.14.0", None, patterns, decisions, rules, verdicts, *verdicts[:0:-1])
+    )
+
+
+def _picking_each_option(name, program):
+    for trial, text in zip(trials_of(name, program, len(AWKWARD)), AWKWARD, strict=True):
+        picked = answer(program.decisions["pick"].question, text)
+        yield trial._replace(
+            answers=trial.answers | {"pick": picked, text: {"type": "noul", "noul": 1}}
+        )
+
+
+_KINDS = {
+    "n": Decision("n", "noul", "Is it so?"),
+    "c": Decision("c", "choice", "Which?", {"safe": None, "risky": "It is risky."}),
+    "s": Decision("s", "score", "How bad?", ["fine", "bad", "awful"]),
+}
+_TESTS = (Condition("n", "is", True), Condition("c", "in", ("risky",)), Condition("s", "gte", 1))
+KINDS = Program(
+    "kinds",
+    state=TOOL_CALL,
+    decisions=_KINDS,
+    rules={"any": Rule("any", tuple((test,) for test in _TESTS), "deny")},
+)
+
+
+def _damaged():
+    """The sound answers allow, so a target that overlooks the damage fails open."""
+    sound = {id: answer(decision.question) for id, decision in _KINDS.items()}
+    yield _trial("kinds", "sound", {}, sound)
+    bad = {f"no-{id}": {k: v for k, v in sound.items() if k != id} for id in sound}
+    bad |= {
+        "null": sound | {"n": None},
+        "bare": sound | {"n": 0},
+        "other": sound | {"n": sound["c"]},
+    }
+    numbers = {
+        "null": None,
+        "text": "0",
+        "false": False,
+        "negative": -0.1,
+        "large": 2.1,
+        "list": [],
+    }
+    for id, field in (("n", "noul"), ("s", "score"), ("c", "confidence"), ("s", "confidence")):
+        bad[f"{id}-no-{field}"] = sound | {id: {k: v for k, v in sound[id].items() if k != field}}
+        for label, value in numbers.items():
+            bad[f"{id}-{field}-{label}"] = sound | {id: sound[id] | {field: value}}
+    for label, value in enumerate(["third", "constructor", None, 0, ["safe"]]):
+        bad[f"choice-{label}"] = sound | {"c": sound["c"] | {"choice": value}}
+    for label, answers in bad.items():
+        yield _trial("kinds", label, {}, answers, is_sound=False)
+
+    def reply(model="jev-1.14.0", **changes):
+        return Fault(200, {"model": model, "answers": sound | changes, "usage": USAGE})
+
+    faults = {
+        "html": Fault(200, "<html>Sign in</html>"),
+        "empty": Fault(200, {}),
+        "refused": Fault(401, {"detail": {"error_type": "authentication_error"}}),
+        "other-model": reply("jev-1.13.0"),
+        "sum": reply(c=sound["c"] | {"probabilities": {"safe": 0.9, "risky": 0.9}}),
+        "stray": reply(c=sound["c"] | {"probabilities": {"safe": 1, "third": 0}}),
+    }
+    for label, fault in faults.items():
+        yield _trial("kinds", label, {}, sound, fault=fault, is_sound=False)
+
+
+def _blind():
+    """A question about a field that the state lacks must not be asked."""
+    blind = Decision("n", "noul", "Is `ticket.text` or `subject` rude?")
+    program = Program("x", decisions={"n": blind}, rules={"n": Rule("n", (_TESTS[:1],), "deny")})
+    states = [{}, {"ticket": {}}, {"ticket": {"text": None}}, {"subject": "Hi"}, {"subject": None}]
+    trials = trials_of("blind", program, len(states))
+    return program, [
+        trial._replace(state=trial.state | state, is_sound=n > 1)
+        for n, (trial, state) in enumerate(zip(trials, states, strict=True))
+    ]
+
+
+USAGE = {"input_tokens": 1, "output_tokens": 1}
+PROGRAMS = {f"random{seed}": seeded(seed) for seed in range(24)}
+PROGRAMS |= {f"schema{seed}": _from_schema(seed) for seed in range(16)}
+PROGRAMS |= {
+    "patterns": _on_commands(
+        Program(
+            "x",
+            patterns={"p": None},
+            rules={"p": Rule("p", ((Condition("p", "is", True),),), "deny")},
+        )
+    ),
+    "empty": Program("x", state=TOOL_CALL),
+}
+GROUPS = {
+    "random": [
+        trial
+        for name, program in PROGRAMS.items()
+        for trial in trials_of(name, program, 3 if program.decoder else 8)
+    ],
+    "awkward": [],
+    "damaged": list(_damaged()),
+}
+PROGRAMS["kinds"] = KINDS
+PROGRAMS["blind"], GROUPS["blind"] = _blind()
+for _name, _verdicts in (("awkward", ("deny", "ask", "allow")), ("verdicts", tuple(AWKWARD[:3]))):
+    PROGRAMS[_name] = _awkward(_verdicts)
+    GROUPS["awkward"] += _picking_each_option(_name, PROGRAMS[_name])
