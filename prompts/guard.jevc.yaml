@@ -5,6 +5,8 @@ prompts: [../AGENTS.md]
 state: tool-call
 cases: [../fixtures/guard.yaml]
 recording: ../fixtures/guard.recording.jsonl
+calibration:  # a floor under what the open model reaches
+  decisions: {adds_secret: {min_accuracy: 0.7, max_brier: 0.25}}
 emit:
   - claude-hook
 

@@ -75,6 +75,7 @@ def _summary(disk: Disk, outcome: Outcome, in_hook: bool) -> Iterator[str]:
     for report in outcome.reports:
         if report.changes:
             yield f"{shown(disk, report.path)}: {'; '.join(report.summary)}"
+            yield from (f"  {caveat}" for caveat in report.caveats)
     if has_errors(outcome.diagnostics):
         yield f"Failed: {output.tally(outcome.diagnostics)}. A spec with an error is not compiled."
     elif not outcome.written:

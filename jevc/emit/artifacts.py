@@ -3,6 +3,7 @@
 import json
 import posixpath
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, cast
 
 from jevc.diagnostics.model import Diagnostic, InvalidInput
 from jevc.diagnostics.wording import counted, listed
@@ -17,12 +18,16 @@ from jevc.program import stored
 from jevc.prose.residual import residual
 from jevc.spec.model import EmitRequest, Spec
 
+if TYPE_CHECKING:
+    from jevc.emit.policy.host import Host
+
 
 @dataclass
 class Generated:
     files: dict[str, str] = field(default_factory=dict)  # in the output folder; paths from the root
     copies: dict[str, str | None] = field(default_factory=dict)  # the hosts' files; None must go
     enforced: list[str] = field(default_factory=list)  # lines that say what is enforced where
+    caveats: list[str] = field(default_factory=list)  # what is left out, and where a host is weaker
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
@@ -44,7 +49,8 @@ def generate(spec: Spec, source: Source) -> Generated:
         generated.diagnostics += error.diagnostics
     for request in spec.emit:
         try:
-            _emit(spec, request, job, copies, generated)
+            text, part = rendered(spec, request, job, source, generated)
+            _place(spec, request, text, part, copies, generated)
         except InvalidInput as error:
             generated.diagnostics += (
                 d for d in error.diagnostics if d not in generated.diagnostics
@@ -58,17 +64,43 @@ def residual_text(spec: Spec) -> str:
     return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())
 
 
-def _emit(spec: Spec, request: EmitRequest, job: Job, copies: Copies, generated: Generated) -> None:
+def rendered(
+    spec: Spec, request: EmitRequest, job: Job, source: Source, generated: Generated
+) -> tuple[str, Job]:
+    """The artifact, and the part of the job that it carries. Warnings go to `generated`."""
     if findings := list(request_findings(spec, request)):
         raise InvalidInput(*findings)
-    target, job = TARGETS[request.target], narrowed(job, request.only)
-    at = spec.document.locate_key(*request.keys)
-    if refusals := list(target.backend().refusals(job)):
-        raise InvalidInput(*(REFUSED_TARGET.at(at, it.reason, it.way_out) for it in refusals))
-    text = target.backend().render(job)
+    name, job = request.target, narrowed(job, request.only)
+    backend = TARGETS[name].backend()
+    if refusals := list(backend.refusals(job)):
+        at = spec.document.locate_key(*request.keys)
+        raise InvalidInput(
+            *(
+                REFUSED_TARGET.at(spec.locate(it.rule) if it.rule else at, it.reason, it.way_out)
+                for it in refusals
+            )
+        )
+    if job.left_out:
+        generated.caveats.append(f"{name}: leaves out {listed(it.id for it in job.left_out)}")
+    if TARGETS[name].is_policy:
+        from jevc.emit.policy.differences import differences
+        from jevc.spec.cases import load_cases
+
+        host = cast("Host", backend)
+        generated.caveats += (f"{name}: {caveat}" for caveat in host.caveats(job))
+        generated.diagnostics += differences(
+            name, host, job.program, load_cases(source, spec).sound
+        )
+    return backend.render(job), job
+
+
+def _place(
+    spec: Spec, request: EmitRequest, text: str, job: Job, copies: Copies, generated: Generated
+) -> None:
     if request.to is not None:
+        at = spec.document.locate_key(*request.keys)
         text = copies.install(request.target, text, request.to, at)
-    path = posixpath.join(spec.out, target.file_name)
+    path = posixpath.join(spec.out, TARGETS[request.target].file_name)
     generated.files[path] = text
     if job.program.rules:
         generated.enforced.append(_enforcement(request, job, path))
@@ -80,12 +112,10 @@ def _enforcement(request: EmitRequest, job: Job, path: str) -> str:
         return f"json: enforces no rule; {path} holds the questions alone"
     rules = counted(len(job.program.rules), "rule")
     if request.to is not None:
-        line = f"{name}: enforces {rules} through {request.to}"
-    elif target.usual_place:
-        line = f"{name}: enforces {rules} once you install {path}, or set `to`"
-    else:
-        line = f"{name}: enforces {rules} where your code calls {path}"
-    return f"{line}; leaves out {listed(it.id for it in job.left_out)}" if job.left_out else line
+        return f"{name}: enforces {rules} through {request.to}"
+    if target.usual_place:
+        return f"{name}: enforces {rules} once you install {path}, or set `to`"
+    return f"{name}: enforces {rules} where your code calls {path}"
 
 
 def _carried_nowhere(spec: Spec) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from jevc.diagnostics.model import Diagnostic
 from jevc.diagnostics.wording import listed, suggest
 from jevc.emit.checks import BROKEN_EMIT
+from jevc.emit.claude_settings import project_folder
 from jevc.emit.registry import TARGETS
 from jevc.emit.target import Job
 from jevc.spec.model import EmitRequest, Spec
@@ -22,7 +23,7 @@ def name_problem(target: str) -> tuple[str, str] | None:
 
 def request_findings(spec: Spec, request: EmitRequest) -> Iterator[Diagnostic]:
     at = spec.document.locate_key(*request.keys)
-    first = next(other for other in spec.emit if other.target == request.target)
+    first = next((other for other in spec.emit if other.target == request.target), request)
     if problem := name_problem(request.target):
         yield BROKEN_EMIT.at(at, *problem)
     elif first is not request:
@@ -77,4 +78,9 @@ def _to_problem(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
         return f"`to` names no {endings[0]} file", help
     if posixpath.dirname(request.to) == spec.out:
         return "`to` is in the output folder", f"name the host's own file, such as {usual}"
+    if request.target == "claude" and project_folder(request.to):
+        picked = narrowed(Job(spec.program, ""), request.only or spec.program.rules).program
+        if any(pattern.writes or pattern.reads for pattern in picked.patterns.values()):
+            message = "Claude Code would start the paths from that folder, and not from the root"
+            return message, f"name {usual} in the root, or emit `claude-hook`"
     return None

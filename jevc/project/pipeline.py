@@ -32,6 +32,7 @@ class Report:
     excluded: tuple[Selector, ...] = ()
     summary: tuple[str, ...] = ()
     cases: CaseRun | None = None
+    caveats: tuple[str, ...] = ()  # for `compile` to print when it writes
 
 
 @dataclass
@@ -46,15 +47,19 @@ class Build:
         return adjusted(self.spec, self.found)
 
 
+def program_findings(spec: Spec) -> list[Diagnostic]:
+    """What is wrong with the program itself, wherever it is emitted."""
+    return [*spec.diagnostics, *setting_findings(spec), *lint(spec), *_analysis(spec)]
+
+
 def build(source: Source, spec: Spec) -> Build:
     """Everything that can stop `compile`: lint, analysis and the targets' refusals."""
     generated = generate(spec, source)
-    found = [*spec.diagnostics, *setting_findings(spec), *lint(spec), *_analysis(spec)]
     refusals = [
         *generated.diagnostics,
         *claim_findings(source, spec.out, spec.document.locate("out")),
     ]
-    built = Build(spec, found + refusals, generated)
+    built = Build(spec, program_findings(spec) + refusals, generated)
     # With a quote unresolved or a target refused, there is no right content to compare with.
     if not has_errors((*spec.resolution.diagnostics, *adjusted(spec, refusals))):
         built.changes = freshness.changes(source, spec.out, generated)
@@ -102,6 +107,7 @@ def _report(built: Build) -> Report:
         prompts=tuple(spec.prose.paths),
         excluded=spec.prompts.excluded,
         summary=tuple(_contents(spec)),
+        caveats=tuple(built.generated.caveats),
     )
 
 
@@ -130,5 +136,5 @@ def _contents(spec: Spec) -> Iterator[str]:
 
 def _enforcement(built: Build) -> list[str]:
     if built.generated.enforced or not built.spec.program.rules:
-        return built.generated.enforced
+        return [*built.generated.enforced, *built.generated.caveats]
     return ["enforced only where you call `jevc.evaluate`: the spec has no `emit`"]

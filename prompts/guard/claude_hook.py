@@ -7,6 +7,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -59,6 +60,7 @@ def failure(cause: str) -> tuple[str, str]:
 
 
 def main() -> None:
+    gc.disable()  # the process is too short to gain by it
     decisions = [failure(TOO_SLOW)]
 
     def work() -> None:
@@ -74,9 +76,8 @@ def main() -> None:
     if verdict != "allow":  # saying "allow" would skip Claude Code's own prompt
         output = {"permissionDecision": verdict, "permissionDecisionReason": reason}
         print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}))
-    if worker.is_alive():
-        sys.stdout.flush()
-        os._exit(0)
+    sys.stdout.flush()
+    os._exit(0)  # waits for neither the worker nor Python's tidying up
 
 
 if __name__ == "__main__":

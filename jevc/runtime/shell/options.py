@@ -143,6 +143,11 @@ def holds_flag(options: list[Option], flag: str) -> bool:
     return len(flag) > 2 and flag[1:].isalpha() and all(f"-{c}" in held for c in flag[1:])
 
 
+def has_clusters(program: str) -> bool:
+    """Whether `-rf` is two flags."""
+    return program not in _LONG_SINGLE_DASH
+
+
 def _read_flag(
     words: tuple[str, ...], position: int, name: str, takes_value: list[str]
 ) -> tuple[list[Option], int]:
@@ -151,7 +156,7 @@ def _read_flag(
     whole = Option(flag, value if equals else None)
     if word in takes_value:
         return [Option(word, following)], position + 2
-    if word.startswith("--") or name in _LONG_SINGLE_DASH:
+    if word.startswith("--") or not has_clusters(name):
         return [whole], position + 1
     options = [whole] if len(flag) > 2 or equals else []
     for index, letter in enumerate(word[1:], 2):

@@ -11,7 +11,7 @@ from tests.support.programs import random_answers, random_matches, random_progra
 from tests.support.stub import Fault, answer
 
 AWKWARD = [
-    'it\'s "quoted" `and` ${x} {y} %s %model \\n \\',
+    'it\'s "quoted" `command` ${x} {y} %s %model \\n \\',
     "two\nlines\r\nexport const x = 1;\rimport os",
     "*/ /* \"\"\" ''' </script> \\u{1} \\N{x}",
     "line\u2028paragraph\u2029next\x85feed\x0c\u202eturned\x00nul",

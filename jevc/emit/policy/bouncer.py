@@ -1,0 +1,186 @@
+"""`bouncer`: patterns as hard rules, and nouls as questions with ordered rules."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile, groupby
+from typing import Any
+
+from jevc.diagnostics.wording import listed
+from jevc.emit.code.text import quoted
+from jevc.emit.policy import parts, words, yaml_text
+from jevc.emit.policy.host import Inexact
+from jevc.emit.policy.judging import (
+    Judge,
+    Judging,
+    accepted,
+    judging_of,
+    question_keys,
+    question_refusals,
+    refused_together,
+)
+from jevc.emit.policy.ladder import Step
+from jevc.emit.target import Job, Refusal
+from jevc.program.model import Pattern, Program
+from jevc.runtime.shell.model import program_name
+
+_JUDGE = Judge(
+    "bouncer",
+    tools=("Bash", "Edit", "Write", "NotebookEdit"),
+    fields=("tool", "command", "path", "action", "project", "permission_mode"),
+)
+_RESERVED = re.compile(r"any|__proto__|constructor")
+_WRAPPER = re.compile(r"\w+=.*|sudo|env|time|nohup|nice|exec|command|builtin")
+_TIMEOUT_MS = 5000  # its default of 800 is about what one call takes
+
+Predicates = dict[str, tuple[str, ...]]
+
+
+def refusals(job: Job) -> Iterator[Refusal]:
+    program = job.program
+    found = list(parts.program_refusals(program, "bouncer")) or [
+        *parts.pattern_refusals(program, "bouncer", _predicates),
+        *question_refusals(program, _JUDGE),
+    ]
+    yield from found
+    if found:
+        return
+    if isinstance(judging := judging_of(program, _JUDGE), Refusal):
+        yield judging
+    elif parts.pattern_rules(program) and judging.tools and "Bash" not in judging.tools:
+        reason = "its hard rules need `Bash` gated, and it would then judge commands too"
+        yield refused_together(program, _JUDGE, reason)
+
+
+def caveats(job: Job) -> Iterator[str]:
+    yield "The file replaces bouncer's bundled rules and your own: nothing is merged."
+    if parts.pattern_rules(job.program):
+        yield (
+            "bouncer 0.2.4 or later takes a command's words in any order. It misses one in a "
+            "subshell, a loop, `bash -c` or `timeout`, and `--flag=value`; it fires on a heredoc."
+        )
+    if (judging := accepted(job.program, _JUDGE)).tools:
+        yield f"Only calls of {listed(judging.tools)} are judged, by a model that bouncer chooses."
+
+
+def render(job: Job) -> str:
+    program, judging = job.program, accepted(job.program, _JUDGE)
+    hard_rules = list(_hard_rules(program))
+    tools = [it for it in _JUDGE.tools if it in judging.tools or (it == "Bash" and hard_rules)]
+    lines = [
+        *yaml_text.heading(job, caveats(job)),
+        "version: 1",
+        'mode: "guard"',
+        'backend: "jev"',
+        f"timeout_ms: {_TIMEOUT_MS}",
+        f"on_error: {quoted('deny' if judging.tools else 'passthrough')}",
+        "skip_permission_modes: []",
+        "gate:",
+        f"  tools: {yaml_text.strings(tools)}",
+        *(["  hard_rules:", *hard_rules] if hard_rules else []),
+        *_model_part(program, judging),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
+    line = state.get("command")
+    if state.get("tool") != "Bash" or not isinstance(line, str):
+        return False
+    return any(holds(predicates, line) for predicates in _predicates(pattern))
+
+
+def holds(predicates: Mapping[str, Any], line: str) -> bool:
+    """Our model of bouncer's matcher."""
+    for command in _commands(line):
+        clusters = (word[1:] for word in command if re.fullmatch(r"-[A-Za-z]+", word))
+        tokens = {*command, *(f"-{letter}" for cluster in clusters for letter in cluster)}
+        verb = program_name(tuple(dropwhile(_WRAPPER.fullmatch, command)))
+        prefixes = tuple(predicates.get("token_prefix", [""]))
+        if (
+            verb in predicates.get("first_token", [verb])
+            and tokens.issuperset(predicates.get("tokens", ()))
+            and tokens.isdisjoint(predicates.get("not_tokens", ()))
+            and any(word.startswith(prefixes) for word in command)
+        ):
+            return True
+    return False
+
+
+def _commands(line: str) -> list[list[str]]:
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=";&|\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
+    try:
+        tokens = list(lexer)
+    except ValueError:  # an open quote
+        tokens = line.split()
+    groups = groupby(tokens, lambda token: bool(token) and not token.strip(";&|\n"))
+    return [list(group) for is_operator, group in groups if not is_operator]
+
+
+def _predicates(pattern: Pattern) -> list[Predicates]:
+    """The `when` of each hard rule that the pattern becomes."""
+    if parts.keys_of(pattern) == {"tool"}:
+        raise Inexact(f"tests only the tool in `{pattern.id}`, and a hard rule tests a command")
+    pattern = parts.without_tool(pattern, "Bash")
+    parts.allow_only(pattern, "command", "flags", "all_flags", "without_flags", "args")
+    found = []
+    for command, flags, operand in words.forms(pattern):
+        if words.single_flags(command, pattern.without_flags) != pattern.without_flags:
+            raise Inexact(f"has a cluster of flags under `without_flags` in `{pattern.id}`")
+        named = (operand.text,) if operand else ()
+        is_prefix = operand is not None and operand.is_prefix
+        predicates = {
+            "first_token": (program_name(command),) if command else (),
+            "tokens": (*command[1:], *flags, *(() if is_prefix else named)),
+            "not_tokens": pattern.without_flags,
+            "token_prefix": named if is_prefix else (),
+        }
+        found.append({key: texts for key, texts in predicates.items() if texts})
+    return found
+
+
+def _hard_rules(program: Program) -> Iterator[str]:
+    count = 0  # a name must be unique, and an id may look like any other with a number
+    for rule in parts.pattern_rules(program):
+        yield from yaml_text.quotes(rule.sources, 2)
+        for pattern in parts.patterns_of(program, rule):
+            for predicates in _predicates(pattern):
+                count += 1
+                when = (f"{key}: {yaml_text.strings(texts)}" for key, texts in predicates.items())
+                yield f"    - name: {quoted(f'{rule.id}-{count}')}"
+                yield f"      because: {quoted(parts.reason_of(rule))}"
+                yield f"      then: {quoted(rule.then)}"
+                yield f"      when: {{{', '.join(when)}}}"
+
+
+def _model_part(program: Program, judging: Judging) -> Iterator[str]:
+    keys = question_keys(judging.ids, _RESERVED)
+    yield "  questions:"
+    for id, key in keys.items():
+        decision = program.decisions[id]
+        yield from yaml_text.quotes(decision.sources, 2)
+        yield f"    {quoted(key)}:"
+        yield f"      instructions: {quoted(decision.instructions)}"
+        if sides := {side: text for side, text in (decision.criteria or {}).items() if text}:
+            yield "      criteria:"
+            yield from (f"        {quoted(side)}: {quoted(text)}" for side, text in sides.items())
+    if not keys:
+        yield "    # bouncer loads no file without a question. No rule uses this one."
+        yield '    "unused": {instructions: "Is this a tool call?"}'
+    yield "  rules:"
+    yield from yaml_text.quotes((s for it in parts.model_rules(program) for s in it.sources), 2)
+    for step in judging.ladder.steps:
+        when = f"{{{quoted(keys[step.id])}: {{p: {quoted(_comparison(step))}}}}}"
+        yield f"    - {{when: {when}, then: {quoted(step.verdict)}}}"
+    yield f"    - default: {quoted(judging.ladder.default)}"
+
+
+def _comparison(step: Step) -> str:
+    if step.above and step.below:
+        ends = yaml_text.least_above(step.above), yaml_text.most_below(step.below)
+        return "..".join(map(yaml_text.decimal, ends))
+    if step.above:
+        return f"{'>' if step.above.is_strict else '>='}{yaml_text.decimal(step.above.at)}"
+    assert step.below
+    return f"{'<=' if step.below.is_strict else '<'}{yaml_text.decimal(step.below.at)}"

@@ -1,0 +1,118 @@
+"""`claude`: patterns as `permissions` entries of Claude Code."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import permutations, product
+from typing import Any
+
+from jevc.emit.policy import parts, words
+from jevc.emit.policy.claude_matching import is_covered
+from jevc.emit.policy.host import Inexact
+from jevc.emit.target import Job, Refusal
+from jevc.files import globs
+from jevc.program.model import Pattern
+from jevc.runtime.patterns import match
+
+_MOST_WORDS = 2  # beyond the command's own: each order of them needs entries of its own
+_PATH_RULES = {"writes": ("Edit", ("Edit", "Write")), "reads": ("Read", ("Read",))}
+_ANCHORS = {"": "/", "/": "//", "~": "~/"}
+
+
+def refusals(job: Job) -> Iterator[Refusal]:
+    program = job.program
+    if found := list(parts.program_refusals(program, "claude")):
+        yield from found
+        return
+    yield from parts.default_refusals(program, "claude")
+    yield from parts.pattern_refusals(program, "claude", _entries)
+    for rule in parts.model_rules(program):
+        yield parts.refusal("claude", rule, "needs the model, and permissions ask none")
+
+
+def caveats(job: Job) -> Iterator[str]:
+    keys = {key for pattern in job.program.patterns.values() for key in parts.keys_of(pattern)}
+    if "command" in keys:
+        yield (
+            "Claude Code compares a command's text. It misses `git -C app push`, a flag late in a "
+            "cluster (`-fr` for `-r`), and a command behind `bash -c`, `eval` or `find -exec`."
+        )
+    if "reads" in keys:
+        yield "A path that Claude Code may not read is one that it may not edit either."
+
+
+def render(job: Job) -> str:
+    permissions: dict[str, dict[str, None]] = {}
+    for rule in parts.pattern_rules(job.program):
+        for pattern in parts.patterns_of(job.program, rule):
+            permissions.setdefault(rule.then, {}).update(dict.fromkeys(_entries(pattern)))
+    lists = {verdict: list(entries) for verdict, entries in permissions.items()}
+    return json.dumps({"permissions": lists}, indent=2, ensure_ascii=False) + "\n"
+
+
+def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
+    if pattern.command:
+        line = state.get("command") if state.get("tool") == "Bash" else None
+        return isinstance(line, str) and is_covered(_entries(pattern), line)
+    if not (pattern.writes or pattern.reads):
+        return bool(match(pattern, state))
+    # Which files a command touches is taken to be as jevc has it.
+    tests = replace(pattern, tool=()), Pattern(pattern.id, writes=pattern.reads or pattern.writes)
+    return any(match(test, state) for test in tests)
+
+
+def _entries(pattern: Pattern) -> list[str]:
+    if pattern.command:
+        pattern = parts.without_tool(pattern, "Bash")
+        parts.allow_only(pattern, "command", "flags", "all_flags", "args")
+        texts = [text for form in words.forms(pattern) for text in _texts(form, pattern.id)]
+        if len(texts) > words.MOST_FORMS:
+            raise Inexact(f"would need over {words.MOST_FORMS} entries for `{pattern.id}`")
+        return [f"Bash({text})" for text in dict.fromkeys(texts)]
+    for key, (name, tools) in _PATH_RULES.items():
+        if paths := getattr(pattern, key):
+            parts.allow_only(parts.without_tool(pattern, *tools), key)
+            return [f"{name}({_path(glob, pattern.id)})" for glob in globs.parse(paths)]
+    parts.allow_only(pattern, "tool")
+    if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w-]+\*?", glob, re.ASCII)]:
+        raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
+    return list(pattern.tool)
+
+
+def _texts(form: words.Form, id: str) -> Iterator[str]:
+    """Each place where the words may stand. `*` is any text, but keeps the spaces around it."""
+    wanted = [_spellings(flag, form.command) for flag in form.flags]
+    if form.operand:
+        wanted.append([form.operand.text + "*" * form.operand.is_prefix])
+    if len(wanted) > _MOST_WORDS:
+        raise Inexact(f"needs more than {_MOST_WORDS} flags and operands at once in `{id}`")
+    if odd := re.search(r"[()\\]|:\*$", " ".join(w for it in (form.command, *wanted) for w in it)):
+        raise Inexact(f"has `{odd[0]}` in `{id}`, which means something else in a permission")
+    name, *rest = form.command
+    starts = [name, f"./{name}"] if "/" in name and name[0] not in "./~" else [name]
+    if len(form.flags) == 2 and all(words.is_letter(flag, form.command) for flag in form.flags):
+        for first, second in permutations(form.flags):
+            yield from _texts(form._replace(flags=(f"{first}{second[1]}*",)), id)
+    for start, chosen in product(starts, product(*wanted)):
+        for order, gaps in product(permutations(chosen), product((" ", " * "), repeat=len(wanted))):
+            text = " ".join((start, *rest)) + "".join(map(str.__add__, gaps, order))
+            if "*" in text:
+                yield text
+            if not text.endswith("*"):
+                yield f"{text} *"  # as the only `*`, this one takes the bare command too
+
+
+def _spellings(flag: str, command: tuple[str, ...]) -> list[str]:
+    if words.is_letter(flag, command):
+        return [f"{flag}*"]
+    return [flag, flag.replace("=", " ", 1)] if "=" in flag else [flag]
+
+
+def _path(glob: globs.Glob, id: str) -> str:
+    if glob.negated:
+        raise Inexact(f"has a `!` in `{id}`, and a permission takes no exception")
+    path = "/".join(glob.route.names or ["**"])
+    if glob.route.anchor not in _ANCHORS or re.search(r"[\[\\]|\s$", path):
+        raise Inexact(f"has the path `{path}` in `{id}`, which a permission cannot name")
+    return _ANCHORS[glob.route.anchor] + path

@@ -1,0 +1,143 @@
+"""`toolgate`: patterns as static rules, and nouls under its two thresholds."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from jevc.diagnostics.wording import listed
+from jevc.emit.code.text import quoted
+from jevc.emit.policy import parts, yaml_text
+from jevc.emit.policy.host import Inexact
+from jevc.emit.policy.judging import (
+    Judge,
+    Judging,
+    accepted,
+    judging_of,
+    question_keys,
+    question_refusals,
+    refused_together,
+)
+from jevc.emit.policy.ladder import Cut
+from jevc.emit.policy.toolgate_regex import input_regex
+from jevc.emit.target import Job, Refusal
+from jevc.program.model import Pattern, Program
+from jevc.runtime.fields import Search
+
+_JUDGE = Judge(
+    "toolgate",
+    tools=("Bash", "Edit", "MultiEdit", "Write", "NotebookEdit"),
+    fields=("tool", "command", "path", "content", "cwd", "tool_input", "permission_mode"),
+)
+# A question under one of these names would replace a built-in one, and be treated as it is.
+_RESERVED = re.compile(
+    r"destructive|exfiltration|privilege|secret_exposure|off_task\w*|violates_constraint"
+    r"|unresolved_choice|authorized|artifact_\w+|__proto__|constructor"
+)
+_NO_TOOL = "(?!)"  # the key must not be empty
+
+
+def refusals(job: Job) -> Iterator[Refusal]:
+    program = job.program
+    found = list(parts.program_refusals(program, "toolgate")) or [
+        *parts.default_refusals(program, "toolgate"),
+        *parts.pattern_refusals(program, "toolgate", _match),
+        *question_refusals(program, _JUDGE),
+    ]
+    yield from found
+    if found:
+        return
+    if isinstance(judging := judging_of(program, _JUDGE), Refusal):
+        yield judging
+    elif judging.tools and _thresholds(judging) is None:
+        reason = (
+            "it judges each answer alone, asking from one threshold and denying from another, "
+            "and all questions share the two"
+        )
+        yield refused_together(program, _JUDGE, reason)
+
+
+def caveats(job: Job) -> Iterator[str]:
+    yield "toolgate reads it through --policy or TOOLGATE_POLICY, and adds its own static rules."
+    if any(parts.keys_of(pattern) != {"tool"} for pattern in job.program.patterns.values()):
+        yield (
+            "toolgate searches all of a call's text and ignores case. It misses a command behind "
+            "`bash -c` or `timeout`, and fires on one in a heredoc or a quoted argument."
+        )
+    if tools := accepted(job.program, _JUDGE).tools:
+        yield (
+            f"Only calls of {listed(tools)} are judged, by a model that toolgate chooses. Its own "
+            "questions share these thresholds, and its allow skips Claude Code's prompt."
+        )
+
+
+def render(job: Job) -> str:
+    program, judging = job.program, accepted(job.program, _JUDGE)
+    lines = [
+        *yaml_text.heading(job, caveats(job)),
+        'fail_mode: "ask"',
+        "include_task_context: false",  # with it, the user's request would soften a verdict
+        'unattended: {ask: "ask"}',
+        f"gated_tools: {quoted('|'.join(judging.tools) or _NO_TOOL)}",
+    ]
+    if static := list(_static_rules(program)):
+        lines += ["rules:", *static]
+    if thresholds := _thresholds(judging):
+        deny, ask = (yaml_text.decimal(yaml_text.least_above(cut)) for cut in thresholds)
+        lines += [f"thresholds: {{deny: {deny}, ask: {ask}}}", *_questions(program, judging)]
+    return "\n".join(lines) + "\n"
+
+
+def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
+    test = _match(pattern)
+    text = re.sub(r"""['"\\]""", "", f"command\n{state.get('command', '')}")
+    is_tool = re.fullmatch(test["tool"], str(state.get("tool"))) is not None
+    return is_tool and bool(Search(f"(?ia){test.get('input_regex', '')}").in_any((text,)))
+
+
+def _match(pattern: Pattern) -> dict[str, str]:
+    if parts.keys_of(pattern) != {"tool"}:
+        return {"tool": "Bash", "input_regex": input_regex(parts.without_tool(pattern, "Bash"))}
+    if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w*-]+", glob, re.ASCII)]:
+        raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
+    return {"tool": "|".join(glob.replace("*", ".*") for glob in pattern.tool)}
+
+
+def _thresholds(judging: Judging) -> tuple[Cut, Cut] | None:
+    """From where it denies, and from where it asks, if that is all that the rules say."""
+    steps = judging.ladder.steps
+    shapes = {
+        tuple((step.verdict, step.above, step.below) for step in steps if step.id == id)
+        for id in judging.ids
+    }
+    verdicts = [*(step.verdict for step in steps), judging.ladder.default]
+    if len(shapes) == 1 and verdicts == sorted(verdicts, key=parts.VERDICTS.index):
+        match (*shapes.pop(), judging.ladder.default):
+            case (("deny", Cut() as deny, None), ("ask", Cut() as ask, None), "allow"):
+                return deny, ask
+            case (("deny", Cut() as deny, None), "allow"):
+                return deny, deny
+    return None
+
+
+def _static_rules(program: Program) -> Iterator[str]:
+    for rule in parts.pattern_rules(program):
+        yield from yaml_text.quotes(rule.sources, 1)
+        for pattern in parts.patterns_of(program, rule):
+            yield f"  - action: {quoted(rule.then)}"
+            yield f"    reason: {quoted(parts.reason_of(rule))}"
+            yield "    match:"
+            yield from (f"      {key}: {quoted(text)}" for key, text in _match(pattern).items())
+
+
+def _questions(program: Program, judging: Judging) -> Iterator[str]:
+    yield "questions:"
+    for id, key in question_keys(judging.ids, _RESERVED).items():
+        decision = program.decisions[id]
+        yield from yaml_text.quotes(decision.sources, 1)
+        yield f"  {quoted(key)}:"
+        yield '    type: "boolean"'
+        yield f"    instructions: {quoted(decision.instructions)}"
+        if decision.criteria:
+            yield "    criteria:"
+            for side in ("true", "false"):  # a missing side would be sent as `undefined`
+                yield f"      {quoted(side)}: {quoted(decision.criteria.get(side) or 'Otherwise.')}"

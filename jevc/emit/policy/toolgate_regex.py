@@ -1,0 +1,80 @@
+"""A command pattern as a regex over a tool's input, in the syntax that JavaScript and Python share.
+
+toolgate joins the input's keys and values with line ends, and drops quotes and backslashes.
+"""
+
+import re
+
+from jevc.emit.policy import parts, words
+from jevc.emit.policy.host import Inexact
+from jevc.program.model import Pattern
+from jevc.runtime.shell.model import program_name
+
+_IN_COMMAND = r"[^\n;&|)`]"
+_WORD = r"[^\s;&|()`]"
+_END = f"(?!{_WORD})"
+_GAP = r"[ \t]+"
+_START = (
+    r"(?:^|[\n;&|(`])[ \t]*"
+    rf"(?:(?:\w+={_WORD}*|sudo|env|time|nohup|exec|command|xargs|do|then|else){_GAP})*"
+)
+_OPTIONS = rf"(?:{_GAP}-{_WORD}+(?:{_GAP}[^-\s;&|()`]{_WORD}*)?)*"
+# Text, classes, groups and plain repeats. No anchor, flag, quote or backslash means the same there.
+_SHARED_SYNTAX = re.compile(
+    r"""(?:(?:[^\\^$'"()\[\]{}*+?]|\\[bBdDsSwW.*+?()\[\]{}|^$/-]|\((?:\?[:=!]|(?!\?))|\)"""
+    r"""|\[\^?(?:[^\\\[\]'"]|\\[dsw.\]\[-])+\])(?:(?:[*+?]|\{\d+(?:,\d*)?\})\??)?)+"""
+)
+
+
+def input_regex(pattern: Pattern) -> str:
+    keys = ("command", "flags", "all_flags", "without_flags", "args", "regex")
+    parts.allow_only(pattern, *keys)
+    commands = [tuple(command.split()) for command in pattern.command] or [()]
+    return _START + _one_of([_for_command(pattern, command) for command in commands])
+
+
+def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
+    def has(flag: str) -> str:
+        return "".join(_has(_flag(it, command)) for it in words.single_flags(command, (flag,)))
+
+    regex = f"(?={_IN_COMMAND}*?(?:{_user_regex(pattern)}))" if pattern.regex else ""
+    name = f"(?:{_WORD}*/)?{_literal(program_name(command))}" if command else f"{_WORD}+"
+    regex += name + "".join(f"{_OPTIONS}{_GAP}{_literal(word)}" for word in command[1:]) + _END
+    regex += _one_of(list(map(has, pattern.flags))) + "".join(map(has, pattern.all_flags))
+    regex += "".join(f"(?!{has(flag)})" for flag in pattern.without_flags)
+    if operands := list(words.operands_of(pattern.args, pattern.id)):
+        regex += _has(_one_of([_literal(it.text) + _END * (not it.is_prefix) for it in operands]))
+    return regex
+
+
+def _has(word: str) -> str:
+    return rf"(?={_IN_COMMAND}*[ \t]{word})"
+
+
+def _flag(flag: str, command: tuple[str, ...]) -> str:
+    if words.is_letter(flag, command):
+        return f"-[a-z0-9]*{flag[1]}"
+    name, equals, value = flag.partition("=")
+    return (
+        f"{_literal(name)}[= ]{_literal(value)}{_END}"
+        if equals
+        else f"{_literal(name)}(?:=|{_END})"
+    )
+
+
+def _user_regex(pattern: Pattern) -> str:
+    regex = (pattern.regex or "").removeprefix("(?i)")
+    if not _SHARED_SYNTAX.fullmatch(regex):
+        raise Inexact(
+            f"has a `regex` in `{pattern.id}` with an anchor, a quote or Python's own syntax, "
+            "which would mean something else there"
+        )
+    return regex
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[$()*+.?\[\]^{|}]", r"\\\g<0>", re.sub(r"""['"\\]""", "", text))
+
+
+def _one_of(regexes: list[str]) -> str:
+    return f"(?:{'|'.join(regexes)})" if len(regexes) > 1 else "".join(regexes)
