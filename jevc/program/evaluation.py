@@ -106,5 +106,4 @@ def _decision_result(
 
 
 def _reason(rules: list[Rule]) -> str | None:
-    reasons = (r.reason or (r.sources[0].quote if r.sources else r.id) for r in rules)
-    return " ".join(dict.fromkeys(reasons)) or None
+    return " ".join(dict.fromkeys(rule.explanation for rule in rules)) or None

@@ -106,6 +106,11 @@ class Rule:
     sources: tuple[Citation, ...] = ()
 
     @property
+    def explanation(self) -> str:
+        """What is shown with its verdict."""
+        return self.reason or (self.sources[0].quote if self.sources else self.id)
+
+    @property
     def conditions(self) -> list[Condition]:
         return [condition for clause in (*self.when, *self.unless) for condition in clause]
 

@@ -1,11 +1,16 @@
 """`ai-sdk`: TypeScript for `@ai-sdk/typesafe-ai`."""
 
+from collections.abc import Iterator
+
 from jevc.emit.code import typescript
 from jevc.emit.target import Job, Refusal
 
 
-def refusals(job: Job) -> list[Refusal]:
-    return []
+def refusals(job: Job) -> Iterator[Refusal]:
+    for id, decision in job.program.decisions.items():
+        if "__proto__" in (id, *(decision.criteria if decision.kind == "choice" else ())):
+            reason = f"`{id}` uses the name `__proto__`, and the AI SDK refuses such a response"
+            yield Refusal(None, reason, "rename it, or use the `sdk` target")
 
 
 def render(job: Job) -> str:

@@ -148,12 +148,38 @@ class _Client:
         self._typesafe = typesafe
 
     def system_one(self, state: Any, questions: dict[str, Any], model: str) -> Any:
-        return self._typesafe.invoke({"state": state, "questions": _typed(questions)})
+        tap = _Tap(self._typesafe.client)
+        tapped = self._typesafe.model_copy(update={"client": tap})
+        tapped.invoke({"state": state, "questions": _typed(questions)})
+        return tap
 
 
 class _AsyncClient(_Client):
     async def system_one(self, state: Any, questions: dict[str, Any], model: str) -> Any:
-        return await self._typesafe.ainvoke({"state": state, "questions": _typed(questions)})
+        tap = _AsyncTap(self._typesafe.async_client)
+        tapped = self._typesafe.model_copy(update={"async_client": tap})
+        await tapped.ainvoke({"state": state, "questions": _typed(questions)})
+        return tap
+
+
+class _Tap:
+    """Keeps the response as it came, since the classifier reads `false` or "0" as a number."""
+
+    def __init__(self, http: Any) -> None:
+        self._http, self.timeout = http, http.timeout
+
+    def post(self, *args: Any, **kwargs: Any) -> Any:
+        self._response = self._http.post(*args, **kwargs)
+        return self._response
+
+    def model_dump(self, mode: str) -> Any:
+        return self._response.json()
+
+
+class _AsyncTap(_Tap):
+    async def post(self, *args: Any, **kwargs: Any) -> Any:
+        self._response = await self._http.post(*args, **kwargs)
+        return self._response
 
 
 def _typed(questions: dict[str, Any]) -> dict[str, Noul | Choice | Score]:

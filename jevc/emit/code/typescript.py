@@ -8,8 +8,9 @@ from jevc.emit.code.rules import rule_list, tables
 from jevc.emit.code.text import TYPESCRIPT, fill, header, lines_literal, literal, quoted
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
-from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Program, Rule
+from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Program
 from jevc.wire.models import is_alias, is_jev
+from jevc.wire.questions import backtick_paths, path_steps
 
 # Prettier can be kept off a statement, but not off a file.
 _STATEMENT = re.compile(r"^(?=(?:import|export|const|type|interface|function|async) )", re.M)
@@ -31,7 +32,7 @@ def render(job: Job, client: Client) -> str:
         id: decision.question | {"type": client.noul if decision.kind == "noul" else decision.kind}
         for id, decision in program.decisions.items()
     }
-    reasons = {id: _reason(rule) for id, rule in program.rules.items()}
+    reasons = {id: rule.explanation for id, rule in program.rules.items()}
     has_decoder = program.decoder is not None
     text = fill(
         parts.MODULE,
@@ -40,6 +41,7 @@ def render(job: Job, client: Client) -> str:
         client=client.code,
         questions=literal(questions, TYPESCRIPT),
         option_order=literal(_option_order(program), TYPESCRIPT),
+        named=literal(_named_paths(program), TYPESCRIPT),
         served=quoted(served_models(program.model)),
         default_floor=repr(DEFAULT_CONFIDENCE_FLOOR),
         reasons=literal(reasons, TYPESCRIPT),
@@ -82,8 +84,12 @@ def _option_order(program: Program) -> dict[str, list[str]]:
     return {d.id: list(d.criteria) for d in choices if any(map(str.isdigit, d.criteria))}
 
 
-def _reason(rule: Rule) -> str:
-    return rule.reason or (rule.sources[0].quote if rule.sources else rule.id)
+def _named_paths(program: Program) -> list[object]:
+    return [
+        (id, list(map(path_steps, paths)), decision.mapped)
+        for id, decision in program.decisions.items()
+        if (paths := backtick_paths(decision.question))
+    ]
 
 
 def _decoder(program: Program) -> str:

@@ -16,7 +16,7 @@ MODULE = """\
 
 export const MODEL = %model;
 
-export const QUESTIONS = %questions as const satisfies Questions;
+export const QUESTIONS = %questions as const satisfies Record<string, Questions[string]>;
 
 export const PATTERNS = %patterns as const;
 
@@ -35,6 +35,9 @@ const FLOORS = %floors;
 
 /** A question cannot be answered from a state that has none of these paths. */
 const NEEDS: Record<string, (string | number)[][]> = %needs;
+
+/** The paths in backticks in each question. In a schema's wording they may be mere names. */
+const NAMED: [id: string, paths: (string | number)[][], isFromSchema: boolean][] = %named;
 
 const ALWAYS_ASKED: QuestionId[] = %always;
 
@@ -103,6 +106,7 @@ export async function evaluate(state: State, matches: Matches, options: Options 
   const skipped = unanswerable(sent);
   const questions = toAsk(matches, skipped);
   if (!Object.keys(questions).length) return conclude({}, matches, skipped);
+  if (typeof sent === "object" && !Array.isArray(sent)) checkPaths(sent, questions);
   const { model, answers } = await ask(sent, questions, options);
   if (typeof model !== "string" || !SERVED.test(model)) {
     throw new Error(`the response is not from the pinned model, ${MODEL}`);
@@ -175,7 +179,7 @@ function conclude(answers: unknown, matches: Matches, skipped: readonly Question
     rules: deciding,
     reason: isInDoubt ? `Cannot tell whether this applies: ${reason}` : reason || null,
     escalate: anyOf(...ids.map((id) => isUncertain(id, at(asked, id)))) === true,
-    answers: asked,
+    answers: asked as object as Answers,
     value: %value,
   };
 }
@@ -252,6 +256,16 @@ function checked(id: string, answer: unknown): object {
     }
   }
   return answer;
+}
+
+/** The model would answer anyway about a field that is not there. */
+function checkPaths(state: object, questions: Questions): void {
+  for (const [id, paths, isFromSchema] of NAMED) {
+    if (!at(questions, id) || paths.some((path) => at(state, ...path) !== undefined)) continue;
+    if (!isFromSchema || paths.some((path) => at(state, path[0]!) !== undefined)) {
+      throw new Error(`the question "${id}" names a field that the state lacks`);
+    }
+  }
 }
 
 function inOrder(id: string, question: object): object {

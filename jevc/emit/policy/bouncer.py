@@ -149,7 +149,7 @@ def _hard_rules(program: Program) -> Iterator[str]:
                 count += 1
                 when = (f"{key}: {yaml_text.strings(texts)}" for key, texts in predicates.items())
                 yield f"    - name: {quoted(f'{rule.id}-{count}')}"
-                yield f"      because: {quoted(parts.reason_of(rule))}"
+                yield f"      because: {quoted(rule.explanation)}"
                 yield f"      then: {quoted(rule.then)}"
                 yield f"      when: {{{', '.join(when)}}}"
 

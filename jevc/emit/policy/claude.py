@@ -39,7 +39,7 @@ def caveats(job: Job) -> Iterator[str]:
             "cluster (`-fr` for `-r`), and a command behind `bash -c`, `eval` or `find -exec`."
         )
     if "reads" in keys:
-        yield "A path that Claude Code may not read is one that it may not edit either."
+        yield "Claude Code's edit tools also refuse a path that may not be read."
 
 
 def render(job: Job) -> str:
@@ -58,8 +58,8 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
     if not (pattern.writes or pattern.reads):
         return bool(match(pattern, state))
     # Which files a command touches is taken to be as jevc has it.
-    tests = replace(pattern, tool=()), Pattern(pattern.id, writes=pattern.reads or pattern.writes)
-    return any(match(test, state) for test in tests)
+    edit = Pattern(pattern.id, tool=("*Edit", "Write"), writes=pattern.reads or pattern.writes)
+    return any(match(test, state) for test in (replace(pattern, tool=()), edit))
 
 
 def _entries(pattern: Pattern) -> list[str]:

@@ -88,7 +88,3 @@ def default_refusals(program: Program, name: str) -> Iterator[Refusal]:
 
 def refusal(name: str, rule: Rule, reason: str, way_out: str = WAY_OUT) -> Refusal:
     return Refusal(rule.id, f"`{name}` cannot carry `{rule.id}`: it {reason}", way_out)
-
-
-def reason_of(rule: Rule) -> str:
-    return rule.reason or (rule.sources[0].quote if rule.sources else rule.id)

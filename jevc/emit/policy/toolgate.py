@@ -124,7 +124,7 @@ def _static_rules(program: Program) -> Iterator[str]:
         yield from yaml_text.quotes(rule.sources, 1)
         for pattern in parts.patterns_of(program, rule):
             yield f"  - action: {quoted(rule.then)}"
-            yield f"    reason: {quoted(parts.reason_of(rule))}"
+            yield f"    reason: {quoted(rule.explanation)}"
             yield "    match:"
             yield from (f"      {key}: {quoted(text)}" for key, text in _match(pattern).items())
 

@@ -101,7 +101,7 @@ def by_langchain(folder, trials, stub, _):
 
 
 def by_node(target, folder, trials, stub, _):
-    support.tsc(folder, *(f"{name}/{target}.ts" for name in PROGRAMS))
+    support.tsc(folder, *{f"{trial.program}/{target}.ts" for trial in trials})
     command = [program("node"), shutil.copy(CONSUMERS / "drive.mjs", folder), target]
     done = support.run(*command, cwd=folder, env=stub.environment, stdin=calls(trials))
     return json.loads(done.stdout)

@@ -72,33 +72,33 @@ def _from_schema(seed):
     return Program("schema", decisions=result.decisions, decoder=result.decoder)
 
 
-def _awkward(verdicts):
+def _awkward(verdicts, texts):
     """Each text as an id, an option, a level, wording, a reason and a quote."""
     decisions = {
-        text: Decision(text, "noul", text, {"true": text, "false": {text: [text]}})
-        for text in AWKWARD
+        text: Decision(text, "noul", text, {"true": text, "false": {text: text}}) for text in texts
     }
-    decisions["pick"] = Decision("pick", "choice", AWKWARD, {text: text for text in AWKWARD})
-    decisions["rate"] = Decision("rate", "score", {"__proto__": "Rate."}, AWKWARD[:10])
+    decisions["pick"] = Decision("pick", "choice", texts, {text: text for text in texts})
+    decisions["rate"] = Decision("rate", "score", {"__proto__": "Rate."}, texts[:10])
     rules = {
         text: Rule(
             text,
             ((Condition(text, "gte", 0.2), Condition("pick", "in", (text,))),),
             verdicts[n % 2],
-            unless=((Condition("rate", "gt", 8.5), Condition(f"{text}!", "is", True)),),
+            unless=((Condition("rate", "gt", 4.5), Condition(f"{text}!", "is", True)),),
             reason=text,
             sources=(Citation(text, text),),
         )
-        for n, text in enumerate(AWKWARD)
+        for n, text in enumerate(texts)
     }
-    patterns = dict.fromkeys(f"{text}!" for text in AWKWARD)
+    patterns = dict.fromkeys(f"{text}!" for text in texts)
     return _on_commands(
         Program("x", "jev-1.14.0", None, patterns, decisions, rules, verdicts, *verdicts[:0:-1])
     )
 
 
 def _picking_each_option(name, program):
-    for trial, text in zip(trials_of(name, program, len(AWKWARD)), AWKWARD, strict=True):
+    texts = program.decisions["pick"].criteria
+    for trial, text in zip(trials_of(name, program, len(texts)), texts, strict=True):
         picked = answer(program.decisions["pick"].question, text)
         yield trial._replace(
             answers=trial.answers | {"pick": picked, text: {"type": "noul", "noul": 1}}
@@ -197,6 +197,8 @@ GROUPS = {
 }
 PROGRAMS["kinds"] = KINDS
 PROGRAMS["blind"], GROUPS["blind"] = _blind()
-for _name, _verdicts in (("awkward", ("deny", "ask", "allow")), ("verdicts", tuple(AWKWARD[:3]))):
-    PROGRAMS[_name] = _awkward(_verdicts)
+PROGRAMS["awkward"] = _awkward(("deny", "ask", "allow"), [*filter("__proto__".__ne__, AWKWARD)])
+PROGRAMS["prototype"] = _awkward(("deny", "ask", "allow"), AWKWARD)  # which `ai-sdk` refuses
+PROGRAMS["verdicts"] = _awkward(tuple(AWKWARD[:3]), AWKWARD[:6])
+for _name in ("awkward", "prototype", "verdicts"):
     GROUPS["awkward"] += _picking_each_option(_name, PROGRAMS[_name])
