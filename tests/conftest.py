@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import guard, measured
 from tests.support.project import Project
+from tests.support.stub import Stub
 
 settings.register_profile(
     "seeded",
@@ -34,3 +36,23 @@ def isolated(monkeypatch, tmp_path_factory):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def guarded(project):
+    return guard.set_up(project)
+
+
+@pytest.fixture
+def stub(monkeypatch):
+    with Stub(measured.answers) as server:
+        yield server.use(monkeypatch)
+
+
+@pytest.fixture
+def recorded(project, stub):
+    measured.write(project)
+    project.ok("eval")
+    stub.requests.clear()
+    assert project.findings() == []
+    return project

@@ -45,6 +45,8 @@ def parse_yaml(text: str, path: str) -> Document:
         help = (
             "indent with spaces, not tabs" if has_tab else f"check the indentation; {_QUOTE_HELP}"
         )
+        if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit first
+            raise _too_deep(where) from None
         raise InvalidInput(BAD_SYNTAX.at(where, f"invalid YAML: {problem}", help)) from None
     except yaml.reader.ReaderError as error:
         where = _place(text, max(0, text.find(chr(error.character))), path)
