@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench record
 
 demo: .venv/runnable
 	$(BIN)/jevc compile examples/agents
@@ -19,6 +19,12 @@ lint: .venv/ready
 
 bench: .venv/ready
 	$(BIN)/python -m benchmarks
+
+record: .venv/runnable
+	$(if $(MODEL),,$(error name the model, as in `make record MODEL=jev-1.14.0`))
+	perl -pi -e 's|^model: .*|model: $(MODEL)|' fixtures/*/*.jevc.yaml prompts/*.jevc.yaml
+	$(BIN)/jevc compile fixtures prompts
+	$(BIN)/jevc eval fixtures prompts
 
 .venv/runnable: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,82 @@
+"""The manual runs.
+
+A block with a `title` is written as that file. Each `$` line of a `console` block is run, in one
+repository for each page; it exits 0 unless it says otherwise, and prints the lines under it.
+"""
+
+import os
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from jevc.cli.main import COMMANDS
+from tests.support.machine import BIN, REPOSITORY
+
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "skills/jevc/SKILL.md",
+    *sorted(REPOSITORY.glob("docs/**/*.md")),
+]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
+
+
+def pages(holding=""):
+    found = [page for page in PAGES if holding in page.read_text()]
+    return pytest.mark.parametrize("page", found, ids=[page.name for page in found])
+
+
+@pages("```console")
+def test_commands_print_what_is_shown(project, page):
+    text = page.read_text()
+    if re.search(r"^\$ .* fixtures", text, re.M):
+        shutil.copytree(REPOSITORY / "fixtures", project.root / "fixtures")
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    for language, title, body in BLOCK.findall(text):
+        if title:
+            project.write(title, body.encode())
+        for step in re.split(r"^\$ ", body, flags=re.M)[1:] if language == "console" else ():
+            line, *shown = step.splitlines()
+            done = subprocess.run(
+                line, shell=True, cwd=project.root, env=env, capture_output=True, text=True
+            )
+            printed = " ".join((done.stdout + done.stderr).split())
+            assert done.returncode == line.endswith("# exits 1"), printed
+            for wanted in (" ".join(it.split()) for it in shown if it != "..."):
+                assert wanted in printed, line
+                printed = printed.partition(wanted)[2]
+
+
+@pages("jevc ")
+def test_every_flag_that_is_named_exists(project, page):
+    for name, rest in re.findall(rf"\bjevc ({'|'.join(COMMANDS)}) ([^`\n#|>]*)", page.read_text()):
+        unquoted = re.sub(r"'[^']*'?|\"[^\"]*\"?", "", rest)
+        for flag in (word for word in shlex.split(unquoted) if re.match(r"--?[a-z]", word)):
+            assert re.search(rf"\s{flag.rstrip('.,')}\b", project.ok(name, "--help").out), flag
+
+
+@pages("](")
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(
+        r"\]\(([^)#\s]*)(?:#([^)]+))?\)", BLOCK.sub("", page.read_text())
+    ):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings
+            ]
+
+
+def test_generated_pages_are_current():
+    for path, text in runpy.run_path(str(REPOSITORY / "docs/generate.py"))["pages"]().items():
+        assert (REPOSITORY / "docs" / path).read_text() == text, "run `python docs/generate.py`"
+
+
+def test_this_repository_passes_its_own_gate(project):
+    project.ok("check", "--strict", "--root", ".", cwd=REPOSITORY)
+    project.ok("check", "--strict", "--root", ".", cwd=REPOSITORY / "examples/bazel")
