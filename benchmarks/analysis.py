@@ -1,20 +1,12 @@
-"""Analysing and diffing 200 rules over 100 decisions, against a cold `check` of the example.
+"""Analysing and diffing 200 rules over 100 decisions, against a cold `check` of the example."""
 
-Run it from the repository's root: `python -m benchmarks.analysis`.
-"""
-
-import os
 import random
-import resource
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
+from benchmarks import timing
 from jevc.analysis.checks import ANALYSIS_UNDECIDED
 from jevc.analysis.compare import compare
 from jevc.analysis.findings import analyse
@@ -26,14 +18,14 @@ DECISIONS = 100
 SEEDS = range(3)
 REPEATS = 3
 
-_EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "agents"
 _FIELDS = ("command", "path", "content", "request")
 _OPTIONS = ("read", "edit", "delete", "other")
 
 
 def measure() -> list[tuple[str, float, float]]:
     """Each figure is that of the slowest program."""
-    check = min(_cold_check() for _ in range(REPEATS))
+    example = timing.repository(timing.REPOSITORY / "examples/agents")
+    check = min(timing.cold_check(example).seconds for _ in range(REPEATS))
     programs = [large_program(seed, otherwise) for seed in SEEDS for otherwise in ("allow", "deny")]
     jobs = {
         "analyse 200 rules": [partial(_analyse, each) for each in programs],
@@ -123,25 +115,3 @@ def _seconds(run: Callable[[], None]) -> float:
         run()
         times.append(time.process_time() - start)
     return min(times)
-
-
-def _cold_check() -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    with tempfile.TemporaryDirectory() as cache:
-        start = spent()
-        subprocess.run(
-            [sys.executable, "-m", "jevc", "check", "--root", "."],
-            cwd=_EXAMPLE,
-            env=os.environ | {"XDG_CACHE_HOME": cache},
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
-        return spent() - start
-
-
-if __name__ == "__main__":
-    for label, ratio, limit in measure():
-        print(f"{label}: {ratio:.2f} (limit {limit:g})")

@@ -64,8 +64,3 @@ def measure() -> list[tuple[str, float, float]]:
         ("schema: refusing 2^30 fields against 200 properties", plain / small, 1),
         ("schema: refusing 2^30 nullable fields against 2,000 properties", nullable / large, 6),
     ]
-
-
-if __name__ == "__main__":
-    for label, ratio, limit in measure():
-        print(f"{label}: {ratio:.2f} (limit {limit})")

@@ -1,0 +1,15 @@
+"""What a commit pays, on the bundled example, against `python -c pass`."""
+
+from collections.abc import Iterator
+
+from benchmarks import timing
+from benchmarks.timing import Figure, against_python, jevc
+
+
+def measure() -> Iterator[Figure]:
+    root = timing.repository(timing.REPOSITORY / "examples/agents")
+    click = [timing.installed() / "python", "-c", "import click"]
+    yield Figure("importing click", against_python(lambda: timing.run(click, root)), None)
+    yield Figure("cold check", against_python(lambda: timing.cold_check(root)), 20)
+    yield Figure("check, nothing changed", against_python(lambda: jevc(root, "check")), 4.5)
+    yield Figure("compile, nothing changed", against_python(lambda: jevc(root, "compile")), 4.5)
