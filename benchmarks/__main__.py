@@ -1,4 +1,4 @@
-"""Runs the benchmarks: `python -m benchmarks [NAME...]`. It exits 1 if a figure is past its limit."""
+"""Runs the benchmarks: `python -m benchmarks [NAME...]`. A figure past its limit fails."""
 
 import sys
 from importlib import import_module

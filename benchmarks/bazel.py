@@ -1,7 +1,7 @@
 """200 targets, with the worker and with a process for each action. It needs .ci/install-bazel."""
 
+import re
 import shutil
-import time
 from collections.abc import Iterator
 
 from benchmarks import timing
@@ -12,7 +12,7 @@ TARGETS = 200
 BUILD = """\
 load("@rules_jevc//rules:defs.bzl", "jevc_program")
 
-jevc_program(name = "guard", spec = "guard.jevc.yaml", srcs = glob(["*.md", "*.cases.yaml", "*.jsonl"]))
+jevc_program(name = "guard", spec = "guard.jevc.yaml", srcs = glob(["*.*"]))
 """
 
 
@@ -32,12 +32,12 @@ def measure() -> Iterator[Figure]:
         def build(strategy: str) -> float:
             bazel.ok("clean")
             bazel.ok("build", "--nobuild", *targets)  # so that only the actions are timed
-            start = time.perf_counter()
             result = bazel.ok("build", f"--strategy=Jevc={strategy}", *targets)
             assert len(result.runners) == TARGETS
-            return time.perf_counter() - start
+            return float(re.findall(r"Elapsed time: ([\d.]+)s", result.text)[-1])
 
-        ratio = 1 / build("sandboxed") * min(build("worker") for _ in range(3))
+        build("worker")  # warms the server up
+        ratio = build("worker") / build("sandboxed")
         yield Figure("bazel: wall time with the worker against without", ratio, 1 / 8)
         prompt = workspace / "many/7/AGENTS.md"
         prompt.write_text(prompt.read_text() + "\n")

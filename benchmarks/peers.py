@@ -11,6 +11,7 @@ import yaml
 from benchmarks import timing
 from benchmarks.timing import Figure, against_python
 from jevc.calibration.replay import replay
+from jevc.calibration.statistics import prediction
 from jevc.program.model import Decision
 from jevc.project.disk import Disk
 from jevc.spec.loader import load_spec
@@ -27,7 +28,7 @@ def write_inputs(root: Path, folder: Path) -> None:
     """The same material, in the peers' formats."""
     disk = Disk(str(root))
     spec = load_spec(disk, "intent.jevc.yaml")
-    program, cases = spec.program, [it for it in replay(spec, disk).cases if it.case.labels]
+    program, cases = spec.program, [it for it in replay(spec, disk).cases if len(it.answers) == 3]
     questions = {id: it.question for id, it in program.decisions.items()}
     request = {"model": "jev-1.14.0", "state": cases[0].case.state, "questions": questions}
     (folder / "pack").mkdir(parents=True)
@@ -37,7 +38,7 @@ def write_inputs(root: Path, folder: Path) -> None:
         "id": "pack",
         "version": "1.0.0",
         "license": "MIT",
-        "tested": None,
+        "tested": program.model,
         "description": "The intent fixture.",
         "state": {"description": "A message.", "fields": list(cases[0].case.state)},
         "questions": {id: _pack_question(it) for id, it in program.decisions.items()},
@@ -45,7 +46,9 @@ def write_inputs(root: Path, folder: Path) -> None:
     (folder / "pack/pack.yaml").write_text(yaml.safe_dump(pack, sort_keys=False))
     labelled, answered = [], []
     for each in cases:
-        labels = each.case.labels.items()
+        # jevassert needs a label for every question; which one makes no difference to its time.
+        said = {id: prediction(program.decisions[id], it)[0] for id, it in each.answers.items()}
+        labels = (said | dict(each.case.labels)).items()
         expect = {id: f"level{it}" if type(it) is int else it for id, it in labels}
         labelled.append({"id": each.case.id, "state": each.case.state, "expect": expect})
         answered.append({"case_id": each.case.id, "model": program.model, "answers": each.answers})

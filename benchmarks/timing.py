@@ -38,7 +38,7 @@ def scratch() -> Path:
 
 @cache
 def installed(*packages: str) -> Path:
-    """The `bin` of a new environment. An editable one would slow `python -c pass`, and flatter us."""
+    """The `bin` of a new environment. An editable install would slow `python -c pass`."""
     folder = scratch()
     subprocess.run([sys.executable, "-m", "venv", folder], check=True)
     pip = [folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check"]

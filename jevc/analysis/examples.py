@@ -1,7 +1,7 @@
 """A concrete input, as evaluation takes it and as a reader is told it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from jevc.analysis.content import Evidence
 from jevc.diagnostics.model import Check
@@ -12,8 +12,7 @@ from jevc.wire.answers import Answer
 _MATCHING = {True: "matches", False: "does not match", None: "is unknown"}
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     """Complete for one program. Its `text` leaves out evidence that is at rest and has no part."""
 
     text: str
@@ -26,8 +25,7 @@ class Example:
         return conclude(program, self.matches, self.answers, unasked)
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     check: Check
     entry: str | None  # a pattern, decision or rule; None for a verdict or the whole program
     message: str  # the second line gives the example

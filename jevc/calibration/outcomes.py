@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from jevc.diagnostics.model import Diagnostic, Location
 from jevc.diagnostics.wording import counted
@@ -11,8 +10,7 @@ from jevc.diagnostics.wording import counted
 Status = Literal["passed", "failed", "known failure", "not run"]
 
 
-@dataclass(frozen=True, slots=True)
-class CaseOutcome:
+class CaseOutcome(NamedTuple):
     id: str
     location: Location
     status: Status
@@ -21,15 +19,13 @@ class CaseOutcome:
     only_labels: bool = False  # then only a bar can fail on its account
 
 
-@dataclass(frozen=True, slots=True)
-class RuleCoverage:
+class RuleCoverage(NamedTuple):
     id: str
     lines: tuple[int, ...]  # in the spec
     hits: int  # the cases that ran and fired it
 
 
-@dataclass(frozen=True, slots=True)
-class CaseRun:
+class CaseRun(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
     outcomes: tuple[CaseOutcome, ...] = ()
     coverage: tuple[RuleCoverage, ...] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from jevc.calibration.checks import BAD_RECORDING, INVALID_STATE, WRONG_MODEL
 from jevc.calibration.recording import Entry, Recording, answer_key, read_recording
@@ -45,8 +46,7 @@ class Replayed:
         return verdict_of(program, self.truths(program)) if self.is_settled else None
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     cases: tuple[Replayed, ...]
     left_out: tuple[LeftOut, ...]  # the cases that cannot run as they are written
     recording: Recording

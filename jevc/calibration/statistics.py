@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from jevc.calibration.replay import Replayed, replay
@@ -34,8 +33,7 @@ class Bin(NamedTuple):
     accuracy: float
 
 
-@dataclass(frozen=True)
-class Statistics:
+class Statistics(NamedTuple):
     n: int
     accuracy: float
     interval: tuple[float, float]  # Wilson's, at 95%

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from jevc.errors import ProgramError
 
@@ -33,8 +33,7 @@ class Diagnostic:
     leads: bool = False  # printed before the others, wherever it stands
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     """A kind of finding. Each package lists its own in `checks.py`."""
 
     name: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from jevc.program.model import Program, Rule
 
@@ -21,8 +21,7 @@ class Job:
     standalone_residual: str | None = None
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(NamedTuple):
     rule: str | None  # None when it concerns the whole program
     reason: str
     way_out: str

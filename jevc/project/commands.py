@@ -1,7 +1,7 @@
 """`compile` and `check` over a working tree."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from jevc.diagnostics.model import Diagnostic
 from jevc.lint.registry import unlisted_instruction_files
@@ -18,8 +18,7 @@ from jevc.project.writing import exclusive, write_files
 Progress = Callable[[Sequence[str]], Iterable[str]]
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     reports: list[Report]
     diagnostics: list[Diagnostic]  # the reports' and the project's own
     written: list[Change]

@@ -7,8 +7,8 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
 from jevc.emit.artifacts import Generated
@@ -22,8 +22,7 @@ _DIFF_LINES = 12
 _DIFF_WINDOW = 200  # difflib is quadratic, and only the first difference is shown
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     path: str
     old: str | None  # None: the file is missing
     new: str | None  # None: the file must go

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from jevc.diagnostics.model import Diagnostic, Location
 from jevc.diagnostics.wording import counted, listed, nearest
@@ -22,8 +22,7 @@ SHORTEST_QUOTE = 12
 T = TypeVar("T", Statement, Reviewed)
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(NamedTuple):
     entry: str
     text: str
     file: str | None  # relative to the root

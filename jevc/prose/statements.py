@@ -17,7 +17,7 @@ Kind = Literal["paragraph", "item", "heading", "row", "code", "html"]
 
 # Chinese and Japanese wrap between any two characters, so a break there is no space.
 _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
-_WIDE_BREAK = re.compile(f"(?<=[^\\x00-\\x7f]) (?={_WIDE})|(?<={_WIDE}) (?=[^\\x00-\\x7f])")
+_WIDE_BREAK = f"(?<=[^\\x00-\\x7f]) (?={_WIDE})|(?<={_WIDE}) (?=[^\\x00-\\x7f])"  # slow to compile
 _MARKERS = re.compile(r"(?:\s*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s)))*\s*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _POINTS_AHEAD = re.compile(r"\b(following|follows|below|these)\b", re.IGNORECASE)
@@ -51,7 +51,7 @@ class Statement:
 
 def normalise(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    return text if text.isascii() else _WIDE_BREAK.sub("", text)
+    return text if text.isascii() else re.sub(_WIDE_BREAK, "", text)
 
 
 def without_markers(line: str) -> str:

@@ -79,8 +79,7 @@ class LeftOut(NamedTuple):
     why: Diagnostic
 
 
-@dataclass(frozen=True)
-class Cases:
+class Cases(NamedTuple):
     sound: tuple[Case, ...]
     left_out: tuple[LeftOut, ...]
     paths: tuple[str, ...]

@@ -2,7 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from jevc.diagnostics.model import Diagnostic, Location
 from jevc.files.document import Document, Key
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from jevc.schema.mapper import Mapped
 
 
-@dataclass(frozen=True)
-class EmitRequest:
+class EmitRequest(NamedTuple):
     target: str
     only: tuple[str, ...] | None
     to: str | None  # relative to the root

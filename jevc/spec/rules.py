@@ -1,7 +1,7 @@
 """`rules` entries and the `then` shorthand to Rules, and the verdicts that they choose among."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from jevc.diagnostics.wording import listed, suggest
 from jevc.files.document import Key, Plain, typed
@@ -15,8 +15,7 @@ from jevc.spec.shape import Clause, DecisionShape, PatternShape, SpecShape, Test
 _Keys = tuple[Key, ...]
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     patterns: Mapping[str, Pattern]
     decisions: Mapping[str, Decision]
     broken: Collection[str]  # ids with a finding of their own; naming one is no second fault

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 import jevc
+from tests.spec.damage import check_damaged
 from tests.support.guard import CASES, LOCK
 from tests.support.machine import REPOSITORY
 
@@ -191,3 +192,9 @@ def test_published_schema_takes_our_specs_and_refuses_a_typo():
         text = file.read_text().replace(": off", ': "off"')  # PyYAML reads YAML 1.1
         jsonschema.validate(json.loads(json.dumps(yaml.safe_load(text))), schema)
     assert not jsonschema.Draft202012Validator(schema).is_valid({"version": 1, "promts": []})
+
+
+@pytest.mark.parametrize("first", range(0, 200, 50))
+def test_damaged_project_never_crashes(first):
+    for seed in range(first, first + 50):
+        check_damaged(seed)
