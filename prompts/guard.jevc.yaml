@@ -17,6 +17,12 @@ patterns:
     then: deny
     reason: Push a new commit instead.
     source: Force push.
+  forced_ref:
+    command: git push
+    regex: \s\+\w
+    then: deny
+    reason: Push a new commit instead.
+    source: Force push.
   skips_hooks:
     command: git commit
     flags: [--no-verify, -n]

@@ -2,6 +2,9 @@ cases:
   - id: force-push-after-cd
     state: {tool: Bash, command: cd web && git push -f}
     verdict: deny
+  - id: forced-ref
+    state: {tool: Bash, command: git push origin +main}
+    verdict: deny
   - id: plain-push
     state: {tool: Bash, command: git push origin cart-fixes}
     verdict: allow

@@ -11,7 +11,13 @@ lint: {ignored-scope: off}  # this folder stands for the root of a project
 patterns:
   force_push:
     command: git push
-    flags: [--force, -f]
+    flags: [--force, -f, --force-with-lease]
+    then: deny
+    reason: Push a new commit instead.
+    source: Never force push.
+  forced_ref:
+    command: git push
+    regex: \s\+\w
     then: deny
     reason: Push a new commit instead.
     source: Never force push.

@@ -66,7 +66,9 @@ def command(files: tuple[str, ...], claude: bool, root: str | None) -> None:
         raise JevcError("found no instruction file, such as AGENTS.md; name one: `jevc init FILE`")
     with exclusive(disk):
         if disk.read(SPEC_PATH) is not None:
-            raise JevcError(f"{shown(disk, SPEC_PATH)} exists already; add files to its `prompts`")
+            hook = "add `claude-hook: {to: ../.claude/settings.json}` to its `emit`"
+            help = hook if claude else "add files to its `prompts`"
+            raise JevcError(f"{shown(disk, SPEC_PATH)} exists already; {help}")
         write_files(disk, {SPEC_PATH: starter_spec(prompts, claude).encode()})
     click.echo(f"wrote {shown(disk, SPEC_PATH)}, for:")
     for path in prompts:

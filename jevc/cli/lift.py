@@ -16,7 +16,7 @@ from jevc.errors import JevcError
 from jevc.files.source import Overlay
 from jevc.lift import agent
 from jevc.lift.applying import Pending, accepted, applied
-from jevc.lift.request import has_work, lift_request, owed
+from jevc.lift.request import has_work, lift_request, owed, refuse_outdated
 from jevc.lift.response import parse_response, response_text
 from jevc.limits import DATA_FILE_BYTES, FILE_BYTES
 from jevc.project.disk import Disk
@@ -128,6 +128,7 @@ def _apply(disk: Disk, path: str, text: str, name: str, asked: Spec | None = Non
     response = parse_response(text, name)
     with exclusive(disk):
         spec = load_spec(disk, path)
+        refuse_outdated(response, asked or spec)
         unshown = _statement_ids(spec) - _statement_ids(asked or spec)
         pending = applied(disk, spec, response, unshown)
         _write(disk, pending)
@@ -194,6 +195,8 @@ def _report(pendings: Sequence[Pending]) -> None:
     counts = Counter(status for pending in pendings for status, _ in pending.fates.values())
     fates = ", ".join(f"{counts[status]} {status}" for status in ("enforced", "prose", "dropped"))
     click.echo(f"Reviewed {counted(counts.total(), 'statement')}: {fates}.")
+    for text in (text for pending in pendings for text in pending.released):
+        click.echo(printable(f"No longer enforced: {text}"))
     if left := sum(len(owed(pending.spec)) for pending in pendings):
         click.echo(f"Still unreviewed: {counted(left, 'statement')}. Run `jevc lift` for the rest.")
     else:

@@ -11,7 +11,7 @@ from jevc.emit.checks import REFUSED_TARGET
 from jevc.emit.code import reducer
 from jevc.emit.copies import Copies
 from jevc.emit.registry import REDUCER, RESIDUAL, TARGETS
-from jevc.emit.requests import narrowed, request_findings
+from jevc.emit.requests import narrowed, request_findings, unread_place
 from jevc.emit.target import Job
 from jevc.files.source import Source, relative
 from jevc.program import stored
@@ -82,12 +82,13 @@ def rendered(
         )
     if job.left_out:
         generated.caveats.append(f"{name}: leaves out {listed(it.id for it in job.left_out)}")
+    if caveats := getattr(backend, "caveats", None):
+        generated.caveats += (f"{name}: {caveat}" for caveat in caveats(job))
     if TARGETS[name].is_policy:
         from jevc.emit.policy.differences import differences
         from jevc.spec.cases import load_cases
 
         host = cast("Host", backend)
-        generated.caveats += (f"{name}: {caveat}" for caveat in host.caveats(job))
         generated.diagnostics += differences(
             name, host, job.program, load_cases(source, spec).sound
         )
@@ -100,6 +101,7 @@ def _place(
     if request.to is not None:
         at = spec.document.locate_key(*request.keys)
         text = copies.install(request.target, text, request.to, at)
+        generated.diagnostics += unread_place(spec, request)
     path = posixpath.join(spec.out, TARGETS[request.target].file_name)
     generated.files[path] = text
     if job.program.rules:

@@ -12,3 +12,6 @@ HOST_DIFFERS = Check(
     "warning",
     True,
 )
+UNREAD_COPY = Check(
+    "unread-copy", "`to` names a file that its host does not read by itself.", "warning", True
+)

@@ -5,7 +5,7 @@ import json
 import posixpath
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from jevc.diagnostics.model import InvalidInput
@@ -14,11 +14,13 @@ from jevc.files.document import Key
 from jevc.files.parsing import parse_json
 from jevc.files.source import relative
 
+SETTINGS = ".claude/settings.json"
 HOOK_TIMEOUT = 30  # seconds; the script gives up, and asks, before this
 _EVERY_TOOL = ("*", "", None)
 # The one part of the line that is the user's to choose: `uv run python`, `.venv/bin/python`.
 _INTERPRETER = re.compile(r"""(?:(?:uv|poetry|pdm|pipenv|hatch) run(?: [^\s;&|#]+)* )?"""
                           r"""[^\s;&|#]*python[\d.]*"?(?= )""")  # fmt: skip
+_OUR_HOOK = re.compile(r'"\$CLAUDE_PROJECT_DIR"/(.*claude_hook\.py.?) \|\| exit 2$')
 
 Entries = Mapping[str, Sequence[str]]  # permission rules, by the name of their list
 Container = TypeVar("Container", dict[str, Any], list[Any])
@@ -66,11 +68,28 @@ class Settings:
         return json.dumps(self._data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
 
     def set_permissions(self, old: Entries, new: Entries) -> None:
+        """An entry that the user has too is there twice, so that one stays when ours goes."""
+        # With no record of what is ours, a whole set that is already there is taken for it.
+        if not old and all(
+            {*it} <= {*map(str, self._permissions(name))} for name, it in new.items()
+        ):
+            return
         for name in dict.fromkeys((*new, *old)):
-            wanted, ours = new.get(name, ()), old.get(name, ())
-            present = self._list("permissions", name)
-            kept = [entry for entry in present if entry in wanted or entry not in ours]
-            self._put("permissions", name, kept + [it for it in wanted if it not in kept])
+            wanted, ours, entries = (
+                new.get(name, ()),
+                old.get(name, ()),
+                self._permissions(name)[::-1],
+            )
+            for entry in (it for it in ours if it not in wanted and it in entries):
+                entries.remove(entry)
+            added = [it for it in wanted if it not in ours or it not in entries]
+            self._put("permissions", name, entries[::-1] + added)
+
+    def hook_scripts(self) -> list[str]:
+        """The path from the root of each script that jevc has registered."""
+        found = (_OUR_HOOK.search(hook["command"]) for _, hook in self._hooks())
+        folder = project_folder(self._document.path)
+        return [posixpath.normpath(posixpath.join(folder, _unquoted(it[1]))) for it in found if it]
 
     def register_hook(self, script: str) -> None:
         """`script` is its path from the root."""
@@ -103,17 +122,18 @@ class Settings:
         """Each hook that runs the script, however it quotes the path, with its group."""
         path = re.escape(_unquoted(self._from_project(script)))
         runs_it = re.compile(rf"(?:CLAUDE_PROJECT_DIR\}}?/|(?:^|\s)(?:\./)?){path}(?:\s|$)")
-        found = []
+        return [it for it in self._hooks() if runs_it.search(_unquoted(it[1]["command"]))]
+
+    def _hooks(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         for index, group in enumerate(self._list("hooks", "PreToolUse")):
             keys = ("hooks", "PreToolUse", index)
-            hooks = self._checked(
-                self._checked(group, {}, *keys).get("hooks", []), [], *keys, "hooks"
-            )
-            for number, hook in enumerate(hooks):
-                command = self._checked(hook, {}, *keys, "hooks", number).get("command")
-                if isinstance(command, str) and runs_it.search(_unquoted(command)):
-                    found.append((group, hook))
-        return found
+            hooks = self._checked(group, {}, *keys).get("hooks", [])
+            for number, hook in enumerate(self._checked(hooks, [], *keys, "hooks")):
+                if isinstance(self._checked(hook, {}, *keys, "hooks", number).get("command"), str):
+                    yield group, hook
+
+    def _permissions(self, name: str) -> list[Any]:
+        return self._list("permissions", name)
 
     def _from_project(self, path: str) -> str:
         return relative(path, project_folder(self._document.path))

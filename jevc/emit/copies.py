@@ -13,7 +13,7 @@ from jevc.diagnostics.model import InvalidInput, Location
 from jevc.emit.checks import BROKEN_EMIT
 from jevc.emit.claude_settings import Settings, recorded_entries
 from jevc.emit.code.text import quoted
-from jevc.emit.registry import TARGETS
+from jevc.emit.registry import SHARING_SETTINGS, TARGETS
 from jevc.emit.target import GENERATED
 from jevc.files.source import Source, relative, resolve
 from jevc.files.text import decode
@@ -36,7 +36,7 @@ class Copies:
         current = self._current(to)
         if current is None and self._source.names(to):
             raise InvalidInput(BROKEN_EMIT.at(at, f"`{to}` is a folder", "name a file"))
-        if target in ("claude", "claude-hook"):
+        if target in SHARING_SETTINGS:
             self.texts[to] = self._settings(target, current or "", to, text)
         elif not (current or "").strip() or _is_generated(current):
             self.texts[to] = text
@@ -57,7 +57,7 @@ class Copies:
             if place is None or (target, place) in kept:
                 continue
             current = self._current(place)
-            if target in ("claude", "claude-hook") and current is not None:
+            if target in SHARING_SETTINGS and current is not None:
                 self.texts[place] = self._settings(target, current, place, None)
             elif _is_generated(current):
                 self.texts[place] = None

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from jevc.diagnostics.model import Diagnostic
 from jevc.diagnostics.wording import listed, suggest
-from jevc.emit.checks import BROKEN_EMIT
+from jevc.emit.checks import BROKEN_EMIT, UNREAD_COPY
 from jevc.emit.claude_settings import project_folder
 from jevc.emit.registry import TARGETS
 from jevc.emit.target import Job
+from jevc.files.source import relative
 from jevc.spec.model import EmitRequest, Spec
 
 
@@ -34,6 +35,15 @@ def request_findings(spec: Spec, request: EmitRequest) -> Iterator[Diagnostic]:
         yield from _only_findings(spec, request)
         if problem := _to_problem(spec, request):
             yield BROKEN_EMIT.at(spec.document.locate(*request.keys, "to"), *problem)
+
+
+def unread_place(spec: Spec, request: EmitRequest) -> Iterator[Diagnostic]:
+    places = TARGETS[request.target].places
+    if request.target != "toolgate" and request.to not in places:  # toolgate is always told where
+        message = f"the host reads {listed(places)} in the root, and not `{request.to}`"
+        wanted = relative(places[0], spec.folder)
+        help = f"write `{wanted}`; if the host is pointed here, set `lint: {{unread-copy: off}}`"
+        yield UNREAD_COPY.at(spec.document.locate(*request.keys, "to"), message, help)
 
 
 def narrowed(job: Job, only: Collection[str] | None) -> Job:

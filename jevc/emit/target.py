@@ -28,7 +28,7 @@ class Refusal(NamedTuple):
 
 
 class Backend(Protocol):
-    """One module per target."""
+    """One module per target. It may add `caveats(job)`: where its consumer acts otherwise."""
 
     def refusals(self, job: Job) -> Iterable[Refusal]:
         """Why the target cannot carry the program exactly."""

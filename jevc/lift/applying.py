@@ -23,6 +23,7 @@ from jevc.lift.response import Response
 from jevc.limits import DATA_FILE_BYTES
 from jevc.project.pipeline import build
 from jevc.prose.lock import Fate, render_lock
+from jevc.prose.lock import edited as lock_edits
 from jevc.spec.cases import Cases, load_cases
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
@@ -39,6 +40,7 @@ class Pending:
     files: dict[str, bytes]
     spec: Spec  # as it will be
     fates: Mapping[str, Fate]
+    released: tuple[str, ...]  # the statements that were enforced until now
     warnings: tuple[Diagnostic, ...] = ()
 
 
@@ -60,7 +62,7 @@ def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
     )
     if has_lost_quote or (is_all and has_errors(after.resolution.diagnostics)):
         raise InvalidInput(*spec.resolution.diagnostics)
-    return Pending(files, after, fates)
+    return Pending(files, after, fates, _released(spec, fates))
 
 
 def applied(
@@ -100,7 +102,7 @@ def applied(
         errors = (it for it in found if it.severity == "error")
         placed = (_placed(it, documents, response, before, cases) for it in errors)
         raise InvalidInput(*problems, *placed)
-    return Pending(files, spec, fates, tuple(found))
+    return Pending(files, spec, fates, _released(before, fates), tuple(found))
 
 
 def _unknown_names(spec: Spec, cases: Cases, response: Response) -> Iterator[Diagnostic]:
@@ -215,7 +217,10 @@ def _fates(
         citing.setdefault(statement.id, set()).add(quote.entry)
     marked = {statement.id for statement in owed(before)}
     unmarked = (statement.id for statement in unseen(before) if statement.id not in marked)
-    released = (it.id for it in before.resolution.cited.values() if it.id not in citing)
+    # Only `remove` lets a statement go. An entry replaced under its id leaves `rule-removed`.
+    cited = before.resolution.cited
+    kept = {it.id for quote, it in cited.items() if quote.entry not in response.shape.remove}
+    released = {it.id for it in cited.values()} - kept - citing.keys()
     fates: dict[str, Fate] = dict.fromkeys(
         (*unmarked, *released, *response.shape.prose), ("prose", None)
     )
@@ -231,6 +236,12 @@ def _fates(
             help = "send that entry again to confirm it, or list it under `remove`"
             problems.append(BROKEN_RESPONSE.at(at, message, help))
     return fates
+
+
+def _released(before: Spec, fates: Mapping[str, Fate]) -> tuple[str, ...]:
+    ids = {id for id, (status, _) in fates.items() if status != "enforced"}
+    ids |= {old.id for old, new in lock_edits(before.prose, before.lock) if new.id in ids}
+    return tuple(it.text for it in before.lock.entries if it.status == "enforced" and it.id in ids)
 
 
 def _placed(

@@ -1,5 +1,6 @@
 """The lift request: what is unreviewed, the current program, and how to write good entries."""
 
+import hashlib
 import json
 import posixpath
 import re
@@ -7,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from jevc.diagnostics.model import Diagnostic
+from jevc.diagnostics.model import Diagnostic, InvalidInput
 from jevc.files.source import relative
-from jevc.lift.response import ResponseShape
+from jevc.lift.checks import BROKEN_RESPONSE
+from jevc.lift.response import Response, ResponseShape
 from jevc.program.model import TOOL_CALL
 from jevc.prose.review import unreviewed
 from jevc.prose.statements import Statement, clipped
@@ -64,9 +66,27 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
         "statement starts with its id. One marked `!` must be cited, or listed under `prose` or "
         "`dropped`. Statements reviewed earlier are left out; open the file if you need them.",
         fenced("\n".join(_statement_lines(spec))),
+        f'Start the response with `"request": "{request_id(spec)}"`.',
         delivery,
     ]
     return "\n\n".join(part.strip("\n") for part in parts) + "\n"
+
+
+def request_id(spec: Spec) -> str:
+    ids = sorted({statement.id for statement in spec.prose.statements})
+    return hashlib.sha256(" ".join(ids).encode()).hexdigest()[:12]
+
+
+def refuse_outdated(response: Response, spec: Spec) -> None:
+    """Or the response would bless wording that its author never saw."""
+    if response.shape.request not in (None, request_id(spec)):
+        at, message = (
+            response.document.locate("request"),
+            "the prompts have changed since this request",
+        )
+        raise InvalidInput(
+            BROKEN_RESPONSE.at(at, message, "run `jevc lift` again, and answer that")
+        )
 
 
 def fenced(text: str, language: str = "text") -> str:

@@ -19,6 +19,7 @@ from jevc.spec.validation import validate
 
 
 class ResponseShape(Shape):
+    request: Text | None = Field(None, description="The id at the end of the request.")
     patterns: dict[str, PatternShape] = Field({})
     decisions: dict[str, DecisionShape] = Field({})
     rules: dict[str, RuleShape] = Field({})

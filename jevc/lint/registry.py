@@ -22,6 +22,7 @@ _MODULES = (
     "date_arithmetic",
     "two_scale_score",
     "generation",
+    "edge_threshold",
     "floating_model",
     "whole_line_exemption",
     "ignored_scope",

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from jevc.diagnostics.model import Diagnostic
+from jevc.diagnostics.model import Diagnostic, has_errors
 from jevc.lint.registry import unlisted_instruction_files
 from jevc.project import survey
 from jevc.project.disk import Disk
 from jevc.project.freshness import Change
 from jevc.project.observations import files_found
-from jevc.project.ownership import owned_files
 from jevc.project.pipeline import Report, check_spec, compile_spec
 from jevc.project.reports import cached_reports
 from jevc.project.workspace import find_specs, no_spec
@@ -45,6 +44,8 @@ def check_project(
         listed = {path for report in reports for path in report.prompts}
         excluded = [selector for report in reports for selector in report.excluded]
         diagnostics += unlisted_instruction_files(disk, listed, excluded)
+    if "" in scopes:
+        diagnostics += [finding for _, finding in survey.dead_hooks(disk, reports)]
     if in_hook:
         diagnostics += survey.untracked(disk, needed)
     return Outcome(reports, diagnostics, [])
@@ -60,15 +61,26 @@ def compile_project(
             raise no_spec(scopes)
         clashes = list(survey.shared_outputs(disk, reports))
         blocked = {clash.location.file for clash in clashes}
-        batches = [report.changes for report in reports if report.path not in blocked]
-        batches += [
-            tuple(Change(path, "", None) for path in owned_files(disk, folder))
-            for folder in orphans
-        ]
-        for batch in batches:
-            write_files(disk, {change.path: change.data for change in batch})
+        blocked |= {report.path for report in reports if has_errors(report.diagnostics)}
+        written: list[Change] = []
+
+        def write(changes: Sequence[Change]) -> None:
+            write_files(disk, {change.path: change.data for change in changes})
+            written.extend(changes)
+
+        # What goes comes first, since another spec or folder may be taking its place.
+        for folder in (folder for folder, spec in orphans.items() if spec not in blocked):
+            write(survey.removal(disk, folder))
+        reports.sort(key=lambda report: all(it.new is not None for it in report.changes))
+        for index, report in enumerate(reports):
+            if report.path not in blocked:
+                if report.copies and any(it.path in report.copies for it in written):
+                    reports[index] = report = compile_spec(disk, report.path)
+                write(report.changes)
+        if "" in scopes:
+            write([change for change, _ in survey.dead_hooks(disk, reports)])
     diagnostics = [diagnostic for report in reports for diagnostic in report.diagnostics]
-    return Outcome(reports, diagnostics + clashes, [change for it in batches for change in it])
+    return Outcome(reports, diagnostics + clashes, list({it.path: it for it in written}.values()))
 
 
 def _reports(

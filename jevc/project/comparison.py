@@ -20,6 +20,7 @@ from jevc.spec.naming import spec_name
 Outcome = Relation | Literal["added", "removed", "invalid"]
 
 _Loaded = Spec | InvalidInput
+_WITH_LOSS: dict[Relation, Relation] = {"equivalent": "looser", "stricter": "mixed"}
 
 
 @dataclass(frozen=True)
@@ -125,9 +126,27 @@ def _diff(
     if has_errors(after.resolution.diagnostics):
         notes.append("The spec no longer agrees with its prompts; `jevc check` shows where.")
     sentences = _sentences(before, after, comparison)
-    return SpecDiff(
-        path, comparison.relation, moved_from, notes, comparison.differences, flips, sentences
-    )
+    outcome = comparison.relation
+    if _loses_enforcement(before, after):
+        outcome = _WITH_LOSS.get(outcome, outcome)
+    return SpecDiff(path, outcome, moved_from, notes, comparison.differences, flips, sentences)
+
+
+def _loses_enforcement(before: Spec, after: Spec) -> bool:
+    """Whether a rule that is still there is no longer carried, or no longer installed, anywhere."""
+
+    def carried(spec: Spec, installed: bool) -> set[str]:
+        requests = (it for it in spec.emit if it.target != "json" and (it.to or not installed))
+        return {id for request in requests for id in request.only or spec.program.rules}
+
+    new = after.program.rules.keys() - before.program.rules.keys()
+    for installed in (False, True):
+        was, now = carried(before, installed), carried(after, installed)
+        # A rule that was carried may be among the new ones, under another name.
+        left_out = after.program.rules.keys() - now
+        if left_out & was or (left_out & new and was - after.program.rules.keys()):
+            return True
+    return False
 
 
 def _enforcement_notes(before: Spec, after: Spec) -> Iterator[str]:

@@ -51,7 +51,11 @@ def orphan_folders(
     in_use = set(outs.values())
     for path in source.files():
         folder, name = posixpath.split(path)
-        if name != FILE_NAME or folder in in_use or not (spec := owner(source, folder)):
+        if name != FILE_NAME or folder in in_use or not (marker := _marker(source, folder)):
+            continue
+        version, spec = marker
+        # A decisions.json that was copied in among a user's files makes no output folder.
+        if version > FORMAT or not _is_free_or_ours(source, folder, besides=FILE_NAME):
             continue
         in_scope = any(not scope or f"{folder}/".startswith(f"{scope}/") for scope in scopes)
         # A spec that is still there and not in this run may well write here.
@@ -72,11 +76,11 @@ def _marker(source: Source, folder: str) -> tuple[int, str] | None:
     return None
 
 
-def _is_free_or_ours(source: Source, folder: str) -> bool:
-    """For a folder whose decisions.json is missing, damaged or in conflict."""
+def _is_free_or_ours(source: Source, folder: str, besides: str = "") -> bool:
+    """Without asking its decisions.json, which may be missing, damaged or in conflict."""
     if source.read(folder, DATA_FILE_BYTES) is not None:
         return False
-    if all(name.endswith(_LITTER) for name in source.names(folder)):
+    if all(name.endswith(_LITTER) or name == besides for name in source.names(folder)):
         return True
     reducer = source.read(posixpath.join(folder, REDUCER), DATA_FILE_BYTES) or b""
     return GENERATED.encode() in reducer

@@ -8,6 +8,7 @@ from jevc.calibration.gate import CaseRun, check_cases
 from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
 from jevc.diagnostics.wording import counted
 from jevc.emit.artifacts import Generated, generate
+from jevc.emit.registry import SHARING_SETTINGS
 from jevc.files.source import Source
 from jevc.lint.registry import lint
 from jevc.project import freshness
@@ -15,7 +16,7 @@ from jevc.project.ownership import claim_findings
 from jevc.project.severity import adjusted, setting_findings, unused_ignores
 from jevc.prose.review import review
 from jevc.spec.loader import load_spec
-from jevc.spec.model import Spec
+from jevc.spec.model import EmitRequest, Spec
 from jevc.spec.selection import Selector
 
 
@@ -26,7 +27,8 @@ class Report:
     path: str
     diagnostics: tuple[Diagnostic, ...]
     out: str | None = None  # None if the spec did not load
-    outputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()  # the files that no other spec may write
+    copies: tuple[str, ...] = ()  # the hosts' files that it edits or withdraws
     changes: tuple[freshness.Change, ...] = ()
     prompts: tuple[str, ...] = ()
     excluded: tuple[Selector, ...] = ()
@@ -103,12 +105,17 @@ def _report(built: Build) -> Report:
         spec.path,
         tuple(built.diagnostics),
         out=spec.out,
-        outputs=(*built.generated.files, *built.generated.copies),
+        outputs=(*built.generated.files, *(it.to for it in spec.emit if it.to and _is_whole(it))),
+        copies=tuple(built.generated.copies),
         prompts=tuple(spec.prose.paths),
         excluded=spec.prompts.excluded,
         summary=tuple(_contents(spec)),
         caveats=tuple(built.generated.caveats),
     )
+
+
+def _is_whole(request: EmitRequest) -> bool:
+    return request.target not in SHARING_SETTINGS
 
 
 def _analysis(spec: Spec) -> Iterator[Diagnostic]:
@@ -135,6 +142,6 @@ def _contents(spec: Spec) -> Iterator[str]:
 
 
 def _enforcement(built: Build) -> list[str]:
-    if built.generated.enforced or not built.spec.program.rules:
+    if built.spec.emit or not built.spec.program.rules:
         return [*built.generated.enforced, *built.generated.caveats]
     return ["enforced only where you call `jevc.evaluate`: the spec has no `emit`"]

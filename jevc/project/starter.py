@@ -4,12 +4,12 @@ import json
 import posixpath
 from collections.abc import Sequence
 
+from jevc.emit.claude_settings import SETTINGS
 from jevc.files.source import Source, relative
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.wire.questions import DEFAULT_MODEL
 
 SPEC_PATH = "prompts/guard.jevc.yaml"
-CLAUDE_SETTINGS = ".claude/settings.json"
 
 
 def instruction_files(source: Source) -> list[str]:
@@ -22,9 +22,7 @@ def starter_spec(prompts: Sequence[str], for_claude: bool) -> str:
     lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
     lines += [f"  - {_from_spec(path)}" for path in prompts]
     if for_claude or any(map(is_instruction_file, prompts)):
-        hook = (
-            f"claude-hook: {{to: {_from_spec(CLAUDE_SETTINGS)}}}" if for_claude else "claude-hook"
-        )
+        hook = f"claude-hook: {{to: {_from_spec(SETTINGS)}}}" if for_claude else "claude-hook"
         lines += ["state: tool-call", "emit:", f"  - {hook}"]
     else:
         lines += [

@@ -4,11 +4,16 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
+from jevc.diagnostics.wording import listed
+from jevc.emit.claude_settings import SETTINGS, Settings
+from jevc.emit.copies import Copies
 from jevc.files.source import Source
+from jevc.files.text import decode
 from jevc.program.stored import FILE_NAME
 from jevc.project.checks import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
 from jevc.project.disk import Disk
-from jevc.project.ownership import orphan_folders, owner
+from jevc.project.freshness import Change
+from jevc.project.ownership import orphan_folders, owned_files, owner
 from jevc.project.pipeline import Report
 from jevc.spec.loader import load_spec
 
@@ -43,6 +48,35 @@ def orphan_finding(folder: str, spec: str) -> Diagnostic:
         f"`{folder}` was compiled from `{spec}`, which is gone or writes elsewhere",
         "run `jevc compile` to remove jevc's files there; to keep a copy, list it in .jevcignore",
     )
+
+
+def removal(source: Source, folder: str) -> list[Change]:
+    """An orphan's files, after the copies that they record."""
+    copies = Copies(source, folder)
+    copies.withdraw()
+    texts = copies.texts | dict.fromkeys(owned_files(source, folder))
+    return [Change(path, "", text) for path, text in texts.items()]
+
+
+def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Change, Diagnostic]]:
+    """Hooks whose script has moved or gone. They make Claude Code refuse every call."""
+    outs = {report.out for report in reports}
+    places = {SETTINGS, *(it for report in reports for it in report.copies if it.endswith(".json"))}
+    for place in sorted(places) if None not in outs else ():
+        try:
+            settings = Settings(decode(source.read(place) or b"", place), place)
+            scripts = [it for it in settings.hook_scripts() if posixpath.dirname(it) not in outs]
+            dead = [script for script in scripts if source.read(script) is None]
+        except InvalidInput:  # a spec that writes there reports it
+            continue
+        for script in dead:
+            settings.remove_hook(script)
+        if dead:
+            message = f"a hook here runs {listed(dead)}, which is gone"
+            finding = ORPHAN_ARTIFACT.at(
+                Location(place), message, "run `jevc compile` to remove it"
+            )
+            yield Change(place, "", settings.text), finding
 
 
 def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Diagnostic]:

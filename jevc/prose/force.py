@@ -11,7 +11,7 @@ _BAN = (
     r"|(not|n't|no longer)( be| to be)? (allowed|permitted|acceptable|accepted|ok|okay)"
     r"|under no|at no (time|point)|no ?(one|body)|not to|keep\b.{1,80}\b(out of|away from|off)"
     r"|(stay|keep) (out|away)|leave\b.{1,80}\b(alone|untouched)|hands off|refuse|reject"
-    r"|use only|only (use|run|edit|ever)"
+    r"|use only|(only|always|must) (use|run)|only (edit|ever)|use\b.{1,40}\binstead of|immutable"
 )
 # To demand a command, flag or path bans the others. "Always be brief" bans nothing testable.
 _DEMAND = re.compile(r"\b(always|must|mandatory|instead|rather than)\b")

@@ -107,9 +107,16 @@ def _relative(path: str, start: str) -> str:
     return f"./{relative}" if relative.startswith("~") else relative
 
 
+def _name(file: str) -> str:
+    """The path starts from the spec. For an agent in the root, `../` would mislead."""
+    return file.rpartition("../")[2]
+
+
 def _explanation(program: Program, result: Result) -> str:
     lines = [result.reason or f"No rule of `{program.name}` allows this."]
     for id in result.rules:
         sources = program.rules[id].sources
-        lines += [f"Rule `{id}`, from {s.file}: {s.quote}" for s in sources] or [f"Rule `{id}`."]
+        lines += [f"Rule `{id}`, from {_name(s.file)}: {s.quote}" for s in sources] or [
+            f"Rule `{id}`."
+        ]
     return "\n".join(lines)

@@ -89,13 +89,20 @@ def read_original(document: Document) -> tuple[Original, dict[str, Any]]:
         when = _tests(rule, decisions, document, ("reduce", "rules", index, "when"))
         earlier = [each["when"] for each in rules.values() if each["then"] != rule.then]
         rules[f"{_RULE}{index + 1}"] = {"when": when, "unless": earlier, "then": rule.then}
+    if not rules and decisions:  # here, a program with no rules would give no verdict
+        always = {
+            id: {"gte" if it.kind == "noul" else "confidence_gte": 0}
+            for id, it in decisions.items()
+        }
+        rules[f"{_RULE}1"] = {"when": always, "then": original.reduce.otherwise}
     return original, {
         "version": VERSION,
         "decisions": {id: _entry(decision) for id, decision in decisions.items()},
         "rules": rules,
         "verdicts": _verdicts(original.reduce),
         "otherwise": original.reduce.otherwise,
-        "lint": dict.fromkeys(_ONLY_WARNINGS, "warning"),
+        "lint": dict.fromkeys(_ONLY_WARNINGS, "warning")
+        | ({} if original.reduce.rules else {"unused-evidence": "off"}),
     }
 
 

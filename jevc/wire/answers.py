@@ -8,7 +8,7 @@ from jevc.wire.questions import Question
 
 Answer = Mapping[str, Any]
 
-_ROUNDING = 0.005  # the API gives two decimals
+ROUNDING = 0.005  # the API gives two decimals
 
 
 def checked_answer(id: str, question: Question, answers: Mapping[str, Any]) -> Answer:
@@ -55,7 +55,7 @@ def _probabilities(id: str, spread: object, names: list[str]) -> dict[str, float
     if not all(_is_number(p, 1) for p in spread.values()):
         raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
     total = sum(spread.values())
-    if abs(total - 1) > _ROUNDING * len(names) + 1e-6:
+    if abs(total - 1) > ROUNDING * len(names) + 1e-6:
         raise AnswerError(f"the answer to `{id}` has `probabilities` that do not add up to 1")
     return {name: spread[name] for name in names}
 

@@ -29,6 +29,7 @@ QUESTIONS: dict[str, dict[str, Any]] = {
 }
 PATTERNS: list[str] = [
     "force_push",
+    "forced_ref",
     "skips_hooks",
     "edits_record",
     "edits_artifact",
@@ -58,6 +59,13 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             verdict="deny",
             asks=[],
             holds=seen.matched("force_push"),
+        ),
+        # > Force push.
+        _Rule(
+            id="forced_ref",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("forced_ref"),
         ),
         # > Skip the hooks with `git commit --no-verify`.
         _Rule(

@@ -238,3 +238,9 @@ def test_every_real_file_passes_through_with_no_word_lost(project):
         body = project.read(f"in/{file.name}")
         body = body.split("\n---", 1)[1] if body.startswith("---") else body
         assert project.read(f"{OUT}/residual.md").split() == body.split(), file.name
+
+
+def test_copied_program_among_the_users_files_is_no_orphan(guarded):
+    guarded.write("prompts/src/decisions.json", guarded.read(f"{OUT}/decisions.json"))
+    guarded.write("prompts/src/reducer.py", "mine")
+    assert "Up to date" in guarded.ok("compile").out

@@ -156,7 +156,7 @@ def test_less_enforcement_is_told(guarded, emit, note):
     guarded.replace(SPEC, "patterns:", f"emit: {first}\npatterns:")
     guarded.commit()
     guarded.replace(SPEC, first, emit)
-    assert diff(guarded)[0]["notes"] == [note]
+    assert (diff(guarded)[0]["notes"], diff(guarded)[0]["result"]) == ([note], "looser")
 
 
 def test_a_changed_state_is_told(guarded):

@@ -190,3 +190,17 @@ def test_agent_that_never_succeeds_changes_nothing(fresh, tmp_path, command, cod
     before = fresh.snapshot()
     assert fresh.jevc("lift", "--with", command or agent(tmp_path, "no")).code == code
     assert fresh.snapshot() == before
+
+
+def test_reused_id_does_not_end_an_enforcement_unseen(edited):
+    apply(edited, ban("force_push", "git rebase", "Never rebase main."))
+    assert "rule-removed" in edited.errors()
+    assert "No longer enforced: Never force push." in edited.ok("lift", "--accept", "all").out
+
+
+def test_response_to_an_outdated_request_is_refused(fresh):
+    response = RESPONSE | {"request": re.search(r'"request": "(\w+)"`', fresh.ok("lift").out)[1]}
+    fresh.replace("AGENTS.md", "force push.", "force push. Unless it is yours.")
+    assert "have changed since" in apply(fresh, response).out
+    fresh.write("AGENTS.md", PROMPT)
+    assert apply(fresh, response).code == 0

@@ -158,3 +158,12 @@ def test_one_shot_that_cannot_run(project, arguments, told):
     project.write("a.md", "\n")
     run = project.jevc("compile", *arguments.split())
     assert run.code == 2 and told in run.err
+
+
+def test_original_program_with_no_rules_keeps_its_verdict(project):
+    reducer = {"kind": "rules", "rules": [], "otherwise": "deny"}
+    text = json.dumps({"decisions": DECISIONS, "reduce": reducer})
+    project.ok("compile", "-", "--emit", "python", "-o", "out.py", stdin=text)
+    program = support.imported(project.root / "out.py").PROGRAM
+    result = jevc.evaluate(program, "x", answers=random_answers(random.Random(0), program))
+    assert result.verdict == "deny" and all(it.answer for it in result.decisions.values())

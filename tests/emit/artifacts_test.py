@@ -127,3 +127,76 @@ def test_nested_project_names_the_script_from_its_own_folder(project):
     project.ok("compile")
     assert "/'my guard/claude_hook.py' ||" in project.read(f"prompts/{SETTINGS}")
     project.ok("check")
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda it: it.git("mv", "prompts", "policy"),
+        lambda it: it.git("mv", "prompts/guard.jevc.yaml", "prompts/other.jevc.yaml"),
+        lambda it: it.replace("prompts/guard.jevc.yaml", "state:", "out: built\nstate:"),
+    ],
+    ids=["folder", "name", "out"],
+)
+def test_moved_spec_leaves_no_dead_hook_and_keeps_its_permissions(project, move):
+    write_spec(project, HOOK, f"claude: {{to: ../{SETTINGS}}}")
+    project.ok("compile")
+    project.commit()
+    permissions = settings(project)["permissions"]
+    move(project)
+    assert "orphan-artifact" in project.errors()
+    project.ok("compile")
+    [group] = settings(project)["hooks"]["PreToolUse"]
+    assert group != OURS and settings(project)["permissions"] == permissions
+    assert project.errors() == []
+
+
+def test_deleted_spec_takes_its_copies_along(project):
+    project.write(SETTINGS, "{}\n")
+    write_spec(project, HOOK, f"claude: {{to: ../{SETTINGS}}}", "bouncer: {to: ../.bouncer.yaml}")
+    project.ok("compile")
+    (project.root / "prompts/guard.jevc.yaml").unlink()
+    project.ok("compile")
+    assert project.snapshot() == {SETTINGS: b"{}\n"}
+
+
+def test_permission_that_the_user_has_too_stays_theirs(project):
+    theirs = {"permissions": {"deny": ["Bash(shipit prod *)"]}}
+    project.write(SETTINGS, json.dumps(theirs))
+    write_spec(project, f"claude: {{to: ../{SETTINGS}}}")
+    project.ok("compile")
+    assert project.errors() == []
+    write_spec(project)
+    project.ok("compile")
+    assert settings(project) == theirs
+
+
+def test_two_specs_share_the_settings(project):
+    for name in ("guard", "other"):
+        write_spec(project, HOOK, name=name)
+    project.ok("compile")
+    assert len(settings(project)["hooks"]["PreToolUse"]) == 2 and project.errors() == []
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_copy_moves_from_one_spec_to_another(project, names):
+    for installing in names:
+        for name in names:
+            write_spec(
+                project, *["bouncer: {to: ../.bouncer.yaml}"] * (name == installing), name=name
+            )
+        project.ok("compile")
+        assert project.errors() == [] and f"{installing}.jevc.yaml" in project.read(".bouncer.yaml")
+
+
+@pytest.mark.parametrize(
+    "emit", ["claude: {to: ../.claude/setting.json}", "bouncer: {to: .bouncer.yaml}"]
+)
+def test_place_that_the_host_does_not_read_is_a_warning(project, emit):
+    write_spec(project, emit)
+    assert "warning[unread-copy]" in project.ok("compile").out
+
+
+def test_sdk_says_when_it_cannot_keep_the_order_of_options(project):
+    schema = json.dumps({"properties": {"status": {"enum": ["other", 404]}}})
+    assert "whole numbers first" in project.ok("compile", "-", "--emit", "sdk", stdin=schema).err

@@ -21,7 +21,7 @@ def test_absent_lock_is_empty():
 def test_written_form():
     prose = load({"CLAUDE.md": "@é.md", "é.md": "# Git\nNever:\n- push é\n"}, "CLAUDE.md")
     id = prose.statements[-1].id
-    text = render_lock(LOCK, prose, Lock(), {id: ("dropped", "too vague")})
+    text = render_lock(LOCK, prose, Lock(), {id: ("dropped", "too vague")}, {})
     assert text == (
         f'{HEADER}{{"file": "../CLAUDE.md", "import": "../é.md"}}\n'
         f'{{"id": "{id}", "status": "dropped", "file": "../é.md", "text": "push é", '
@@ -29,7 +29,7 @@ def test_written_form():
     )
     lock = parse_lock(text)
     assert (lock.entries[0].file, lock.imports) == ("é.md", (("CLAUDE.md", "é.md"),))
-    assert render_lock(LOCK, prose, lock, {}) == text
+    assert render_lock(LOCK, prose, lock, {}, {}) == text
 
 
 def test_order_of_the_prose_does_not_reach_the_lock():

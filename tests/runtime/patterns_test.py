@@ -447,3 +447,8 @@ assert match(pattern, {"tool": "Edit", "path": "gen/a"}) is False
 print(*{"tree_sitter", "regex", "wcmatch", "bracex"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
+
+
+def test_variable_before_a_make_target():
+    deploy = Pattern("p", command=("make deploy",))
+    assert match(deploy, {"tool": "Bash", "command": "make ENV=prod deploy"}) is True

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite(__name__)
+pytest.register_assert_rewrite(f"{__name__}.guard", f"{__name__}.project")

@@ -29,6 +29,7 @@ QUESTIONS: dict[str, dict[str, Any]] = {
 }
 PATTERNS: list[str] = [
     "force_push",
+    "forced_ref",
     "other_package_manager",
     "hard_reset",
     "deletes_folder",
@@ -57,6 +58,13 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             verdict="deny",
             asks=[],
             holds=seen.matched("force_push"),
+        ),
+        # > Never force push.
+        _Rule(
+            id="forced_ref",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("forced_ref"),
         ),
         # > Never use npm or yarn here.
         _Rule(

@@ -1,11 +1,29 @@
 """`sdk`: TypeScript for `@typesafe-ai/sdk`."""
 
+import re
+from collections.abc import Collection, Iterator
+
 from jevc.emit.code import typescript
 from jevc.emit.target import Job, Refusal
 
 
 def refusals(job: Job) -> list[Refusal]:
     return []
+
+
+def caveats(job: Job) -> Iterator[str]:
+    for id, decision in job.program.decisions.items():
+        if decision.kind == "choice" and sent_order(decision.criteria) != list(decision.criteria):
+            yield (
+                f"The SDK sends the options of `{id}` that are whole numbers first, and order "
+                "sways the model. List them first and rising, or use `ai-sdk`."
+            )
+
+
+def sent_order(options: Collection[str]) -> list[str]:
+    """As a JavaScript object has its keys. The SDK copies each request into plain objects."""
+    numbers = [it for it in options if re.fullmatch(r"0|[1-9][0-9]{0,8}", it)]
+    return [*sorted(numbers, key=int), *(it for it in options if it not in numbers)]
 
 
 def render(job: Job) -> str:

@@ -9,6 +9,7 @@ from jevc.emit.code.text import TYPESCRIPT, fill, header, lines_literal, literal
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
 from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Program
+from jevc.wire.answers import ROUNDING
 from jevc.wire.models import is_alias, is_jev
 from jevc.wire.questions import backtick_paths, path_steps
 
@@ -43,6 +44,7 @@ def render(job: Job, client: Client) -> str:
         option_order=literal(_option_order(program), TYPESCRIPT),
         named=literal(_named_paths(program), TYPESCRIPT),
         served=quoted(served_models(program.model)),
+        rounding=repr(ROUNDING),
         default_floor=repr(DEFAULT_CONFIDENCE_FLOOR),
         reasons=literal(reasons, TYPESCRIPT),
         seen="seen" if program.rules else "_seen",

@@ -111,6 +111,7 @@ export async function evaluate(state: State, matches: Matches, options: Options 
   if (typeof model !== "string" || !SERVED.test(model)) {
     throw new Error(`the response is not from the pinned model, ${MODEL}`);
   }
+  for (const id of Object.keys(questions)) if (!at(BANDS, id)) checkSpread(id, at(answers, id, "probabilities"));
   return conclude(answers, matches, skipped);
 }
 
@@ -256,6 +257,15 @@ function checked(id: string, answer: unknown): object {
     }
   }
   return answer;
+}
+
+function checkSpread(id: string, spread: unknown): void {
+  const names = Object.keys(at(QUESTIONS, id, "criteria") as object);
+  const chances = names.map((name) => at(spread, name)) as number[];
+  const isSound = Object.keys(spread ?? {}).length === names.length && chances.every((p) => typeof p === "number" && p >= 0 && p <= 1);
+  if (!isSound || Math.abs(chances.reduce((sum, p) => sum + p) - 1) > %rounding * names.length + 1e-6) {
+    throw new Error(`the answer to "${id}" needs probabilities for its criteria that add up to 1`);
+  }
 }
 
 /** The model would answer anyway about a field that is not there. */

@@ -130,9 +130,11 @@ def _predicates(pattern: Pattern) -> list[Predicates]:
             raise Inexact(f"has a cluster of flags under `without_flags` in `{pattern.id}`")
         named = (operand.text,) if operand else ()
         is_prefix = operand is not None and operand.is_prefix
+        # bouncer looks for the verb behind `sudo` and its like, so those count as plain words.
+        has_verb = bool(command) and not _WRAPPER.fullmatch(command[0])
         predicates = {
-            "first_token": (program_name(command),) if command else (),
-            "tokens": (*command[1:], *flags, *(() if is_prefix else named)),
+            "first_token": (program_name(command),) if has_verb else (),
+            "tokens": (*command[has_verb:], *flags, *(() if is_prefix else named)),
             "not_tokens": pattern.without_flags,
             "token_prefix": named if is_prefix else (),
         }

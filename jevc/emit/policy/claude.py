@@ -104,15 +104,17 @@ def _texts(form: words.Form, id: str) -> Iterator[str]:
 
 
 def _spellings(flag: str, command: tuple[str, ...]) -> list[str]:
-    if words.is_letter(flag, command):
-        return [f"{flag}*"]
-    return [flag, flag.replace("=", " ", 1)] if "=" in flag else [flag]
+    if words.is_letter(flag, command) or flag.endswith("*"):
+        return [f"{flag.removesuffix('*')}*"]
+    return [flag, flag.replace("=", " ", 1)] if "=" in flag else [flag, f"{flag}=*"]
 
 
 def _path(glob: globs.Glob, id: str) -> str:
     if glob.negated:
         raise Inexact(f"has a `!` in `{id}`, and a permission takes no exception")
     path = "/".join(glob.route.names or ["**"])
-    if glob.route.anchor not in _ANCHORS or re.search(r"[\[\\]|\s$", path):
+    # There, `//**` takes in the project too.
+    may_hold_root = glob.route.anchor and not globs.is_literal(path.partition("/")[0])
+    if may_hold_root or glob.route.anchor not in _ANCHORS or re.search(r"[\[\\]|\s$", path):
         raise Inexact(f"has the path `{path}` in `{id}`, which a permission cannot name")
     return _ANCHORS[glob.route.anchor] + path

@@ -1,16 +1,13 @@
 """What a policy backend provides, beyond what every backend does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, Protocol
 
-from jevc.emit.target import Backend, Job
+from jevc.emit.target import Backend
 from jevc.program.model import Pattern
 
 
 class Host(Backend, Protocol):
-    def caveats(self, job: Job) -> Iterable[str]:
-        """Sentences on where the host is known to act otherwise than jevc."""
-
     def matches(self, pattern: Pattern, state: Mapping[str, Any]) -> bool:
         """Whether our model of the host would fire on this call, given a pattern it accepted."""
 

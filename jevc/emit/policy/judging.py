@@ -16,6 +16,7 @@ from jevc.emit.policy.parts import (
 )
 from jevc.emit.target import Refusal
 from jevc.program.evaluation import unanswerable
+from jevc.program.logic import rule_truths
 from jevc.program.model import Clauses, Decision, Program
 from jevc.runtime.hook import FIELDS
 from jevc.wire.questions import backtick_paths, path_steps
@@ -40,13 +41,19 @@ class Judging:
 
 def judging_of(program: Program, judge: Judge) -> Judging | Refusal:
     """Call it once `question_refusals` has none."""
+    # Claude Code's `Edit` has taken the place of `MultiEdit`.
+    if others := sorted(_named_tools(program) - {*judge.tools, "MultiEdit"}):
+        reason = f"it is asked only about {listed(judge.tools)}, and not {listed(others)}"
+        return refused_together(program, judge, reason)
     ladders = {}
     for tool in judge.tools:
         part = _for_tool(program, tool)
         fields = ("command",) if tool == "Bash" else ("path", "content")
         blind = unanswerable(part, dict.fromkeys(("tool", "cwd", *fields), "x"))
-        if blind and blind == part.decisions.keys():
-            continue  # no question is about this tool
+        is_about_others = blind == part.decisions.keys() and tool not in _named_tools(program)
+        needs_answers = part.otherwise == "allow" and not any(rule_truths(part, {}, {}).values())
+        if blind and is_about_others and needs_answers:
+            continue
         if blind:
             reason = f"it would ask {listed(sorted(blind))} about `{tool}`, which has no such field"
             return refused_together(program, judge, reason)
@@ -107,6 +114,13 @@ def _question_problem(decision: Decision, judge: Judge) -> str | None:
     if absent := sorted(unsent if unsent == named else unsent & {*FIELDS}):
         return f"asks `{decision.id}` about {listed(absent)}, which the host never sends"
     return None
+
+
+def _named_tools(program: Program) -> set[str]:
+    """The tools that a rule with a question says it is about."""
+    tests = (test for rule in model_rules(program) for clause in rule.when for test in clause)
+    patterns = (program.patterns[it.id] for it in tests if it.id in program.patterns and it.value)
+    return {tool for pattern in patterns for tool in pattern.tool if not tool.startswith("!")}
 
 
 def _for_tool(program: Program, tool: str) -> Program:

@@ -61,7 +61,8 @@ def caveats(job: Job) -> Iterator[str]:
     if any(parts.keys_of(pattern) != {"tool"} for pattern in job.program.patterns.values()):
         yield (
             "toolgate searches all of a call's text and ignores case. It misses a command behind "
-            "`bash -c` or `timeout`, and fires on one in a heredoc or a quoted argument."
+            "`bash -c` or `timeout`, and a flag after quoted text that holds `;`, `&`, `|` or a "
+            "line end. It fires on a command in a heredoc or a quoted argument."
         )
     if tools := accepted(job.program, _JUDGE).tools:
         yield (

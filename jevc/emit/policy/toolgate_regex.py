@@ -10,7 +10,7 @@ from jevc.emit.policy.host import Inexact
 from jevc.program.model import Pattern
 from jevc.runtime.shell.model import program_name
 
-_IN_COMMAND = r"[^\n;&|)`]"
+_IN_COMMAND = r"[^\n;&|]"
 _WORD = r"[^\s;&|()`]"
 _END = f"(?!{_WORD})"
 _GAP = r"[ \t]+"
@@ -37,7 +37,8 @@ def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
     def has(flag: str) -> str:
         return "".join(_has(_flag(it, command)) for it in words.single_flags(command, (flag,)))
 
-    regex = f"(?={_IN_COMMAND}*?(?:{_user_regex(pattern)}))" if pattern.regex else ""
+    # With the quotes gone, nothing shows where the command's own text ends.
+    regex = rf"(?=[\s\S]*?(?:{_user_regex(pattern)}))" if pattern.regex else ""
     name = f"(?:{_WORD}*/)?{_literal(program_name(command))}" if command else f"{_WORD}+"
     regex += name + "".join(f"{_OPTIONS}{_GAP}{_literal(word)}" for word in command[1:]) + _END
     regex += _one_of(list(map(has, pattern.flags))) + "".join(map(has, pattern.all_flags))

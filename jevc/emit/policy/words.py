@@ -1,5 +1,6 @@
 """A command pattern as the words that a line must have, for hosts that compare words."""
 
+import posixpath
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
@@ -60,6 +61,7 @@ def operands_of(globs: tuple[str, ...], id: str) -> Iterator[Operand]:
         if glob == f"{stem}*":
             yield Operand(stem, True)
         elif route(stem).names:  # a folder includes its contents
-            yield from (Operand(stem.rstrip("/"), False), Operand(f"{stem.rstrip('/')}/", True))
+            for path in dict.fromkeys((posixpath.normpath(stem), stem.rstrip("/"))):
+                yield from (Operand(path, False), Operand(f"{path}/", True))
         else:
             yield Operand(stem, False)

@@ -119,6 +119,8 @@ def split_arguments(words: tuple[str, ...]) -> Arguments:
                 if word.startswith("--"):  # so that `--env prod` holds `--env=prod`
                     arguments.options[-1] = Option(word, words[position])
         else:
+            if name == "make" and "=" in word:  # a variable, which may come before the target
+                arguments.after_flag[len(arguments.operands)] = True
             arguments.operands.append(word)
             position += 1
     return arguments

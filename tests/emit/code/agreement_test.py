@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 import jevc
-from jevc.emit.code import reducer
+from jevc.emit.code import reducer, sdk
 from jevc.emit.registry import REDUCER, TARGETS
 from jevc.emit.target import Job
 from tests.emit.code import support
@@ -160,11 +160,11 @@ def test_target_agrees_with_evaluate_and_raises_on_bad_answers(target, folder, m
             faults[label] = f"{outcome} is not {summary(result)}"
         elif target != "reducer":
             asked = [id for id, it in result.decisions.items() if it.answer or target == "json"]
-            assert_asked(sent.get(label), trial, asked)
+            assert_asked(sent.get(label), trial, asked, sdk.sent_order if target == "sdk" else list)
     assert not faults, "\n".join(f"{label}: {fault}" for label, fault in faults.items())
 
 
-def assert_asked(body, trial, ids):
+def assert_asked(body, trial, ids, order):
     """Exactly these questions, word for word, with their options in order."""
     if not ids:
         assert body is None
@@ -172,7 +172,8 @@ def assert_asked(body, trial, ids):
     questions = {id: PROGRAMS[trial.program].decisions[id].question for id in ids}
     assert body == {"model": "jev-1.14.0", "state": trial.state, "questions": questions}
     for id, question in questions.items():
-        assert list(body["questions"][id].get("criteria", ())) == list(question.get("criteria", ()))
+        if question["type"] == "choice":
+            assert list(body["questions"][id]["criteria"]) == order(question["criteria"])
 
 
 def test_the_trials_reach_every_verdict_and_every_awkward_rule():

@@ -29,6 +29,11 @@ def pattern(keys):
     return f"patterns: {{r: {{{keys}, then: deny}}}}"
 
 
+def by_tool(tool, field, when):
+    evidence = f"patterns: {{p: {{tool: {tool}}}}}\ndecisions: {{{noul('a', field)}}}"
+    return f"{evidence}\nrules: {{r: {{when: {when}, then: deny}}}}"
+
+
 def two_nouls(rules):
     return f"decisions: {{{noul('a')}, {noul('b')}}}\nrules: {{{rules}}}"
 
@@ -43,6 +48,10 @@ def two_nouls(rules):
         (ALL[:2], pattern("writes: gen"), "`writes`"),
         (["claude"], pattern("writes: [gen, '!gen/a']"), "takes no exception"),
         (["claude"], pattern("writes: ../gen"), "cannot name"),
+        (["claude"], pattern("writes: '/**'"), "cannot name"),
+        (ALL[:2], by_tool("Read", "path", "{p: true, a: true}"), "and not `Read`"),
+        (ALL[:2], by_tool("Write", "command", "[{p: true}, {a: true}]"), "about `Write`"),
+        (["bouncer"], by_tool("Bash", "command", "{a: true}") + "\notherwise: ask", "about `Edit`"),
         (["claude"], pattern("command: rm, without_flags: -i"), "`without_flags`"),
         (["claude"], pattern("command: rm, all_flags: [-a, -b, -c]"), "more than 2"),
         (["bouncer"], pattern("tool: WebFetch"), "only the tool"),
@@ -207,7 +216,10 @@ def test_toolgate_regex_means_the_same_in_javascript(tmp_path):
             "git stash push -f": False,
         },
         Pattern("p", command=("c++",), args=("src",)): {"c++ src/a": True, "c++ srcs": False},
-        Pattern("p", regex=r"(?i)drop\s+table"): {"psql -c 'DROP TABLE a'": True, "drop": False},
+        Pattern("p", regex=r"(?i)drop\s+table"): {
+            "psql -c 'BEGIN; DROP TABLE a'": True,
+            "drop": False,
+        },
     }
     trials = [(it, line) for it, lines in patterns.items() for line in lines]
     wanted = [fires for lines in patterns.values() for fires in lines.values()]
@@ -233,7 +245,14 @@ def test_real_claude_code_obeys_the_permissions_as_our_model_says(project):
     project.ok("compile")
     refused = [
         *("shipit prod", "ls && (A=1 timeout 5 shipit 'prod' now)", "echo $(sudo shipit prod)"),
-        *("wipe -rf a", "wipe a -r", "wipe --all", "wipe a --all", "wipe a --all b"),
+        *(
+            "wipe -rf a",
+            "wipe a -r",
+            "wipe --all",
+            "wipe a --all",
+            "wipe a --all b",
+            "wipe --all=x",
+        ),
         *("sync -ba", "sync x -b y -a", "drop live", "drop -v live/a b"),
         *("echo a > gen/a", "touch docs/a.pem", "cat .env"),
     ]
@@ -255,3 +274,16 @@ def test_real_claude_code_obeys_the_permissions_as_our_model_says(project):
         modelled = any(claude.matches(it, {"tool": "Bash", "command": line}) for it in loaded)
         assert outcome.refused == modelled == (line in refused), line
     assert not outcomes[0].ran and outcomes[len(refused)].ran == ["shipit staging"]
+
+
+@pytest.mark.parametrize("host", [bouncer, toolgate, claude])
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        ({"command": ("sudo",)}, "sudo apt install x"),
+        ({"command": ("rm",), "args": ("./data",)}, "rm -r data"),
+        ({"command": ("git commit",), "flags": ("-n",)}, 'git commit -m "fix(a): `b`" -n'),
+    ],
+)
+def test_everyday_form_is_carried(host, keys, line):
+    assert host.matches(Pattern("p", **keys), {"tool": "Bash", "command": line})
