@@ -38,7 +38,7 @@ def write_inputs(root: Path, folder: Path) -> None:
         "id": "pack",
         "version": "1.0.0",
         "license": "MIT",
-        "tested": program.model,
+        "tested": None,  # jevassert takes only the name of a Jev model here
         "description": "The intent fixture.",
         "state": {"description": "A message.", "fields": list(cases[0].case.state)},
         "questions": {id: _pack_question(it) for id, it in program.decisions.items()},

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -54,16 +54,21 @@ def run(command: Command, root: Path, stdin: str = "", codes: Sequence[int] = (0
         "TYPESAFE_BASE_URL": "http://127.0.0.1:0",
         "CLAUDE_PROJECT_DIR": str(root),
     }
-    with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as printed:
+    stream = partial(tempfile.TemporaryFile, "w+")
+    with stream() as given, stream() as printed, stream() as errors:
         given.write(stdin)
         given.seek(0)
-        process = subprocess.Popen(command, cwd=root, env=environment, stdin=given, stdout=printed)
+        process = subprocess.Popen(
+            command, cwd=root, env=environment, stdin=given, stdout=printed, stderr=errors
+        )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         printed.seek(0)
+        errors.seek(0)
         output = printed.read()
-    if process.returncode not in codes:
-        raise RuntimeError(f"{command} ended with {process.returncode}:\n{output[-2000:]}")
+        if process.returncode not in codes:
+            said = (output + errors.read())[-2000:]
+            raise RuntimeError(f"{command} ended with {process.returncode}:\n{said}")
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, output)
 
 
