@@ -80,11 +80,6 @@ def replay(spec: Spec, source: Source) -> Replay:
     )
 
 
-def case_verdicts(spec: Spec, source: Source) -> list[tuple[Case, str | None]]:
-    """Each sound case with its verdict, which is None while an answer is not recorded."""
-    return [(each.case, each.verdict(spec.program)) for each in replay(spec, source).cases]
-
-
 def _planned(program: Program, case: Case) -> Replayed:
     """Raises InvalidInput for a case that the runtime would refuse."""
     matches: Matches = {}

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from jevc.calibration.replay import Replayed, replay
-from jevc.files.source import Source
+from jevc.calibration.replay import Replayed
 from jevc.program.model import Decision, Program
-from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
 
 Label = bool | str | int
@@ -42,12 +40,6 @@ class Statistics(NamedTuple):
     brier: float
     bins: tuple[Bin, ...]
     confusion: Mapping[tuple[Label, Label], int]  # by (label, said)
-
-
-def decision_statistics(spec: Spec, source: Source) -> dict[str, Statistics]:
-    """By decision id, for those that have a labelled case with a recorded answer."""
-    samples = decision_samples(spec.program, replay(spec, source).cases)
-    return {id: measure(found) for id, found in samples.items() if found}
 
 
 def prediction(decision: Decision, answer: Answer) -> tuple[Label, float]:

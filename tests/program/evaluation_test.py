@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from jevc.errors import AnswerError
-from jevc.program.evaluation import conclude, to_ask, unanswerable
+from jevc.program.evaluation import DecisionResult, conclude, to_ask, unanswerable
 from jevc.program.logic import rule_truths, verdict_of
 from jevc.program.model import Citation, Condition, Decision, Pattern, Program, Rule
 from jevc.program.state import value_at
@@ -76,6 +76,26 @@ def test_result_says_why(secret, risky, verdict, rules, reason, escalate):
     assert result.escalate is escalate
     assert result.decisions["secret"].fired is (secret == 0.9)
     assert result.decisions["secret"].uncertain is (secret == 0.5)
+
+
+@pytest.mark.parametrize(("choice", "noul", "fired"), [("a", 0.9, True), ("b", 0.1, False)])
+def test_each_decision_says_whether_it_fired(choice, noul, fired):
+    """A choice fires when a true rule names it; a noul, when it is a yes."""
+    options = {"a": None, "b": None}
+    decisions = {id: Decision(id, "choice", "Which?", options) for id in ("named", "shorthand")}
+    decisions |= {id: Decision(id, "noul", "Is it?") for id in ("alone", "unused")}
+    rules = [
+        Rule("r", ((Condition("named", "in", ("a",)),),), "deny"),
+        Rule("shorthand", ((Condition("shorthand", "in", ("a",)),),), "deny"),
+        Rule("never", when(alone=True), "deny", unless=when(alone=True)),
+    ]
+    program = replace(PROGRAM, decisions=decisions, rules={rule.id: rule for rule in rules})
+    chosen = {"choice": choice, "confidence": 1}
+    result = conclude(program, EDITS, {"named": chosen, "shorthand": chosen} | nouls(alone=noul))
+    assert [each.fired for each in result.decisions.values()] == [fired, fired, fired, False]
+    assert result.decisions["alone"].answer["noul"] == noul
+    assert result.decisions["unused"] == DecisionResult(None, fired=False, uncertain=False)
+    assert (result.matches, result.value) == (EDITS, None)
 
 
 def test_program_with_no_rules_asks_all_and_has_no_verdict():

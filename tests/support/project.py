@@ -93,3 +93,8 @@ class Project:
     def errors(self, *args):
         """The sorted rule names of the errors from `jevc check`."""
         return sorted(each["rule"] for each in self.findings(*args) if each["severity"] == "error")
+
+    def told(self, rule):
+        """The findings of one rule, as `FILE:LINE: MESSAGE (HELP)`."""
+        found = (each for each in self.findings() if each["rule"] == rule)
+        return ["{file}:{line}: {message} ({help})".format_map(each) for each in found]
