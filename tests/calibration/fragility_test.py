@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support import measured
+
 DECISIONS = {
     "n": {"kind": "noul", "instructions": "Is `text` risky?"},
     "s": {"kind": "score", "instructions": "How wide is `text`?", "criteria": ["A", "B", "C"]},
@@ -78,3 +80,10 @@ def test_two_answers_drift_together(fragile):
         "drifts from 1.45 at confidence 0.32 to 1.5 at confidence 0.32 "
         "(move the threshold away from this answer, or sharpen the question)"
     ]
+
+
+def test_every_fragile_case_is_told(project, stub):
+    stub.answers = lambda *it: 0.66 if measured.answers(*it) == 0.9 else measured.answers(*it)
+    measured.write(project, count=4)
+    project.ok("eval")
+    assert [told.split("`")[1] for told in project.told("fragile-verdict")] == ["c1", "c3"]

@@ -157,3 +157,60 @@ def test_lift_waits_for_answers_but_not_for_a_bar_that_it_can_judge(recorded, mi
     found = check_cases(load_spec(disk, SPEC), disk, pending_ok=True).diagnostics
     assert [it.rule for it in found if it.severity == "error"] == ["broken-bar"] * misses
     assert "unrecorded-case" in {it.rule for it in found}
+
+
+def found_by_lift(project):
+    disk = Disk(str(project.root))
+    found = check_cases(load_spec(disk, SPEC), disk, pending_ok=True).diagnostics
+    return {(it.rule, it.severity) for it in found}
+
+
+def test_lift_judges_the_bars_after_one_that_waits(recorded):
+    set_bars(recorded, "decisions: {risky: {min_accuracy: 0.5}}")
+    recorded.write(SPEC, recorded.read(SPEC) + "  verdict: {min_accuracy: 0.5, min_cases: 13}\n")
+    case = "  - {id: new, state: {text: memo 1}, labels: {risky: true}}\n"
+    recorded.write("cases.yaml", recorded.read("cases.yaml") + case)
+    assert found_by_lift(recorded) == {("unrecorded-case", "warning"), ("broken-bar", "error")}
+
+
+@pytest.mark.parametrize("cases", ["", "cases: cases.yaml\n"])
+def test_lift_is_not_held_up_by_a_decision_that_must_be_measured(recorded, cases):
+    strict = "lint: {unmeasured-decision: error}\n"
+    recorded.replace(SPEC, f"cases: cases.yaml\nrecording: {RECORDING}\n", cases + strict)
+    assert recorded.errors() == ["unmeasured-decision"] * 2
+    assert "unmeasured-decision" not in dict(found_by_lift(recorded))
+
+
+def test_on_unknown_outside_the_possible_verdicts_excuses_no_case(project):
+    measured.write(project, count=1)
+    project.replace(SPEC, "then: deny", "then: ask")
+    project.write(SPEC, project.read(SPEC) + "on_unknown: deny\n")
+    project.replace("cases.yaml", "verdict: ask", "verdict: deny")
+    (told,) = project.told("failing-case")
+    assert "cannot get `deny`, whatever" in told and told.endswith("(correct the rule or the case)")
+
+
+def test_unmeasured_decision_names_the_cases_that_wait(project):
+    measured.write(project, count=2)
+    project.replace(SPEC, f"recording: {RECORDING}\n", "")
+    assert project.told("unmeasured-decision") == [
+        f"{SPEC}:{line}: nothing is recorded for `{id}`, so 2 cases did not run: `c0`, `c1` "
+        + DECLARE
+        for line, id in ((5, "risky"), (9, "team"))
+    ]
+
+
+def test_spec_with_no_cases_has_every_rule_uncovered(project):
+    project.write(SPEC, measured.TEXT.replace("cases: cases.yaml\nrecording: " + RECORDING, ""))
+    project.ok("compile")
+    project.ok("check", "--coverage-xml", "rules.xml")
+    assert 'hits="0"' in project.read("rules.xml") and 'line-rate="0.0' in project.read("rules.xml")
+    assert len(project.told("unfired-rule")) == 2
+
+
+def test_unmeasured_fields_of_a_schema_make_one_finding(project):
+    fields = {id: {"type": "boolean", "description": f"Is the text {id}?"} for id in ("a", "b")}
+    project.write("s.json", json.dumps({"type": "object", "properties": fields}))
+    project.write(SPEC, "version: 1\nmodel: jev-1.14.0\nschema: s.json\n")
+    (told,) = project.told("unmeasured-decision")
+    assert told.startswith(f"{SPEC}:3: nothing is recorded for `a`, `b` (")
