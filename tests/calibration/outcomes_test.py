@@ -67,3 +67,15 @@ def test_case_with_no_recording_is_skipped_until_that_is_an_error(recorded):
 def test_summary_counts_only_what_a_case_asserts(recorded, new, summary):
     recorded.replace("cases.yaml", C1, new)
     assert summary in recorded.jevc("check").text
+
+
+def test_coverage_counts_the_lines_of_each_rule_and_no_others(recorded):
+    rule = "  never:\n    # Not counted.\n    when: {team: web, risky: true}\n\n    then: deny\n"
+    recorded.write(SPEC, recorded.read(SPEC) + rule)
+    recorded.jevc("check", "--coverage-xml", "rules.xml")
+    lines = ElementTree.fromstring(recorded.read("rules.xml")).iter("line")
+    hits = {int(it.get("number")): int(it.get("hits")) for it in lines}
+    assert hits == {6: 6, 7: 6, 8: 6, 9: 6, 15: 1, 16: 0, 18: 0, 20: 0}
+    assert recorded.told("unfired-rule") == [
+        f"{SPEC}:16: no case fires `never` (add a case with `verdict: deny`, and a near miss)"
+    ]

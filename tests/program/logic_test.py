@@ -3,7 +3,15 @@ import random
 
 import pytest
 
-from jevc.program.logic import all_of, any_of, decision_truth, negate, rule_truths, verdict_of
+from jevc.program.logic import (
+    all_of,
+    any_of,
+    decision_truth,
+    negate,
+    open_rules,
+    rule_truths,
+    verdict_of,
+)
 from jevc.program.model import Condition, Decision, Program, Rule
 from tests.support.programs import random_answers, random_matches, random_program
 
@@ -76,3 +84,19 @@ def test_last_verdict_holds_however_unknown_patterns_turn_out():
             known = matches | dict(zip(unknown, truths, strict=True))
             assert verdict_of(program, rule_truths(program, known, answers)) == program.verdicts[-1]
     assert checked > 50
+
+
+@pytest.mark.parametrize(("match", "truth"), [(True, False), (False, True), (None, None)])
+def test_pattern_that_must_not_match(match, truth):
+    rule = Rule("r", ((Condition("p", "is", False),),), "deny")
+    assert rule_truths(Program("p", rules={"r": rule}), {"p": match}, {}) == {"r": truth}
+
+
+def test_unknown_rule_is_closed_by_a_true_one_with_its_verdict():
+    program = Program("p", rules={id: Rule(id, (), "ask") for id in "ab"})
+    assert open_rules(program, {"a": True, "b": None}) == []
+
+
+def test_without_on_unknown_the_strictest_possible_verdict_holds():
+    program = Program("p", rules={"r": Rule("r", (), "deny")}, on_unknown=None)
+    assert verdict_of(program, {"r": None}) == "deny"
