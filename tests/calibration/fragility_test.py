@@ -87,3 +87,7 @@ def test_every_fragile_case_is_told(project, stub):
     measured.write(project, count=4)
     project.ok("eval")
     assert [told.split("`")[1] for told in project.told("fragile-verdict")] == ["c1", "c3"]
+    project.replace(
+        measured.SPEC, "then: deny", "then: deny\n    ignore: {fragile-verdict: Known.}"
+    )
+    assert project.findings() == []

@@ -58,3 +58,12 @@ def test_rule_that_no_waiting_case_can_fire_is_told_before_recording(project):
     project.replace("cases.yaml", "Bash, command: ls", "Write, file_path: a, content: b")
     project.write(SPEC, SECRET + "patterns:\n  push: {command: git push, then: ask}\n")
     assert [told.split("`")[1] for told in project.told("unfired-rule")] == ["push"]
+
+
+def test_entry_can_ignore_its_own_gaps(project):
+    write_case(project, "  verdict: ask\n")
+    ignore = "ignore: {unmeasured-decision: Later., unfired-rule: Later.}"
+    project.replace(SPEC, "then: deny", f"then: deny, {ignore}")
+    rules = {it["rule"] for it in project.findings()}
+    assert not rules & {"unmeasured-decision", "unfired-rule", "unused-ignore"}
+    assert project.errors() == []

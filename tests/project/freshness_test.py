@@ -61,3 +61,10 @@ def test_missing_and_orphaned_files_name_the_repair(change, file, message):
     found = finding(change, SPEC, "repair")
     assert (found.location.file, found.message) == (file, message)
     assert found.help.startswith("run `repair`")
+
+
+def test_copy_that_must_go_is_stale_until_it_has_gone(project):
+    generated = Generated(copies={"a.json": None})
+    assert changes(Disk(str(project.root)), "out", generated) == []
+    project.write("a.json", "{}")
+    assert changes(Disk(str(project.root)), "out", generated) == [Change("a.json", "{}", None)]
