@@ -1,6 +1,7 @@
 """A verdict is fragile exactly when an answer within the drift would change it."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -82,8 +83,8 @@ def test_two_answers_drift_together(fragile):
     ]
 
 
-def test_every_fragile_case_is_told(project, stub):
-    stub.answers = lambda *it: 0.66 if measured.answers(*it) == 0.9 else measured.answers(*it)
+def test_every_fragile_case_is_told_unless_the_decision_ignores_it(project, stub):
+    stub.answers = partial(measured.answers, risky=0.66)
     measured.write(project, count=4)
     project.ok("eval")
     assert [told.split("`")[1] for told in project.told("fragile-verdict")] == ["c1", "c3"]

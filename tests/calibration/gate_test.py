@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -117,7 +118,7 @@ def test_bar_on_one_class_fails(recorded):
 
 @pytest.mark.parametrize(("noul", "is_fragile"), [(0.66, True), (0.68, False)])
 def test_verdict_within_the_drift_is_fragile(project, stub, noul, is_fragile):
-    stub.answers = lambda *it: noul if measured.answers(*it) == 0.9 else measured.answers(*it)
+    stub.answers = partial(measured.answers, risky=noul)
     measured.write(project, count=2)
     project.ok("eval")
     assert [it["rule"] for it in project.findings()] == ["fragile-verdict"] * is_fragile

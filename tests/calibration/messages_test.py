@@ -19,6 +19,12 @@ def set_bars(project, *lines):
     project.write(SPEC, f"{measured.TEXT}calibration:\n" + "".join(f"  {it}\n" for it in lines))
 
 
+def found_by_lift(project):
+    disk = Disk(str(project.root))
+    found = check_cases(load_spec(disk, SPEC), disk, pending_ok=True).diagnostics
+    return [(it.rule, it.severity) for it in found]
+
+
 def mislabel(project):
     right = f"{C1}\n    verdict: deny\n    labels: {{risky: true}}"
     wrong = right.replace("deny", "allow").replace("true", "false")
@@ -153,24 +159,17 @@ def test_lift_waits_for_answers_but_not_for_a_bar_that_it_can_judge(recorded, mi
     labelled = f"decisions: {{risky: {{min_accuracy: 0.5, min_cases: {min_cases}}}}}"
     set_bars(recorded, labelled, "verdict: {min_accuracy: 0.5}")
     recorded.replace(SPEC, "Which team", "What team")
-    disk = Disk(str(recorded.root))
-    found = check_cases(load_spec(disk, SPEC), disk, pending_ok=True).diagnostics
-    assert [it.rule for it in found if it.severity == "error"] == ["broken-bar"] * misses
-    assert "unrecorded-case" in {it.rule for it in found}
-
-
-def found_by_lift(project):
-    disk = Disk(str(project.root))
-    found = check_cases(load_spec(disk, SPEC), disk, pending_ok=True).diagnostics
-    return {(it.rule, it.severity) for it in found}
+    found = found_by_lift(recorded)
+    assert [rule for rule, severity in found if severity == "error"] == ["broken-bar"] * misses
+    assert "unrecorded-case" in dict(found)
 
 
 def test_lift_judges_the_bars_after_one_that_waits(recorded):
-    set_bars(recorded, "decisions: {risky: {min_accuracy: 0.5}}")
-    recorded.write(SPEC, recorded.read(SPEC) + "  verdict: {min_accuracy: 0.5, min_cases: 13}\n")
+    waiting = "decisions: {risky: {min_accuracy: 0.5}}"
+    set_bars(recorded, waiting, "verdict: {min_accuracy: 0.5, min_cases: 13}")
     case = "  - {id: new, state: {text: memo 1}, labels: {risky: true}}\n"
     recorded.write("cases.yaml", recorded.read("cases.yaml") + case)
-    assert found_by_lift(recorded) == {("unrecorded-case", "warning"), ("broken-bar", "error")}
+    assert found_by_lift(recorded) == [("broken-bar", "error"), ("unrecorded-case", "warning")]
 
 
 @pytest.mark.parametrize("cases", ["", "cases: cases.yaml\n"])

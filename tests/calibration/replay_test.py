@@ -18,7 +18,7 @@ decisions:
 def write_case(project, more):
     project.write(SPEC, SECRET)
     project.write("cases.yaml", f"cases:\n- id: x\n  state: {{tool: Bash, command: ls}}\n{more}")
-    project.jevc("compile")
+    project.ok("compile")
 
 
 def test_question_about_a_field_that_the_call_lacks_needs_no_answer(project):

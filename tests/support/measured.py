@@ -21,10 +21,10 @@ rules:
 """
 
 
-def answers(id, question, state):
+def answers(id, question, state, risky=0.9):
     """Case n is risky if n is odd, and is the web team's if n is 0."""
     number = int(state["text"].split()[-1])
-    return ("other" if number else "web") if id == "team" else 0.9 if number % 2 else 0.1
+    return ("other" if number else "web") if id == "team" else risky if number % 2 else 0.1
 
 
 def write(project, count=12, more=""):
