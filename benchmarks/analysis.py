@@ -8,9 +8,9 @@ from functools import partial
 
 from benchmarks import timing
 from benchmarks.timing import Figure
-from jevc.analysis.checks import ANALYSIS_UNDECIDED
+from jevc.analysis.analyse import analyse
 from jevc.analysis.compare import compare
-from jevc.analysis.findings import analyse
+from jevc.findings.catalog.analysis import ANALYSIS_UNDECIDED
 from jevc.program.model import Clauses, Condition, Decision, Program, Rule
 
 LIMIT = 3.0

@@ -10,10 +10,10 @@ import yaml
 
 from benchmarks import timing
 from benchmarks.timing import Figure, against_python
-from jevc.calibration.replay import replay
 from jevc.calibration.statistics import prediction
+from jevc.cases.replay import replay
 from jevc.program.model import Decision
-from jevc.project.disk import Disk
+from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
 
 PEERS = ("jevkit-lint==0.1.1", "jevlint==1.3.0", "jevassert==0.2.1")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import timing
 from benchmarks.timing import Figure, against, cold_check
-from jevc.calibration.recording import Entry, answer_key, render_recording
+from jevc.cases.recording import Entry, answer_key, render_recording
 
 MODEL = "made-up"
 QUESTIONS = {f"q{n}": f"Does `text` mention topic {n}?" for n in range(5)}

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from statistics import mean, median
 from typing import Any
 
+from jevc.compiler.pipeline import compile_spec
 from jevc.files.source import Overlay
-from jevc.project.pipeline import compile_spec
 
 SPEC = b"version: 1\nmodel: jev-1.14.0\nschema: wide.json\n"
 FIELDS = (
@@ -44,7 +44,7 @@ def seconds(schema: dict[str, Any], expected_errors: list[str]) -> float:
         spent = time.process_time() - start
     finally:
         gc.enable()
-    errors = [each.rule for each in report.diagnostics if each.severity == "error"]
+    errors = [each.check for each in report.findings if each.severity == "error"]
     if errors != expected_errors:
         raise RuntimeError(f"expected the errors {expected_errors}, and got {errors}")
     return spent

@@ -12,8 +12,8 @@ import time
 import traceback
 from collections import Counter
 
+from jevc.matching.patterns import match_all
 from jevc.program.model import Pattern, Program
-from jevc.runtime.patterns import match_all
 from tests.support.shell_lines import ours, random_line, shfmts
 
 SLOW_SECONDS = 1

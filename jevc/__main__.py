@@ -21,7 +21,7 @@ def _run(arguments: list[str]) -> None:
         serve()
         return
     if arguments[:1] in (["check"], ["compile"]):
-        from jevc.cli.shortcut import replay
+        from jevc.cache.whole_run import replay
 
         if replay():
             return

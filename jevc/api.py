@@ -8,7 +8,7 @@ from dataclasses import replace
 from jevc.errors import ProgramError
 from jevc.program.model import Program
 from jevc.program.stored import FILE_NAME, from_json
-from jevc.project.git import top_level
+from jevc.sources.git import top_level
 
 
 def load(path: str | os.PathLike[str] | Mapping[str, object]) -> Program:
@@ -41,14 +41,14 @@ def _from_compiled(file: str) -> Program:
 
 
 def _from_spec(file: str, root: str | None) -> Program:
-    from jevc.diagnostics.model import InvalidInput
-    from jevc.project.disk import Disk
-    from jevc.project.severity import adjusted
-    from jevc.project.workspace import in_root
+    from jevc.compiler.severity import adjusted
+    from jevc.findings.model import InvalidInput
+    from jevc.sources.discovery import in_root
+    from jevc.sources.disk import Disk
     from jevc.spec.loader import load_spec
 
     disk = Disk(root or os.path.commonpath((os.getcwd(), os.path.dirname(file))))
     spec = load_spec(disk, in_root(disk, file))
-    if errors := [it for it in adjusted(spec, spec.diagnostics) if it.severity == "error"]:
+    if errors := [it for it in adjusted(spec, spec.findings) if it.severity == "error"]:
         raise InvalidInput(*errors)
     return spec.program

@@ -13,7 +13,7 @@ import yaml
 import jevc
 from jevc.cli.main import cli
 from jevc.emit.registry import TARGETS
-from jevc.explain.findings import every_check
+from jevc.explain.checks import every_check
 from tests.emit.code import support
 from tests.support.machine import BIN, REPOSITORY
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Literal
 
-from jevc.analysis.changes import can_agree, obstacles, remarks, reworded
-from jevc.analysis.content import content
 from jevc.analysis.encoding import Encoding, between
 from jevc.analysis.examples import Example
+from jevc.analysis.fingerprint import content
 from jevc.analysis.formulas import STEPS, Formulas, OutOfSteps, Values
 from jevc.analysis.inputs import Inputs
+from jevc.analysis.setting_changes import can_agree, obstacles, remarks, reworded
 from jevc.program.model import Program
 
 Relation = Literal["equivalent", "stricter", "looser", "mixed", "not-comparable", "undecided"]

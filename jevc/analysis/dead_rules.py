@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Set
 from functools import cache
 
-from jevc.analysis.checks import REDUNDANT_RULE, UNREACHABLE_RULE
 from jevc.analysis.encoding import Encoding
-from jevc.analysis.examples import Finding
+from jevc.analysis.examples import Proof
 from jevc.analysis.formulas import Values
 from jevc.analysis.solver import Solver
+from jevc.findings.catalog.analysis import REDUNDANT_RULE, UNREACHABLE_RULE
 
 
-def dead_rules(encoding: Encoding) -> Iterator[Finding]:
+def dead_rules(encoding: Encoding) -> Iterator[Proof]:
     formulas, true, ranks = encoding.formulas, encoding.true, encoding.ranks
 
     @cache
@@ -55,7 +55,7 @@ def _matters_unknown(encoding: Encoding, index: int, without: Set[int]) -> bool:
     return False
 
 
-def _contradictory(encoding: Encoding, index: int) -> Finding:
+def _contradictory(encoding: Encoding, index: int) -> Proof:
     rule, solver = encoding.rules[index], Solver(encoding.formulas)
     values = solver.example(encoding.truth(rule.when)[0])
     cause = "its `unless` leaves nothing of its `when`"
@@ -64,7 +64,7 @@ def _contradictory(encoding: Encoding, index: int) -> Finding:
         values = solver.example(first_test) or encoding.inputs.rest
         cause = "no input passes all of its tests"
     example = encoding.inputs.example(0, values, encoding.named_by([index]))
-    return Finding(
+    return Proof(
         UNREACHABLE_RULE,
         rule.id,
         f"`{rule.id}` can never hold: {cause}\nFor example, it does not hold when {example.text}.",
@@ -73,12 +73,12 @@ def _contradictory(encoding: Encoding, index: int) -> Finding:
     )
 
 
-def _outranked(encoding: Encoding, index: int, values: Values) -> Finding:
+def _outranked(encoding: Encoding, index: int, values: Values) -> Proof:
     rule = encoding.rules[index]
     winner = _best_true(encoding, values, {index})
     other = encoding.rules[winner]
     example = encoding.inputs.example(0, values, encoding.named_by([index, winner]))
-    return Finding(
+    return Proof(
         UNREACHABLE_RULE,
         rule.id,
         f"`{rule.id}` never decides: whenever it holds, so does a rule above `{rule.then}`\n"
@@ -88,12 +88,12 @@ def _outranked(encoding: Encoding, index: int, values: Values) -> Finding:
     )
 
 
-def _redundant(encoding: Encoding, index: int, values: Values, dead: Set[int]) -> Finding:
+def _redundant(encoding: Encoding, index: int, values: Values, dead: Set[int]) -> Proof:
     rule = encoding.rules[index]
     winner = _best_true(encoding, values, dead)
     other = encoding.rules[winner]
     example = encoding.inputs.example(0, values, encoding.named_by([index, winner]))
-    return Finding(
+    return Proof(
         REDUNDANT_RULE,
         rule.id,
         f"`{rule.id}` changes no verdict: other rules cover all that it covers\n"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from jevc.analysis.content import Evidence
-from jevc.diagnostics.model import Check
+from jevc.analysis.fingerprint import Evidence
+from jevc.findings.model import Check
 from jevc.program.evaluation import Result, conclude
 from jevc.program.model import Pattern, Program, Truth
 from jevc.wire.answers import Answer
@@ -25,7 +25,7 @@ class Example(NamedTuple):
         return conclude(program, self.matches, self.answers, unasked)
 
 
-class Finding(NamedTuple):
+class Proof(NamedTuple):
     check: Check
     entry: str | None  # a pattern, decision or rule; None for a verdict or the whole program
     message: str  # the second line gives the example

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from jevc.analysis.cells import answer_cells
-from jevc.analysis.content import Evidence, content, evidence_of
+from jevc.analysis.answer_ranges import answer_cells
 from jevc.analysis.examples import Example, phrase, sentence
+from jevc.analysis.fingerprint import Evidence, content, evidence_of
 from jevc.analysis.formulas import Formula, Formulas, Values
 from jevc.program.logic import decision_truth, negate
 from jevc.program.model import TOOL_CALL, Condition, Decision, Program

@@ -1,1 +1,1 @@
-"""Cases, recorded answers and the statistics over them."""
+"""How well recorded answers fit their labels: statistics, bars and the report."""

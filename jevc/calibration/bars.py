@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from jevc.calibration.bands import tidy
-from jevc.calibration.checks import BROKEN_BAR
-from jevc.calibration.replay import Replayed
 from jevc.calibration.statistics import Sample, decision_samples, measure, verdict_samples
-from jevc.diagnostics.model import Diagnostic
-from jevc.diagnostics.wording import counted
+from jevc.cases.expect import tidy
+from jevc.cases.replay import Replayed
+from jevc.findings.catalog.cases import BROKEN_BAR
+from jevc.findings.model import Finding
+from jevc.findings.wording import counted
 from jevc.spec.model import Spec
-from jevc.spec.shape import Bars
+from jevc.spec.syntax import Bars
 
 _FIGURES = {"min_accuracy": "accuracy", "max_ece": "ECE", "max_brier": "Brier"}
 
 
-def bar_findings(spec: Spec, cases: Sequence[Replayed], pending_ok: bool) -> Iterator[Diagnostic]:
+def bar_findings(spec: Spec, cases: Sequence[Replayed], pending_ok: bool) -> Iterator[Finding]:
     if (calibration := spec.shape.calibration) is None:
         return
     samples = decision_samples(spec.program, cases)

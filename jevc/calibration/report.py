@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from jevc.calibration.fragility import conditions_by_decision, thresholds
-from jevc.calibration.replay import Replayed
 from jevc.calibration.statistics import (
     Label,
     Statistics,
@@ -14,6 +12,8 @@ from jevc.calibration.statistics import (
     verdict_samples,
 )
 from jevc.calibration.suggestions import Suggestion, suggestions
+from jevc.cases.fragility import conditions_by_decision, thresholds
+from jevc.cases.replay import Replayed
 from jevc.program.model import Decision
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from jevc.calibration.replay import Replayed
+from jevc.cases.replay import Replayed
 from jevc.program.model import Decision, Program
 from jevc.wire.answers import Answer
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from jevc.calibration.bands import tidy
 from jevc.calibration.statistics import Label, prediction
+from jevc.cases.expect import tidy
 from jevc.program.model import Decision
 from jevc.wire.answers import Answer
 

@@ -9,13 +9,13 @@ from collections.abc import Mapping
 
 from jevc.api import load
 from jevc.errors import JevcError
-from jevc.runtime import hook
+from jevc.hosts.claude import payload as claude
 
 
 def decide(program: str | Mapping[str, object], payload: object) -> tuple[str, str]:
     """`deny`, `ask` or `allow`, and the reason to show. Any failure asks."""
     try:
-        return hook.decide(load(program), payload)
+        return claude.decide(load(program), payload)
     except JevcError as error:
         cause = str(error)
     except Exception as error:  # its text may hold the call

@@ -27,19 +27,21 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS + _HIDDEN:
             return None
-        command: click.Command = import_module(f"jevc.cli.{cmd_name.replace('-', '_')}").command
+        command: click.Command = import_module(
+            f"jevc.cli.commands.{cmd_name.replace('-', '_')}"
+        ).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
         from jevc.cli import output
-        from jevc.diagnostics.model import InvalidInput
+        from jevc.findings.model import InvalidInput
 
         if os.environ.get("NO_COLOR"):
             ctx.color = False
         try:
             return super().invoke(ctx)
         except InvalidInput as error:
-            output.print_text(error.diagnostics, ctx.meta.get(output.DISK), err=True)
+            output.print_text(error.findings, ctx.meta.get(output.DISK), err=True)
             ctx.exit(FOUND_A_FAULT)
         except JevcError as error:
             click.echo(f"jevc: {error}", err=True)

@@ -10,22 +10,22 @@ import click
 
 from jevc.cli import options, output
 from jevc.cli.main import FOUND_A_FAULT
-from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
-from jevc.diagnostics.printers import printable
+from jevc.compiler.pipeline import program_findings
+from jevc.compiler.severity import adjusted
+from jevc.compiler.single_file import SingleFile, load_single_file, unlifted
 from jevc.emit.artifacts import Generated, rendered, residual_text
-from jevc.emit.claude_settings import Settings, recorded_entries
-from jevc.emit.requests import name_problem
 from jevc.emit.target import Job
+from jevc.emit.validate import name_problem
 from jevc.errors import JevcError
 from jevc.files.source import Overlay, Source
 from jevc.files.text import decode
+from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.printers import printable
+from jevc.hosts.claude.settings import Settings, recorded_entries
 from jevc.limits import FILE_BYTES
-from jevc.project.disk import Disk
-from jevc.project.loose import Loose, load_loose, unlifted
-from jevc.project.pipeline import program_findings
-from jevc.project.severity import adjusted
-from jevc.project.workspace import in_root
-from jevc.project.writing import write_files
+from jevc.sources.discovery import in_root
+from jevc.sources.disk import Disk
+from jevc.sources.writing import write_files
 from jevc.spec.model import EmitRequest
 
 
@@ -48,14 +48,16 @@ def run(
     if out and os.path.realpath(out) == os.path.realpath(file):
         raise click.UsageError("the output would replace FILE")
     disk, source, path = _open(file, root, lift)
-    found: list[Diagnostic] = []
+    found: list[Finding] = []
     try:
         if lift:
             text = _lift_request(source, path)
         else:
-            text = _artifact(source, load_loose(source, path, fragment or None), target, found)
+            text = _artifact(
+                source, load_single_file(source, path, fragment or None), target, found
+            )
     except InvalidInput as error:
-        found += error.diagnostics
+        found += error.findings
     click.echo(output.as_text(found, source, disk), nl=False, err=True)
     if has_errors(found):
         raise SystemExit(FOUND_A_FAULT)
@@ -94,11 +96,11 @@ def _lift_request(source: Source, path: str) -> str:
     return lift_request(spec, (), delivery)
 
 
-def _artifact(source: Source, loose: Loose, target: str | None, found: list[Diagnostic]) -> str:
+def _artifact(source: Source, single: SingleFile, target: str | None, found: list[Finding]) -> str:
     """Adds its findings to `found`."""
-    spec = loose.spec
-    found += loose.placed(adjusted(spec, program_findings(spec)))
-    residual = residual_text(spec) if loose.residual is None else loose.residual
+    spec = single.spec
+    found += single.placed(adjusted(spec, program_findings(spec)))
+    residual = residual_text(spec) if single.residual is None else single.residual
     if has_errors(found) or target is None:
         return residual
     if not spec.program.decisions and not spec.program.rules:
@@ -107,13 +109,13 @@ def _artifact(source: Source, loose: Loose, target: str | None, found: list[Diag
             return ""
     asked = (request for request in spec.emit if request.target == target)
     request = next(asked, EmitRequest(target, None, None, ("rules",)))
-    job = Job(spec.program, loose.origin, standalone_residual=residual * spec.shape.residual)
+    job = Job(spec.program, single.origin, standalone_residual=residual * spec.shape.residual)
     generated = Generated()
     try:
         text, _ = rendered(spec, request, job, source, generated)
     except InvalidInput as error:
-        raise InvalidInput(*loose.placed(error.diagnostics)) from None
-    found += loose.placed(adjusted(spec, generated.diagnostics))
+        raise InvalidInput(*single.placed(error.findings)) from None
+    found += single.placed(adjusted(spec, generated.findings))
     for line in generated.caveats:
         click.echo(printable(line), err=True)
     return text

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import click
 
 from jevc.cli.output import DISK
-from jevc.project import workspace
-from jevc.project.disk import Disk
+from jevc.sources import discovery
+from jevc.sources.disk import Disk
 
 paths = click.argument("paths", nargs=-1, type=click.Path(allow_dash=True), metavar="[PATH]...")
 root = click.option(
@@ -20,14 +20,14 @@ no_cache = click.option(
 
 
 def open_project(root: str | None, paths: Sequence[str] = ()) -> Disk:
-    disk = workspace.open_disk(root, paths)
+    disk = discovery.open_disk(root, paths)
     click.get_current_context().meta[DISK] = disk  # so that an uncaught finding shows its line
     return disk
 
 
 def spec_paths(disk: Disk, paths: Sequence[str]) -> list[str]:
     """The specs that PATH arguments select. Finding none is an error."""
-    scopes = workspace.scopes_of(disk, paths)
-    if specs := workspace.find_specs(disk, scopes):
+    scopes = discovery.scopes_of(disk, paths)
+    if specs := discovery.find_specs(disk, scopes):
         return specs
-    raise workspace.no_spec(scopes)
+    raise discovery.no_spec(scopes)

@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import click
 
-from jevc.cli import shortcut
-from jevc.diagnostics import printers
-from jevc.diagnostics.model import Diagnostic, InvalidInput
-from jevc.diagnostics.wording import counted
+from jevc.cache import whole_run
 from jevc.files.source import Source
 from jevc.files.text import read_text
+from jevc.findings import printers
+from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.wording import counted
 from jevc.limits import DATA_FILE_BYTES
-from jevc.project.disk import Disk
-from jevc.project.workspace import shown
+from jevc.sources.discovery import shown
+from jevc.sources.disk import Disk
 
 DISK = "jevc.disk"
 _WORTH_A_BAR = 20
@@ -23,7 +23,7 @@ _WORTH_A_BAR = 20
 Item = TypeVar("Item")
 
 
-def as_text(diagnostics: Iterable[Diagnostic], source: Source | None, disk: Disk | None) -> str:
+def as_text(findings: Iterable[Finding], source: Source | None, disk: Disk | None) -> str:
     """Paths are shown from the working folder, or with no disk from the root."""
 
     @cache
@@ -34,15 +34,15 @@ def as_text(diagnostics: Iterable[Diagnostic], source: Source | None, disk: Disk
             return []
 
     blocks = []
-    for diagnostic in printers.ordered(diagnostics):
-        file, number = diagnostic.location.file, diagnostic.location.line
+    for finding in printers.ordered(findings):
+        file, number = finding.location.file, finding.location.line
         line = "".join(lines(file)[number - 1 : number])
-        blocks.append(printers.as_text(diagnostic, shown(disk, file) if disk else file, line))
+        blocks.append(printers.as_text(finding, shown(disk, file) if disk else file, line))
     return "".join(f"{block}\n\n" for block in blocks)
 
 
-def print_text(diagnostics: Iterable[Diagnostic], disk: Disk | None, err: bool = False) -> None:
-    click.echo(as_text(diagnostics, disk, disk), nl=False, err=err)
+def print_text(findings: Iterable[Finding], disk: Disk | None, err: bool = False) -> None:
+    click.echo(as_text(findings, disk, disk), nl=False, err=err)
 
 
 def finish(disk: Disk, text: str, is_repeatable: bool) -> None:
@@ -50,12 +50,12 @@ def finish(disk: Disk, text: str, is_repeatable: bool) -> None:
     click.echo(text, nl=False)
     if is_repeatable:
         given = click.get_current_context().params
-        shortcut.remember(disk, given["root"], given["paths"], click.unstyle(text), text)
+        whole_run.remember(disk, given["root"], given["paths"], click.unstyle(text), text)
 
 
-def tally(diagnostics: Sequence[Diagnostic]) -> str:
+def tally(findings: Sequence[Finding]) -> str:
     """Such as "2 errors, 1 warning"; empty when there is nothing."""
-    severities = [diagnostic.severity for diagnostic in diagnostics]
+    severities = [finding.severity for finding in findings]
     return ", ".join(counted(severities.count(it), it) for it in sorted(set(severities)))
 
 

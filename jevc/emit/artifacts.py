@@ -5,21 +5,21 @@ import posixpath
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, cast
 
-from jevc.diagnostics.model import Diagnostic, InvalidInput
-from jevc.diagnostics.wording import counted, listed
-from jevc.emit.checks import REFUSED_TARGET
 from jevc.emit.code import reducer
-from jevc.emit.copies import Copies
+from jevc.emit.install import Copies
 from jevc.emit.registry import REDUCER, RESIDUAL, TARGETS
-from jevc.emit.requests import narrowed, request_findings, unread_place
 from jevc.emit.target import Job
+from jevc.emit.validate import narrowed, request_findings, unread_place
 from jevc.files.source import Source, relative
+from jevc.findings.catalog.targets import REFUSED_TARGET
+from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.wording import counted, listed
 from jevc.program import stored
 from jevc.prose.residual import residual
 from jevc.spec.model import EmitRequest, Spec
 
 if TYPE_CHECKING:
-    from jevc.emit.policy.host import Host
+    from jevc.emit.policy.backend import PolicyBackend
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Generated:
     copies: dict[str, str | None] = field(default_factory=dict)  # the hosts' files; None must go
     enforced: list[str] = field(default_factory=list)  # lines that say what is enforced where
     caveats: list[str] = field(default_factory=list)  # what is left out, and where a host is weaker
-    diagnostics: list[Diagnostic] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
 
 
 def generate(spec: Spec, source: Source) -> Generated:
@@ -46,15 +46,13 @@ def generate(spec: Spec, source: Source) -> Generated:
     try:
         copies.withdraw(kept=[(request.target, request.to) for request in spec.emit])
     except InvalidInput as error:
-        generated.diagnostics += error.diagnostics
+        generated.findings += error.findings
     for request in spec.emit:
         try:
             text, part = rendered(spec, request, job, source, generated)
             _place(spec, request, text, part, copies, generated)
         except InvalidInput as error:
-            generated.diagnostics += (
-                d for d in error.diagnostics if d not in generated.diagnostics
-            )
+            generated.findings += (d for d in error.findings if d not in generated.findings)
     generated.enforced += _carried_nowhere(spec)
     return generated
 
@@ -85,13 +83,11 @@ def rendered(
     if caveats := getattr(backend, "caveats", None):
         generated.caveats += (f"{name}: {caveat}" for caveat in caveats(job))
     if TARGETS[name].is_policy:
-        from jevc.emit.policy.differences import differences
-        from jevc.spec.cases import load_cases
+        from jevc.cases.loader import load_cases
+        from jevc.emit.policy.host_differences import differences
 
-        host = cast("Host", backend)
-        generated.diagnostics += differences(
-            name, host, job.program, load_cases(source, spec).sound
-        )
+        host = cast("PolicyBackend", backend)
+        generated.findings += differences(name, host, job.program, load_cases(source, spec).sound)
     return backend.render(job), job
 
 
@@ -101,7 +97,7 @@ def _place(
     if request.to is not None:
         at = spec.document.locate_key(*request.keys)
         text = copies.install(request.target, text, request.to, at)
-        generated.diagnostics += unread_place(spec, request)
+        generated.findings += unread_place(spec, request)
     path = posixpath.join(spec.out, TARGETS[request.target].file_name)
     generated.files[path] = text
     if job.program.rules:

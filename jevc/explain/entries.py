@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from jevc.calibration.replay import Replay, replay
 from jevc.calibration.statistics import decision_samples, measure
-from jevc.diagnostics.wording import counted, listed
+from jevc.cases.replay import Replay, replay
 from jevc.explain.layout import Row, View, answer_text, block, one_line
 from jevc.files.source import Source
+from jevc.findings.wording import counted, listed
 from jevc.program.model import PATTERN_LISTS, Clauses, Condition, Decision, Pattern, Program, Rule
 from jevc.prose.statements import clipped
 from jevc.spec.model import Spec
@@ -101,7 +101,7 @@ class _Entries:
             yield self._count("matches", [it.matches[id] for it in run.cases])
         if id in program.decisions:
             yield from self._answers(program.decisions[id])
-        if run.case_problems or run.answer_problems or run.recording.problems:
+        if run.case_findings or run.answer_findings or run.recording.findings:
             yield "note", "some cases or answers cannot be read and are left out; run `jevc check`"
 
     def _count(self, verb: str, truths: list[bool | None]) -> Row:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from jevc.calibration.bands import shown
-from jevc.diagnostics.model import Location
+from jevc.cases.expect import shown
+from jevc.findings.model import Location
 from jevc.lint.citations import Cited, citations
 from jevc.program.model import Decision
 from jevc.prose.statements import clipped, reads_as_ban

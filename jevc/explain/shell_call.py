@@ -2,9 +2,9 @@
 
 import os
 
+from jevc.hosts.claude.payload import named_fields
+from jevc.matching import checkout
 from jevc.program.model import TOOL_CALL, Program
-from jevc.runtime import checkout
-from jevc.runtime.hook import named_fields
 
 
 def takes_commands(program: Program) -> bool:

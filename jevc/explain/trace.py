@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from jevc.calibration.recording import answer_key, read_recording
-from jevc.calibration.replay import why_unusable
-from jevc.diagnostics.model import InvalidInput
+from jevc.cases.recording import answer_key, read_recording
+from jevc.cases.replay import why_unusable
 from jevc.explain.layout import Row, View, answer_text, block, one_line
-from jevc.explain.outlook import verdict_bounds
 from jevc.files.source import Source
+from jevc.findings.model import InvalidInput
+from jevc.matching.patterns import match, match_all, match_each
 from jevc.program import logic
 from jevc.program.evaluation import is_uncertain, to_ask, unanswerable
 from jevc.program.model import Pattern, Program, Rule, Truth
 from jevc.program.state import value_at
+from jevc.program.verdict_bounds import verdict_bounds
 from jevc.prose.statements import clipped
 from jevc.runtime.evaluate import check_askable, check_state
-from jevc.runtime.patterns import match, match_all, match_each
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
 
@@ -39,8 +39,8 @@ def _recorded(
     spec: Spec, source: Source, state: object, ids: list[str]
 ) -> Iterator[tuple[str, Answer]]:
     recording = read_recording(source, spec.recording if ids else None)
-    if recording.problems:
-        raise InvalidInput(*recording.problems)
+    if recording.findings:
+        raise InvalidInput(*recording.findings)
     for id in ids:
         key = answer_key(spec.program.model, state, spec.program.decisions[id].question)
         if entry := recording.entries.get(key):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from jevc.diagnostics.model import Location
+from jevc.findings.model import Location
 
 Key = str | int
 

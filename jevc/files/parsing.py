@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import yaml
 
 from jevc import limits
-from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
-from jevc.files.checks import BAD_SYNTAX, DUPLICATE_ID, OVER_LIMIT
 from jevc.files.document import Document, Node, Plain, typed
 from jevc.files.text import refuse_conflict
+from jevc.findings.catalog.files import BAD_SYNTAX, DUPLICATE_ID, OVER_LIMIT
+from jevc.findings.model import Check, Finding, InvalidInput, Location
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _QUOTE_HELP = "quote text that holds `: ` or ` #`, or starts with one of * ! & ` @ % [ {"
@@ -146,7 +146,7 @@ class _Builder:
         self._nodes = self._characters = 0  # so far, with aliases expanded
         self._aliased_nodes = self._aliased_characters = 0
         self._deepest = 0
-        self._problems: list[Diagnostic] = []
+        self._problems: list[Finding] = []
 
     def document(self) -> Document:
         data, root = None, Node(0, 0, 0, 0)

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from jevc.diagnostics.model import InvalidInput, Location
-from jevc.files.checks import BAD_SYNTAX, OUTSIDE_ROOT, OVER_LIMIT
+from jevc.findings.catalog.files import BAD_SYNTAX, OUTSIDE_ROOT, OVER_LIMIT
+from jevc.findings.model import InvalidInput, Location
 from jevc.limits import FILE_BYTES
 
 

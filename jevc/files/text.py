@@ -2,9 +2,9 @@
 
 import re
 
-from jevc.diagnostics.model import InvalidInput, Location
-from jevc.files.checks import BAD_ENCODING, MERGE_CONFLICT, MISSING_INPUT
 from jevc.files.source import Source
+from jevc.findings.catalog.files import BAD_ENCODING, MERGE_CONFLICT, MISSING_INPUT
+from jevc.findings.model import InvalidInput, Location
 from jevc.limits import FILE_BYTES
 
 

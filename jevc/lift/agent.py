@@ -2,8 +2,8 @@
 
 import subprocess
 
-from jevc.diagnostics.model import InvalidInput
 from jevc.errors import JevcError
+from jevc.findings.model import InvalidInput
 from jevc.lift.request import fenced, findings_text
 from jevc.lift.response import response_text
 
@@ -27,7 +27,7 @@ def feedback(response: str, error: InvalidInput) -> str:
         "\n## Your last response was refused",
         fenced(response),
         "Nothing was written. The errors:",
-        fenced(findings_text(error.diagnostics)),
+        fenced(findings_text(error.findings)),
         "Send the whole response again, corrected. Where a case fails, repair the entry unless the "
         "case misreads the prompt.",
     )

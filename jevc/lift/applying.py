@@ -9,26 +9,26 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from jevc.calibration.gate import check_cases
-from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
-from jevc.diagnostics.wording import listed, suggest
+from jevc.cases.gate import check_cases
+from jevc.cases.loader import Cases, load_cases
+from jevc.compiler.pipeline import build
 from jevc.files.document import Document, typed
+from jevc.files.naming import CASES_SUFFIX, beside
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Overlay, Source, relative
 from jevc.files.text import decode
-from jevc.lift.checks import BROKEN_RESPONSE
+from jevc.findings.catalog.lift import BROKEN_RESPONSE
+from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.wording import listed, suggest
 from jevc.lift.editing import edited, encoded_like
 from jevc.lift.request import owed, unseen
-from jevc.lift.response import Response
+from jevc.lift.response import LiftResponse
 from jevc.limits import DATA_FILE_BYTES
-from jevc.project.pipeline import build
 from jevc.prose.lock import Fate, render_lock
 from jevc.prose.lock import edited as lock_edits
-from jevc.spec.cases import Cases, load_cases
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
-from jevc.spec.naming import CASES_SUFFIX, beside
-from jevc.spec.shape import SECTIONS
+from jevc.spec.syntax import SECTIONS
 
 _SPEC_LAYOUT = dict.fromkeys(SECTIONS, 2)
 
@@ -41,7 +41,7 @@ class Pending:
     spec: Spec  # as it will be
     fates: Mapping[str, Fate]
     released: tuple[str, ...]  # the statements that were enforced until now
-    warnings: tuple[Diagnostic, ...] = ()
+    warnings: tuple[Finding, ...] = ()
 
 
 def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
@@ -60,21 +60,21 @@ def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
         new and new.id in ids and not spec.resolution.cited.keys() >= set(quotes)
         for (_, new), quotes in spec.resolution.changes.items()
     )
-    if has_lost_quote or (is_all and has_errors(after.resolution.diagnostics)):
-        raise InvalidInput(*spec.resolution.diagnostics)
+    if has_lost_quote or (is_all and has_errors(after.resolution.findings)):
+        raise InvalidInput(*spec.resolution.findings)
     return Pending(files, after, fates, _released(spec, fates))
 
 
 def applied(
-    source: Source, before: Spec, response: Response, unshown: Collection[str] = ()
+    source: Source, before: Spec, response: LiftResponse, unshown: Collection[str] = ()
 ) -> Pending:
     """Raises InvalidInput with every error, each placed in the response if it came from there.
 
     `unshown` has the ids of statements written since the request, which stay unreviewed.
     """
     cases = load_cases(source, before)
-    if has_errors(cases.diagnostics):
-        raise InvalidInput(*cases.diagnostics)
+    if has_errors(cases.findings):
+        raise InvalidInput(*cases.findings)
     problems = list(_unknown_names(before, cases, response))
     files = _edited_cases(source, before, cases, response)
     wanted = _wanted_spec(before, response)
@@ -89,10 +89,10 @@ def applied(
         files[spec.lock_path] = _lock_bytes(source, spec, fates)
         spec = load_spec(pending, before.path)
         built = build(pending, spec)
-        built.found += check_cases(spec, pending, pending_ok=True).diagnostics
-        found = built.diagnostics
+        built.found += check_cases(spec, pending, pending_ok=True).findings
+        found = built.findings
     except InvalidInput as error:
-        found = list(error.diagnostics)
+        found = list(error.findings)
     if problems or has_errors(found):
         documents = {
             path: parse_yaml(decode(data, path), path)
@@ -105,7 +105,7 @@ def applied(
     return Pending(files, spec, fates, _released(before, fates), tuple(found))
 
 
-def _unknown_names(spec: Spec, cases: Cases, response: Response) -> Iterator[Diagnostic]:
+def _unknown_names(spec: Spec, cases: Cases, response: LiftResponse) -> Iterator[Finding]:
     document, shape = response.document, response.shape
     removable = dict.fromkeys((*spec.entries, *(case.id for case in cases.sound)))
     for index, id in enumerate(shape.remove):
@@ -126,7 +126,7 @@ def _unknown_names(spec: Spec, cases: Cases, response: Response) -> Iterator[Dia
         seen.add(case.id)
 
 
-def _wanted_spec(spec: Spec, response: Response) -> dict[str, Any]:
+def _wanted_spec(spec: Spec, response: LiftResponse) -> dict[str, Any]:
     wanted = dict(spec.document.data)
     leaving = {*response.shape.remove, *response.entry_ids}  # an id may move to another section
     for section in SECTIONS:
@@ -165,7 +165,9 @@ def _with_cases_key(wanted: dict[str, Any], paths: list[str]) -> dict[str, Any]:
     return dict([*items[:place], ("cases", paths), *items[place:]])
 
 
-def _edited_cases(source: Source, spec: Spec, cases: Cases, response: Response) -> dict[str, bytes]:
+def _edited_cases(
+    source: Source, spec: Spec, cases: Cases, response: LiftResponse
+) -> dict[str, bytes]:
     """A case is replaced in the file that holds it. New ones go to the first case file."""
     homes = {case.id: case.document.path for case in cases.sound}
     first = cases.paths[0] if cases.paths else beside(spec.path, CASES_SUFFIX)
@@ -210,7 +212,7 @@ def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
 
 
 def _fates(
-    before: Spec, spec: Spec, response: Response, problems: list[Diagnostic]
+    before: Spec, spec: Spec, response: LiftResponse, problems: list[Finding]
 ) -> dict[str, Fate]:
     citing: dict[str, set[str]] = {}
     for quote, statement in spec.resolution.cited.items():
@@ -245,12 +247,12 @@ def _released(before: Spec, fates: Mapping[str, Fate]) -> tuple[str, ...]:
 
 
 def _placed(
-    found: Diagnostic,
+    found: Finding,
     pending: Mapping[str, Document],
-    response: Response,
+    response: LiftResponse,
     spec: Spec,
     cases: Cases,
-) -> Diagnostic:
+) -> Finding:
     """A pending file is never written, so a finding in it moves to where its text came from."""
     document = pending.get(found.location.file)
     if document is None:

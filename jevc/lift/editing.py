@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from jevc.diagnostics.model import InvalidInput
 from jevc.files.document import Document, Node, typed
 from jevc.files.parsing import parse_yaml
-from jevc.lift.checks import UNEDITABLE_FILE
+from jevc.findings.catalog.lift import UNEDITABLE_FILE
+from jevc.findings.model import InvalidInput
 from jevc.lift.yaml_text import item_lines, key_lines
 
 

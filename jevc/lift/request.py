@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from jevc.diagnostics.model import Diagnostic, InvalidInput
+from jevc.cases.loader import Case
 from jevc.files.source import relative
-from jevc.lift.checks import BROKEN_RESPONSE
-from jevc.lift.response import Response, ResponseShape
+from jevc.findings.catalog.lift import BROKEN_RESPONSE
+from jevc.findings.model import Finding, InvalidInput
+from jevc.lift.response import LiftResponse, ResponseShape
 from jevc.program.model import TOOL_CALL
 from jevc.prose.review import unreviewed
 from jevc.prose.statements import Statement, clipped
-from jevc.spec.cases import Case
 from jevc.spec.json_schema import json_schema
 from jevc.spec.model import Spec
 
@@ -31,7 +31,7 @@ def owed(spec: Spec) -> list[Statement]:
 
 
 def has_work(spec: Spec) -> bool:
-    return bool(unseen(spec) or spec.resolution.diagnostics)
+    return bool(unseen(spec) or spec.resolution.findings)
 
 
 def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
@@ -53,12 +53,12 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
     if cases:
         lines = (f"{it.id} -> {it.verdict}: {clipped(json.dumps(it.state))}" for it in cases)
         parts += ["Its cases, which must still pass:", fenced("\n".join(lines))]
-    if spec.resolution.diagnostics:
+    if spec.resolution.findings:
         parts += [
             "## Quotes to repair",
             "These entries cite text that has changed or gone. Send each again in full, corrected "
             "if its meaning has moved, or list it under `remove`.",
-            fenced(findings_text(spec.resolution.diagnostics)),
+            fenced(findings_text(spec.resolution.findings)),
         ]
     parts += [
         "## The statements",
@@ -77,7 +77,7 @@ def request_id(spec: Spec) -> str:
     return hashlib.sha256(" ".join(ids).encode()).hexdigest()[:12]
 
 
-def refuse_outdated(response: Response, spec: Spec) -> None:
+def refuse_outdated(response: LiftResponse, spec: Spec) -> None:
     """Or the response would bless wording that its author never saw."""
     if response.shape.request not in (None, request_id(spec)):
         at, message = (
@@ -95,8 +95,8 @@ def fenced(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def findings_text(diagnostics: Iterable[Diagnostic]) -> str:
-    return "\n".join(f"{d.location}: {d.rule}: {d.message}\n  help: {d.help}" for d in diagnostics)
+def findings_text(findings: Iterable[Finding]) -> str:
+    return "\n".join(f"{d.location}: {d.check}: {d.message}\n  help: {d.help}" for d in findings)
 
 
 def _page(name: str) -> str:

@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import Field
 
+from jevc.cases.loader import CaseShape
 from jevc.files.document import Document, Plain
 from jevc.files.parsing import parse_json
 from jevc.files.source import too_large
 from jevc.files.text import decode
 from jevc.limits import FILE_BYTES
-from jevc.spec.cases import CaseShape
 from jevc.spec.scalars import Shape, Text
-from jevc.spec.shape import SECTIONS, DecisionShape, PatternShape, RuleShape
+from jevc.spec.syntax import SECTIONS, DecisionShape, PatternShape, RuleShape
 from jevc.spec.validation import validate
 
 
@@ -30,7 +30,7 @@ class ResponseShape(Shape):
 
 
 @dataclass(frozen=True)
-class Response:
+class LiftResponse:
     document: Document  # its data reads as if it came from YAML
     shape: ResponseShape
 
@@ -54,10 +54,10 @@ def response_text(data: bytes, name: str) -> str:
     return decode(data, name)
 
 
-def parse_response(text: str, name: str) -> Response:
+def parse_response(text: str, name: str) -> LiftResponse:
     document = parse_json(_without_chatter(text), name)
     document = replace(document, data=_as_yaml(document.data))
-    return Response(document, validate(ResponseShape, document.data, document))
+    return LiftResponse(document, validate(ResponseShape, document.data, document))
 
 
 def _without_chatter(text: str) -> str:

@@ -1,6 +1,6 @@
 """A question that has the model count or calculate."""
 
-from jevc.diagnostics.model import Check
+from jevc.findings.model import Check
 from jevc.lint.questions import Fault, Question, each_question, first_match
 from jevc.lint.rule import LintRule, Page
 

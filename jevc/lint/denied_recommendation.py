@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from jevc.diagnostics.model import Check, Diagnostic, Location
+from jevc.findings.model import Check, Finding, Location
 from jevc.lint.citations import citations
 from jevc.lint.rule import LintRule, Page
 from jevc.program.logic import rule_truth
@@ -23,7 +23,7 @@ CHECK = Check(
 _PLACEHOLDER = r"<[\w./ -]+>"
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
     harshest = program.verdicts[0]
     if program.state != TOOL_CALL or harshest == "ask":
@@ -53,7 +53,7 @@ def _candidates(
     for file in spec.prose.files:
         for before, statement in zip((None, *file.statements), file.statements, strict=False):
             if (statement.kind == "code" or "`" in statement.text) and may_match(statement.raw):
-                from jevc.lint.advice import recommended
+                from jevc.lint.recommendations import recommended
 
                 for command in recommended(statement, before, statement.id in banning, may_match):
                     yield statement, command
@@ -96,7 +96,7 @@ def _words(text: str) -> set[str]:
 
 def _denials(program: Program, rules: list[Rule], command: str, folder: str) -> list[Rule]:
     """The rules that hold whatever the model would answer."""
-    from jevc.runtime.patterns import match_all
+    from jevc.matching.patterns import match_all
 
     state = {"tool": "Bash", "command": re.sub(_PLACEHOLDER, "x", command), "cwd": folder or "."}
     matches = match_all(program, state)

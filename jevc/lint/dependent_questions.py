@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.questions import Fault, questions, reported, words
 from jevc.lint.rule import LintRule, Page
 from jevc.spec.model import Spec
@@ -38,7 +38,7 @@ _OPPOSITES = {
 _PARTICIPLES = ("ed", "ble", "safe", "clear", "known", "happy", "necessary")  # that "un" negates
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     first: dict[tuple[str, ...], tuple[str, bool, object]] = {}
     for question in questions(spec):
         decision = question.decision

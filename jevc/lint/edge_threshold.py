@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.rule import LintRule, Page
 from jevc.spec.model import Spec
 
@@ -14,7 +14,7 @@ CHECK = Check(
 )
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     for rule in spec.program.rules.values():
         for test in dict.fromkeys(rule.conditions):
             decision = spec.program.decisions.get(test.id)

@@ -2,7 +2,7 @@
 
 import re
 
-from jevc.diagnostics.model import Check
+from jevc.findings.model import Check
 from jevc.lint.questions import Fault, Question, each_question, wording
 from jevc.lint.rule import LintRule, Page
 

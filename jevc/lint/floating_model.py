@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.rule import LintRule, Page
 from jevc.spec.model import Spec
 from jevc.wire.models import is_alias, is_jev
@@ -16,7 +16,7 @@ CHECK = Check(
 )
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
     if not is_alias(program.model):
         return

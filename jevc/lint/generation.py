@@ -2,7 +2,7 @@
 
 import re
 
-from jevc.diagnostics.model import Check
+from jevc.findings.model import Check
 from jevc.lint.questions import CODE, Fault, Question, each_question, first_match
 from jevc.lint.rule import LintRule, Page
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from jevc.diagnostics.model import Check, Diagnostic
-from jevc.diagnostics.wording import listed
 from jevc.files import globs
+from jevc.findings.model import Check, Finding
+from jevc.findings.wording import listed
 from jevc.lint.citations import citations
 from jevc.lint.rule import LintRule, Page
 from jevc.program.model import TOOL_CALL, Pattern
@@ -21,7 +21,7 @@ CHECK = Check(
 _EVERYTHING = ("**", "**/*", "*", ".")
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
     scopes = {file.path: file.scope for file in spec.prose.files}
     if program.state != TOOL_CALL or not any(scopes.values()):

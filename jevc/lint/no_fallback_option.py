@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.questions import (
     AUXILIARY,
     Fault,
@@ -50,7 +50,7 @@ _ENDS = (
 )
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     # A schema's enum fixes its options, so there is nothing to add.
     open_ended = [it for it in questions(spec) if not it.decision.mapped and _is_open_ended(it)]
     guarded = _guarded(spec.program) if open_ended else set()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.questions import Fault, Question, questions, reported, words
 from jevc.lint.rule import LintRule, Page
 from jevc.spec.model import Spec
@@ -21,7 +21,7 @@ _NEGATIVE_WORDING = (
 _PARTICIPLE = r"\w+ed|run|ran|written|given|made|done|found|seen|sent|set|built|present"
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     for question in questions(spec):
         id = question.decision.id
         if _is_mismatched(question, names_a_rule=id in spec.program.rules):

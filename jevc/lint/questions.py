@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.program.model import Decision
 from jevc.spec.model import Spec
 
@@ -45,22 +45,22 @@ def questions(spec: Spec) -> Iterator[Question]:
 
 def each_question(
     check: Check, fault: Callable[[Question], Fault | None]
-) -> Callable[[Spec], Iterator[Diagnostic]]:
+) -> Callable[[Spec], Iterator[Finding]]:
     """The `find` of a rule that needs to see only one question at a time."""
 
-    def find(spec: Spec) -> Iterator[Diagnostic]:
+    def find(spec: Spec) -> Iterator[Finding]:
         seen = set()  # a list of labels is many decisions with one description
         for question in questions(spec):
             if found := fault(question):
-                diagnostic = reported(check, spec, question, found)
-                if (diagnostic.location, found) not in seen or not question.is_from_schema:
-                    seen.add((diagnostic.location, found))
-                    yield diagnostic
+                finding = reported(check, spec, question, found)
+                if (finding.location, found) not in seen or not question.is_from_schema:
+                    seen.add((finding.location, found))
+                    yield finding
 
     return find
 
 
-def reported(check: Check, spec: Spec, question: Question, fault: Fault) -> Diagnostic:
+def reported(check: Check, spec: Spec, question: Question, fault: Fault) -> Finding:
     id = question.decision.id
     is_theirs = question.is_from_schema and fault.key == "instructions"
     help = fault.help + _SCHEMA_HELP if is_theirs else fault.help

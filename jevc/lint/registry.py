@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from jevc.diagnostics.model import Diagnostic
+from jevc.findings.model import Finding
 from jevc.lint.rule import LintRule
 from jevc.lint.unlisted_instruction_file import unlisted_instruction_files
 from jevc.spec.model import Spec
@@ -33,5 +33,5 @@ _MODULES = (
 RULES: tuple[LintRule, ...] = tuple(import_module(f"jevc.lint.{name}").RULE for name in _MODULES)
 
 
-def lint(spec: Spec) -> list[Diagnostic]:
+def lint(spec: Spec) -> list[Finding]:
     return [found for rule in RULES if rule.find for found in rule.find(spec)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.spec.model import Spec
 
 
@@ -22,5 +22,5 @@ class Page(NamedTuple):
 
 class LintRule(NamedTuple):
     check: Check
-    find: Callable[[Spec], Iterable[Diagnostic]] | None  # None if it is about no one spec
+    find: Callable[[Spec], Iterable[Finding]] | None  # None if it is about no one spec
     page: Page

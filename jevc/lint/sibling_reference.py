@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.questions import Fault, Question, first_match, questions, reported, wording
 from jevc.lint.rule import LintRule, Page
 from jevc.program.model import Program
@@ -20,7 +20,7 @@ _POINTS_BACK = (
 _HELP = "say in this question what it needs; combine answers in a rule's `when`"
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
     fields = {pattern.field for pattern in program.patterns.values()}
     for question in questions(spec):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from jevc.diagnostics.model import Check, Diagnostic, InvalidInput, Location
 from jevc.files.source import Source
 from jevc.files.text import read_text
+from jevc.findings.model import Check, Finding, InvalidInput, Location
 from jevc.lint.rule import LintRule, Page
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.prose.mentions import mentions_in
@@ -24,7 +24,7 @@ _POINTERS = ("see", "read", "follow", "please", "also", "and", "the", "in", "for
 
 def unlisted_instruction_files(
     source: Source, listed: set[str], excluded: Sequence[Selector]
-) -> list[Diagnostic]:
+) -> list[Finding]:
     unlisted = [
         path
         for path in source.files()

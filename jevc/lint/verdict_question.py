@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jevc.diagnostics.model import Check, Diagnostic
-from jevc.diagnostics.wording import listed
+from jevc.findings.model import Check, Finding
+from jevc.findings.wording import listed
 from jevc.lint.questions import CODE, Fault, Question, first_match, questions, reported, words
 from jevc.lint.rule import LintRule, Page
 from jevc.program.model import Program
@@ -38,7 +38,7 @@ _REPORTED = r"\b(?:did|was|were|has|says?|reports?|states?|records?|shows?|wants
 _HELP = "ask for one fact that the verdict rests on, and let a rule give the verdict"
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     for question in questions(spec):
         if fault := _plain_fault(question):
             found = reported(CHECK, spec, question, fault)

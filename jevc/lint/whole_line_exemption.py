@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Check, Diagnostic
+from jevc.findings.model import Check, Finding
 from jevc.lint.rule import LintRule, Page
 from jevc.program.model import Condition, Pattern, Program, Rule
 from jevc.spec.model import Spec
@@ -15,7 +15,7 @@ CHECK = Check(
 )
 
 
-def find(spec: Spec) -> Iterator[Diagnostic]:
+def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
     for rule in program.rules.values():
         loosens = program.rank(rule.then) > program.rank(program.otherwise)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from jevc.diagnostics.model import Diagnostic, Location
-from jevc.diagnostics.wording import listed
-from jevc.prose.checks import SOURCE_CHANGED
+from jevc.findings.catalog.prose import SOURCE_CHANGED
+from jevc.findings.model import Finding, Location
+from jevc.findings.wording import listed
 from jevc.prose.lock import Reviewed
 from jevc.prose.statements import Statement, clipped
 
 
 def source_changed(
     old: Reviewed, new: Statement | None, entries: Sequence[str], lost: Sequence[Location]
-) -> Diagnostic:
+) -> Finding:
     """`lost` has the quotes that no longer occur, which accepting alone would not repair."""
     names = listed(dict.fromkeys(entries))
     if new is None:

@@ -10,12 +10,12 @@ from itertools import islice
 from typing import Any, Literal
 
 from jevc import limits
-from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
-from jevc.files.checks import NEWER_FORMAT
 from jevc.files.parsing import load_json
 from jevc.files.source import Source, relative, resolve
 from jevc.files.text import decode, refuse_conflict
-from jevc.prose.checks import BAD_LOCK
+from jevc.findings.catalog.files import NEWER_FORMAT
+from jevc.findings.catalog.prose import BAD_LOCK
+from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.prose.prompts import Prose
 from jevc.prose.search import Index
 from jevc.prose.statements import Statement, clipped
@@ -60,7 +60,7 @@ def read_lock(source: Source, path: str) -> Lock:
     text = decode(source.read(path, limits.DATA_FILE_BYTES) or b"", path)
     refuse_conflict(text, path, "delete the marker lines and keep both sides: the lock is a set")
     records: list[tuple[Location, Any]] = []
-    problems: list[Diagnostic] = []
+    problems: list[Finding] = []
     for number, line in enumerate(io.StringIO(text), 1):
         if len(problems) >= limits.DOCUMENT_FAULTS:
             break
@@ -68,7 +68,7 @@ def read_lock(source: Source, path: str) -> Lock:
             if line := line.rstrip():
                 records.append((Location(path, number), load_json(line, path, number)))
         except InvalidInput as error:
-            problems += [replace(each, help=_REPAIR) for each in error.diagnostics]
+            problems += [replace(each, help=_REPAIR) for each in error.findings]
     versions = [(where, record["format"]) for where, record in records if _is_header(record)]
     for where, version in versions:
         if version > FORMAT:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jevc.diagnostics.model import Location
+from jevc.findings.model import Location
 from jevc.prose.statements import Statement
 
 _MENTION = re.compile(

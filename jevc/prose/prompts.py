@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jevc import limits
-from jevc.diagnostics.model import Diagnostic, InvalidInput, Location
-from jevc.files.checks import MERGE_CONFLICT, OVER_LIMIT
 from jevc.files.source import Source, resolve
 from jevc.files.text import decode, read_text
-from jevc.prose.checks import OUTSIDE_IMPORT
+from jevc.findings.catalog.files import MERGE_CONFLICT, OVER_LIMIT
+from jevc.findings.catalog.prose import OUTSIDE_IMPORT
+from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.prose.front_matter import scope_of, split_front_matter
 from jevc.prose.mentions import mentions_in
 from jevc.prose.statements import Statement
@@ -39,7 +39,7 @@ class Prose:
     paths: tuple[str, ...] = ()  # every path reached
     imports: tuple[tuple[str, str], ...] = ()  # (importer, imported)
     mentions: tuple[Mention, ...] = ()  # each `@path` that named no file
-    diagnostics: tuple[Diagnostic, ...] = ()
+    findings: tuple[Finding, ...] = ()
     copies: Mapping[str, str] = field(default_factory=dict)  # to the first path with that text
     missing_help: str = ""  # the source's
 
@@ -62,7 +62,7 @@ def read_prompts(source: Source, paths: Sequence[str]) -> Prose:
         tuple(reader.paths),
         tuple(reader.imports),
         tuple(reader.mentions),
-        tuple(dict.fromkeys(reader.diagnostics)),
+        tuple(dict.fromkeys(reader.findings)),
         reader.copies,
         source.missing_help,
     )
@@ -82,7 +82,7 @@ class _Reader:
         self.paths: dict[str, None] = {}
         self.imports: dict[tuple[str, str], None] = {}
         self.mentions: list[Mention] = []
-        self.diagnostics: list[Diagnostic] = []
+        self.findings: list[Finding] = []
         self.copies: dict[str, str] = {}
 
     def read(self, path: str) -> None:
@@ -93,12 +93,12 @@ class _Reader:
         try:
             queue.append(_Reached(path, read_text(self._source, path)))
         except InvalidInput as error:
-            self.diagnostics += error.diagnostics
+            self.findings += error.findings
         while queue:
             try:
                 queue.extend(self._visit(queue.popleft()))
             except InvalidInput as error:
-                self.diagnostics += error.diagnostics
+                self.findings += error.findings
 
     def _visit(self, reached: _Reached) -> Iterator[_Reached]:
         matter, body = split_front_matter(reached.text)
@@ -122,7 +122,7 @@ class _Reader:
             from jevc.prose.splitting import split  # loads the Markdown parser
 
             file = PromptFile(reached.path, reached.text, scope, split(body, reached.path))
-            self.diagnostics += _conflicts(file)
+            self.findings += _conflicts(file)
         self.files[reached.text] = file
         return file
 
@@ -136,7 +136,7 @@ class _Reader:
             if written.endswith(".md"):
                 message = f"`{written}` is outside the project's root, so its rules are not read"
                 help = f"move the file into the project; {_NOT_AN_IMPORT}"
-                self.diagnostics.append(OUTSIDE_IMPORT.at(where, message, help))
+                self.findings.append(OUTSIDE_IMPORT.at(where, message, help))
             return None
         if path in self.paths:
             self.imports[where.file, path] = None
@@ -149,23 +149,23 @@ class _Reader:
             self.paths[path] = self.imports[where.file, path] = None
             text = decode(data, path)
         except InvalidInput as error:
-            self.diagnostics += [_at_import(each, where, written) for each in error.diagnostics]
+            self.findings += [_at_import(each, where, written) for each in error.findings]
             return None
         if len(importers) > limits.IMPORT_DEPTH:
             message = f"imports are nested more than {limits.IMPORT_DEPTH} deep"
-            self.diagnostics.append(OVER_LIMIT.at(where, message, "import it from a higher file"))
+            self.findings.append(OVER_LIMIT.at(where, message, "import it from a higher file"))
             return None
         return path, text
 
 
-def _at_import(problem: Diagnostic, where: Location, written: str) -> Diagnostic:
+def _at_import(problem: Finding, where: Location, written: str) -> Finding:
     message = f"cannot import `{written}`: {problem.message.removesuffix(' here')}"
     return replace(
         problem, location=where, message=message, help=f"{problem.help}; {_NOT_AN_IMPORT}"
     )
 
 
-def _conflicts(file: PromptFile) -> Iterator[Diagnostic]:
+def _conflicts(file: PromptFile) -> Iterator[Finding]:
     """Conflict markers, except in code blocks, where a prompt may show them on purpose."""
     for statement in file.statements:
         if statement.kind != "code" and (marker := re.search(r"(?m)^<{7} ", statement.raw)):

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from jevc.diagnostics.model import Diagnostic, Location
-from jevc.diagnostics.wording import counted, listed, nearest
-from jevc.files.checks import MISSING_INPUT
+from jevc.findings.catalog.files import MISSING_INPUT
+from jevc.findings.catalog.prose import SOURCE_AMBIGUOUS, SOURCE_NOT_FOUND, SOURCE_TOO_SHORT
+from jevc.findings.model import Finding, Location
+from jevc.findings.wording import counted, listed, nearest
 from jevc.prose.changes import source_changed
-from jevc.prose.checks import SOURCE_AMBIGUOUS, SOURCE_NOT_FOUND, SOURCE_TOO_SHORT
 from jevc.prose.lock import Lock, Reviewed, missing_imports
 from jevc.prose.prompts import Prose
 from jevc.prose.search import Index
@@ -34,7 +34,7 @@ class Quote(NamedTuple):
 class Resolution:
     # Every quote that occurs in exactly one statement, even a changed one.
     cited: dict[Quote, Statement] = field(default_factory=dict)
-    diagnostics: tuple[Diagnostic, ...] = ()
+    findings: tuple[Finding, ...] = ()
     # What `source-changed` reports: a reviewed statement and what became of it, with its quotes.
     changes: Mapping[tuple[Reviewed, Statement | None], list[Quote]] = field(default_factory=dict)
     disputed: frozenset[str] = frozenset()  # ids that an ambiguous or short quote may mean
@@ -48,7 +48,7 @@ class Resolution:
 def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolution:
     finder = _Finder(prose, lock)
     missing = missing_imports(prose, lock)
-    diagnostics = [
+    findings = [
         MISSING_INPUT.at(where, f"the import `{path}` is missing", prose.missing_help)
         for path, where in prose.mentions
         if path in missing
@@ -59,7 +59,7 @@ def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolut
     for quote in quotes:
         found = finder.statements(quote)
         if len(found) > 1:
-            diagnostics.append(_ambiguous(quote, found))
+            findings.append(_ambiguous(quote, found))
             disputed.update(each.id for each in found)
         elif found:
             new = cited[quote] = found[0]
@@ -69,15 +69,15 @@ def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolut
             if old.file not in missing:
                 changes[old, finder.fresh.most_like(old.text)].append(quote)
         elif _is_short(quote) and (found := finder.holding(quote)):
-            diagnostics.append(_too_short(quote, found))
+            findings.append(_too_short(quote, found))
             disputed.update(each.id for each in found)
         else:
-            diagnostics.append(_not_found(quote, prose, finder))
+            findings.append(_not_found(quote, prose, finder))
     for (old, now), citing in changes.items():
         entries = [quote.entry for quote in citing]
         lost = [quote.location for quote in citing if quote not in cited]
-        diagnostics.append(source_changed(old, now, entries, lost))
-    return Resolution(cited, tuple(diagnostics), dict(changes), frozenset(disputed))
+        findings.append(source_changed(old, now, entries, lost))
+    return Resolution(cited, tuple(findings), dict(changes), frozenset(disputed))
 
 
 def spellings(quote: Quote) -> list[str]:
@@ -156,7 +156,7 @@ def _label(text: str) -> str:
     return clipped(text).strip("#*_: ")
 
 
-def _ambiguous(quote: Quote, found: Sequence[Statement]) -> Diagnostic:
+def _ambiguous(quote: Quote, found: Sequence[Statement]) -> Finding:
     lines = [f"the quote of `{quote.entry}` occurs in {counted(len(found), 'statement')}"]
     for each in found[:5]:
         context = " > ".join(map(clipped, _context(each)))
@@ -170,13 +170,13 @@ def _ambiguous(quote: Quote, found: Sequence[Statement]) -> Diagnostic:
     return SOURCE_AMBIGUOUS.at(quote.location, "\n".join(lines), help)
 
 
-def _too_short(quote: Quote, found: Sequence[Statement]) -> Diagnostic:
+def _too_short(quote: Quote, found: Sequence[Statement]) -> Finding:
     message = f"the quote of `{quote.entry}` is under {SHORTEST_QUOTE} characters"
     help = f'quote more, or the whole statement: "{clipped(found[0].text)}"'
     return SOURCE_TOO_SHORT.at(quote.location, message, help)
 
 
-def _not_found(quote: Quote, prose: Prose, finder: _Finder) -> Diagnostic:
+def _not_found(quote: Quote, prose: Prose, finder: _Finder) -> Finding:
     message = f"the quote of `{quote.entry}` occurs in no statement"
     anywhere = finder.holding(Quote(quote.entry, quote.text, None, None, quote.location))
     if quote.file is not None and quote.file not in prose.paths:

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from jevc.diagnostics.model import Diagnostic
-from jevc.diagnostics.wording import listed
+from jevc.findings.catalog.prose import RULE_REMOVED, UNLOCKED_SOURCE, UNREVIEWED_RULE
+from jevc.findings.model import Finding
+from jevc.findings.wording import listed
 from jevc.prose.changes import difference
-from jevc.prose.checks import RULE_REMOVED, UNLOCKED_SOURCE, UNREVIEWED_RULE
-from jevc.prose.force import reads_as_rule
 from jevc.prose.lock import Lock, Reviewed, edited
 from jevc.prose.prompts import Prose
 from jevc.prose.quotes import Resolution
+from jevc.prose.rule_cues import reads_as_rule
 from jevc.prose.statements import Statement
 
 Mode = Literal["rules", "all", "none"]
@@ -40,27 +40,27 @@ def unreviewed(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> 
     return list(found.values())
 
 
-def review(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> list[Diagnostic]:
+def review(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> list[Finding]:
     entries: dict[str, dict[str, None]] = {}
     for quote, statement in resolution.cited.items():
         entries.setdefault(statement.id, {})[quote.entry] = None
     former = {new.id: old for old, new in edited(prose, lock) if old.id not in resolution.changed}
-    diagnostics = []
+    findings = []
     for statement in unreviewed(prose, lock, resolution, mode):
         if statement.id in resolution.changed:
             continue
         if statement.id in entries:
-            diagnostics.append(_unlocked(statement, list(entries[statement.id]), mode))
+            findings.append(_unlocked(statement, list(entries[statement.id]), mode))
         elif statement.id in resolution.disputed:
             continue
         elif statement.id in former or statement.id in lock.by_id:
-            diagnostics.append(_removed(statement, former.get(statement.id)))
+            findings.append(_removed(statement, former.get(statement.id)))
         else:
-            diagnostics.append(_unreviewed(statement))
-    return diagnostics
+            findings.append(_unreviewed(statement))
+    return findings
 
 
-def _unlocked(statement: Statement, entries: list[str], mode: Mode) -> Diagnostic:
+def _unlocked(statement: Statement, entries: list[str], mode: Mode) -> Finding:
     message = f"this statement is cited by {listed(entries)}, but not locked as enforced"
     help = f"run `jevc lift`; if the spec is right, `jevc lift --accept {statement.id}`"
     if mode == "none":
@@ -68,7 +68,7 @@ def _unlocked(statement: Statement, entries: list[str], mode: Mode) -> Diagnosti
     return UNREVIEWED_RULE.at(statement.location, message, help)
 
 
-def _removed(statement: Statement, old: Reviewed | None) -> Diagnostic:
+def _removed(statement: Statement, old: Reviewed | None) -> Finding:
     message = "this statement was enforced, and nothing cites it any more"
     if old:
         message += f"; it has also changed\n{difference(old, statement)}"
@@ -79,7 +79,7 @@ def _removed(statement: Statement, old: Reviewed | None) -> Diagnostic:
     return RULE_REMOVED.at(statement.location, message, help)
 
 
-def _unreviewed(statement: Statement) -> Diagnostic:
+def _unreviewed(statement: Statement) -> Finding:
     what = "reads as a rule" if reads_as_rule(statement) else "is new or changed"
     help = f"run `jevc lift`; to leave it as prose, `jevc lift --accept {statement.id}`"
     return UNREVIEWED_RULE.at(

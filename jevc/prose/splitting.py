@@ -8,8 +8,8 @@ from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.token import Token
 
 from jevc import limits
-from jevc.diagnostics.model import InvalidInput, Location
-from jevc.files.checks import OVER_LIMIT
+from jevc.findings.catalog.files import OVER_LIMIT
+from jevc.findings.model import InvalidInput, Location
 from jevc.prose.statements import (
     Kind,
     Statement,

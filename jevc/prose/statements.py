@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from jevc.diagnostics.model import Location
+from jevc.findings.model import Location
 
 Kind = Literal["paragraph", "item", "heading", "row", "code", "html"]
 

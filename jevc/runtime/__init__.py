@@ -1,1 +1,1 @@
-"""Patterns, the model client and evaluation. Light to import."""
+"""`jevc.evaluate`: one state to its verdict."""

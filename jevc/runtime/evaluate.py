@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from jevc.diagnostics.wording import listed
 from jevc.errors import AnswerError, ProgramError, StateError
+from jevc.findings.wording import listed
 from jevc.program.evaluation import Result, conclude, to_ask, unanswerable
 from jevc.program.model import TOOL_CALL, TOOL_CALL_FIELDS, Decision, Program
 from jevc.program.state import has_path, value_at
@@ -25,7 +25,7 @@ def evaluate(
     """
     plan = _Plan(program, state)
     if answers is None and plan.questions:
-        from jevc.runtime.client import ask
+        from jevc.client.asking import ask
 
         answers = plan.trusted(ask(program.model, plan.state, plan.questions, client))
     return plan.result(answers)
@@ -37,7 +37,7 @@ async def aevaluate(
     """As `evaluate`, without blocking the event loop while the model answers."""
     plan = _Plan(program, state)
     if answers is None and plan.questions:
-        from jevc.runtime.client import aask
+        from jevc.client.asking import aask
 
         answers = plan.trusted(await aask(program.model, plan.state, plan.questions, client))
     return plan.result(answers)
@@ -78,7 +78,7 @@ class _Plan:
         self.state = check_state(program, state)
         self.matches: Mapping[str, bool | None] = {}
         if program.patterns:
-            from jevc.runtime.patterns import match_all
+            from jevc.matching.patterns import match_all
 
             self.matches = match_all(program, self.state)
         self.skipped = unanswerable(program, self.state)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from jevc.schema.ledger import Ledger
+from jevc.schema.field_fates import Ledger
+from jevc.schema.refs import Schemas
 from jevc.schema.shapes import (
     UNIONS,
     FreeForm,
@@ -23,7 +24,6 @@ from jevc.schema.shapes import (
     text_of,
     types_of,
 )
-from jevc.schema.sites import Schemas
 from jevc.schema.wording import Field, instructions, literal, member_instructions, shown
 from jevc.wire.questions import MAX_LEVELS, MAX_OPTIONS
 
@@ -34,14 +34,14 @@ _YES_NO = (("yes", "no"), ("y", "n"), ("true", "false"), ("on", "off"))
 
 
 @dataclass(frozen=True)
-class Job:
+class FieldJob:
     schemas: Schemas
     ledger: Ledger
     kinds: Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class Shape:
+class FieldShape:
     """A schema as what always holds, and the alternatives of which one must."""
 
     parts: Parts
@@ -66,13 +66,13 @@ class Shape:
         return text_of(self.parts + (solid[0] if len(solid) == 1 else []))
 
 
-def shape_of(schemas: Schemas, parts: Parts) -> Shape:
+def shape_of(schemas: Schemas, parts: Parts) -> FieldShape:
     if (arms := arms_of(schemas, parts)) is None:
         raise NotMapped("its unions combine in too many ways")
-    return Shape(parts, [arm for arm in arms if types_of(parts + arm)])
+    return FieldShape(parts, [arm for arm in arms if types_of(parts + arm)])
 
 
-def map_leaf(job: Job, field: Field, shape: Shape) -> Plan | None:
+def map_leaf(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
     _refuse_beyond(shape)
     members = finite(job.schemas, shape)
     if members is None:
@@ -92,7 +92,7 @@ def map_leaf(job: Job, field: Field, shape: Shape) -> Plan | None:
     return {"choice": field.id} | ({"values": values} if values else {})
 
 
-def constant(job: Job, field: Field, value: Any) -> Plan | None:
+def constant(job: FieldJob, field: Field, value: Any) -> Plan | None:
     reason = f"a constant: it can only be {literal(value)}, so there is nothing to ask"
     job.schemas.spend(len(reason) // 200)
     job.ledger.leave(field, "dropped", reason)
@@ -100,7 +100,7 @@ def constant(job: Job, field: Field, value: Any) -> Plan | None:
 
 
 def choose(
-    job: Job, field: Field, description: str | None, members: list[Member]
+    job: FieldJob, field: Field, description: str | None, members: list[Member]
 ) -> dict[str, Member]:
     if len(members) > MAX_OPTIONS:
         raise NotMapped(
@@ -112,7 +112,7 @@ def choose(
     return options
 
 
-def finite(schemas: Schemas, shape: Shape) -> list[Member] | None:
+def finite(schemas: Schemas, shape: FieldShape) -> list[Member] | None:
     """The values of all the arms, or None if one of them has too many to list."""
     found: dict[str, Member] = {}
     twice = []
@@ -134,12 +134,12 @@ def finite(schemas: Schemas, shape: Shape) -> list[Member] | None:
     raise NotMapped(f"{literal(twice[0].value)} is in two arms, which `oneOf` does not allow")
 
 
-def _refuse_beyond(shape: Shape) -> None:
+def _refuse_beyond(shape: FieldShape) -> None:
     for _, keyword in having(shape.all_parts, *_BEYOND):
         raise NotMapped(f"it uses {shown(keyword)}, which no question can express")
 
 
-def _map_noul(job: Job, field: Field, shape: Shape, members: list[Member]) -> Plan | None:
+def _map_noul(job: FieldJob, field: Field, shape: FieldShape, members: list[Member]) -> Plan | None:
     sides = {str(m.value).lower(): m for m in members if isinstance(m.value, bool | str)}
     pair = next((pair for pair in _YES_NO if set(pair) == sides.keys()), None)
     is_boolean = all(isinstance(member.value, bool) for member in members)
@@ -157,7 +157,7 @@ def _map_noul(job: Job, field: Field, shape: Shape, members: list[Member]) -> Pl
     return {"noul": field.id, **values}
 
 
-def _map_score(job: Job, field: Field, shape: Shape) -> Plan | None:
+def _map_score(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
     if shape.types != {"integer"} or len(shape.solid_arms) != 1:
         return None
     parts = shape.parts + shape.solid_arms[0]
@@ -169,7 +169,7 @@ def _map_score(job: Job, field: Field, shape: Shape) -> Plan | None:
     return {"score": field.id}
 
 
-def _map_array(job: Job, field: Field, shape: Shape) -> Plan:
+def _map_array(job: FieldJob, field: Field, shape: FieldShape) -> Plan:
     parts = shape.parts + shape.solid_arms[0]
     listing = having(parts, "items", "prefixItems")
     if any(isinstance(part.value[keyword], list) for part, keyword in listing):
@@ -200,7 +200,7 @@ def _map_array(job: Job, field: Field, shape: Shape) -> Plan:
     return {"members": plan}
 
 
-def _why_free(shape: Shape) -> str:
+def _why_free(shape: FieldShape) -> str:
     types = shape.types
     if types == {"string"} and not having(shape.all_parts, "enum", "const"):
         return "a free string: the model chooses among options, and writes no text"

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from jevc.diagnostics.model import Location
 from jevc.files.source import Source
-from jevc.schema.leaves import Job, Plan, Shape, choose, constant, map_leaf, shape_of
-from jevc.schema.ledger import Ledger, Left, Mapped
+from jevc.findings.model import Location
+from jevc.schema.discriminators import Tag, find_tag
+from jevc.schema.field_fates import Ledger, Left, Mapped
+from jevc.schema.leaves import FieldJob, FieldShape, Plan, choose, constant, map_leaf, shape_of
+from jevc.schema.refs import Schemas, Site
 from jevc.schema.shapes import (
     UNIONS,
     FreeForm,
@@ -21,8 +23,6 @@ from jevc.schema.shapes import (
     text_of,
     types_of,
 )
-from jevc.schema.sites import Schemas, Site
-from jevc.schema.tags import Tag, find_tag
 from jevc.schema.validity import subschemas
 from jevc.schema.wording import Field, shown
 
@@ -48,11 +48,11 @@ def map_schema(
     """Raises InvalidInput. In `kinds`, by id, "noul" asks for a yes/no enum as a noul."""
     schemas = Schemas(source, path, fragment, named_at)
     schemas.refuse_multiplying_refs()
-    job = Job(schemas, Ledger(schemas, named_at), kinds or {})
+    job = FieldJob(schemas, Ledger(schemas, named_at), kinds or {})
     return job.ledger.close(_map_field(job, Field([schemas.root])) or {"const": None})
 
 
-def _map_field(job: Job, field: Field) -> Plan | None:
+def _map_field(job: FieldJob, field: Field) -> Plan | None:
     """Accounts for the field, and returns how to decode it if the instance has it."""
     try:
         parts = flatten(job.schemas, field.sites)
@@ -77,7 +77,7 @@ def _is_object(parts: Parts) -> bool:
     return types_of(parts) - {"null"} == {"object"} and not having(parts, "enum", "const")
 
 
-def _map_extended(job: Job, field: Field, parts: Parts) -> Plan | None:
+def _map_extended(job: FieldJob, field: Field, parts: Parts) -> Plan | None:
     """An object with fields of its own, which a union beside them may extend or only restrict."""
     try:
         shape = shape_of(job.schemas, parts)
@@ -92,7 +92,9 @@ def _map_extended(job: Job, field: Field, parts: Parts) -> Plan | None:
     return _map_object(job, field, parts, has_open_unions=True)
 
 
-def _map_object(job: Job, field: Field, parts: Parts, has_open_unions: bool = False) -> Plan | None:
+def _map_object(
+    job: FieldJob, field: Field, parts: Parts, has_open_unions: bool = False
+) -> Plan | None:
     properties = properties_of(parts)
     if not properties and not having(parts, "if"):
         is_closed = any(part.keywords.get("additionalProperties") is False for part in parts)
@@ -110,7 +112,7 @@ def _map_object(job: Job, field: Field, parts: Parts, has_open_unions: bool = Fa
     )
 
 
-def _map_union(job: Job, field: Field, shape: Shape, tag: Tag) -> Plan:
+def _map_union(job: FieldJob, field: Field, shape: FieldShape, tag: Tag) -> Plan:
     """Every arm's fields are asked in the one request. Only the chosen arm's are decoded."""
     parts, arms = shape.parts, shape.solid_arms
     shared, owned = properties_of(parts), [properties_of(arm) for arm in arms]
@@ -160,7 +162,7 @@ def _arm_description(arm: Parts, tag_sites: Parts) -> str | None:
 
 
 def _map_properties(
-    job: Job,
+    job: FieldJob,
     parent: Field,
     properties: Mapping[str, Parts],
     required: Collection[str],
@@ -179,7 +181,7 @@ def _map_properties(
 
 
 def _report_ties(
-    job: Job, field: Field, parts: Parts, has_open_unions: bool = False
+    job: FieldJob, field: Field, parts: Parts, has_open_unions: bool = False
 ) -> dict[str, tuple[str, Site]]:
     """Reports the keywords that span fields. Returns the fields whose values they restrict."""
     tied: dict[str, tuple[str, Site]] = {}
@@ -198,7 +200,7 @@ def _report_ties(
     return tied
 
 
-def _report_extras(job: Job, field: Field, parts: Parts, names: Collection[str]) -> None:
+def _report_extras(job: FieldJob, field: Field, parts: Parts, names: Collection[str]) -> None:
     """`additionalProperties` sees only the `properties` beside it, not those that `allOf` adds."""
     for part, keyword in having(parts, "additionalProperties"):
         if part.value[keyword] in (True, {}):

@@ -3,9 +3,9 @@
 import re
 import textwrap
 
-from jevc.schema.envelopes import TYPES
+from jevc.schema.find_schema import TYPES
+from jevc.schema.refs import Schemas, Site
 from jevc.schema.shapes import UNIONS, Parts, flatten, having, properties_of, text_of, types_of
-from jevc.schema.sites import Schemas, Site
 from jevc.schema.validity import subschemas
 from jevc.schema.wording import Field, literal
 

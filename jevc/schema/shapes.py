@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator
 
 from jevc.limits import REGEX_SECONDS
 from jevc.schema.drafts import bounds_of
-from jevc.schema.envelopes import TYPES
-from jevc.schema.sites import Schemas, Site
+from jevc.schema.find_schema import TYPES
+from jevc.schema.refs import Schemas, Site
 from jevc.wire.questions import MAX_LEVELS
 
 Parts = list[Site]  # schemas that all hold for one value, the outermost first

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from jevc.diagnostics.model import Location
 from jevc.files.source import Source
+from jevc.findings.model import Location
 from jevc.limits import NESTING
 from jevc.schema.drafts import modern
 
 if TYPE_CHECKING:
-    from jevc.schema.sites import Site
+    from jevc.schema.refs import Site
 
 Presence = Literal["required", "optional", "absent", "open"]
 Steps = Sequence[str | int]
@@ -23,7 +23,7 @@ def load_state_schema(
     source: Source, path: str, fragment: str | None, named_at: Location
 ) -> dict[str, Any]:
     """The schema in draft 2020-12 spelling, where each `$ref` is `#` or `#/$defs/NAME`."""
-    from jevc.schema.sites import Schemas, Site
+    from jevc.schema.refs import Schemas, Site
     from jevc.schema.validity import subschemas
 
     schemas = Schemas(source, path, fragment, named_at)

@@ -9,11 +9,11 @@ from typing import Any
 from jsonschema import Draft7Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from jevc.diagnostics.model import Diagnostic, InvalidInput
-from jevc.diagnostics.wording import suggest
 from jevc.files.document import Document
-from jevc.schema.checks import INVALID_SCHEMA
-from jevc.schema.envelopes import TYPES, Keys, pointer, value_at
+from jevc.findings.catalog.schema import INVALID_SCHEMA
+from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.wording import suggest
+from jevc.schema.find_schema import TYPES, Keys, pointer, value_at
 
 # The keywords whose value is a schema or a list of them, and those that map names to schemas.
 SCHEMA_KEYWORDS = (
@@ -69,7 +69,7 @@ def subschemas(schema: Any) -> Iterator[tuple[Keys, Any]]:
             yield (keyword,), value
 
 
-def _finding(document: Document, keys: Keys, error: ValidationError) -> Diagnostic:
+def _finding(document: Document, keys: Keys, error: ValidationError) -> Finding:
     error = best_match([error])
     keys = (*keys, *error.absolute_path)
     problem = error.message if len(error.message) < 200 else f"it breaks `{error.validator}`"

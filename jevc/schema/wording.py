@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from jevc.schema.refs import Site
 from jevc.schema.shapes import Parts, text_of
-from jevc.schema.sites import Site
 
 NONE_CRITERION = "None of the other options applies, or there is nothing to tell by."
 _UNDESCRIBED = {

@@ -5,57 +5,57 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from jevc.diagnostics.wording import listed, suggest
 from jevc.files.document import Key
+from jevc.findings.catalog import spec as checks
+from jevc.findings.wording import listed, suggest
 from jevc.program.model import Decision
-from jevc.spec import checks
-from jevc.spec.findings import Findings
-from jevc.spec.shape import DecisionShape
+from jevc.spec.collector import Collector
+from jevc.spec.syntax import DecisionShape
 from jevc.wire import questions
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
-def written_decision(id: str, entry: DecisionShape, findings: Findings) -> Decision | None:
+def written_decision(id: str, entry: DecisionShape, collector: Collector) -> Decision | None:
     keys = ("decisions", id)
     if entry.kind is None:
         help = "add `kind: noul`, `kind: choice` or `kind: score`"
-        findings.add(checks.INVALID_VALUE, keys, f"`{id}` has no `kind`", help)
+        collector.add(checks.INVALID_VALUE, keys, f"`{id}` has no `kind`", help)
         return None
     decision = Decision(id, entry.kind, entry.instructions, entry.criteria)
-    _check_instructions(decision, findings)
-    if not _criteria_are_sound(decision, findings):
+    _check_instructions(decision, collector)
+    if not _criteria_are_sound(decision, collector):
         return None
-    return _with_uncertainty(decision, entry, findings)
+    return _with_uncertainty(decision, entry, collector)
 
 
-def overridden_decision(mapped: Decision, entry: DecisionShape, findings: Findings) -> Decision:
+def overridden_decision(mapped: Decision, entry: DecisionShape, collector: Collector) -> Decision:
     """A schema's decision with the spec's wording. Its options stay the schema's."""
     id, criteria = mapped.id, entry.criteria
     keys = ("decisions", id)
     decision = mapped
     if entry.kind not in (None, mapped.kind):
         message = f"the schema makes `{id}` a {mapped.kind}, not a {entry.kind}"
-        findings.add(checks.BROKEN_OVERRIDE, (*keys, "kind"), message, "remove `kind`")
+        collector.add(checks.BROKEN_OVERRIDE, (*keys, "kind"), message, "remove `kind`")
     if "instructions" in entry.model_fields_set:
         decision = replace(decision, instructions=entry.instructions)
-        _check_instructions(decision, findings)
-    if criteria is not None and _criteria_are_sound(replace(mapped, criteria=criteria), findings):
+        _check_instructions(decision, collector)
+    if criteria is not None and _criteria_are_sound(replace(mapped, criteria=criteria), collector):
         if mapped.kind == "score" and len(criteria) != len(mapped.criteria):
             message = f"the schema gives `{id}` {len(mapped.criteria)} levels, not {len(criteria)}"
             help = "describe each of the schema's values, lowest first"
-            findings.add(checks.BROKEN_OVERRIDE, (*keys, "criteria"), message, help)
+            collector.add(checks.BROKEN_OVERRIDE, (*keys, "criteria"), message, help)
         elif mapped.kind == "choice":
             for option in criteria.keys() - mapped.criteria.keys():
                 message = f"the schema gives `{id}` no option `{option}`"
                 help = suggest(option, mapped.criteria)
-                findings.add_at_key(
+                collector.add_at_key(
                     checks.BROKEN_OVERRIDE, (*keys, "criteria", option), message, help
                 )
             decision = replace(decision, criteria=mapped.criteria | criteria)
         else:
             decision = replace(decision, criteria=criteria)
-    return _with_uncertainty(decision, entry, findings)
+    return _with_uncertainty(decision, entry, collector)
 
 
 def has_placeholder_levels(decision: Decision) -> bool:
@@ -70,33 +70,35 @@ def has_placeholder_levels(decision: Decision) -> bool:
     return rests == {""} or (len(rests) == 1 and is_run)
 
 
-def _check_instructions(decision: Decision, findings: Findings) -> None:
+def _check_instructions(decision: Decision, collector: Collector) -> None:
     keys = ("decisions", decision.id, "instructions")
     text = " ".join(questions.texts(decision.instructions)).strip()
     if not text or text.rstrip("?").casefold() == decision.id.casefold():
         problem = "only repeat its id" if text else "are empty"
         message = f"the instructions of `{decision.id}` {problem}"
         help = "write the question in full: the model never sees the id"
-        findings.add(checks.EMPTY_INSTRUCTIONS, keys, message, help)
+        collector.add(checks.EMPTY_INSTRUCTIONS, keys, message, help)
 
 
-def _criteria_are_sound(decision: Decision, findings: Findings) -> bool:
+def _criteria_are_sound(decision: Decision, collector: Collector) -> bool:
     id, kind, criteria = decision.id, decision.kind, decision.criteria
     keys = ("decisions", id, "criteria")
-    before = len(findings.all)
+    before = len(collector.all)
     if kind == "noul":
-        _check_noul_criteria(criteria, keys, findings)
+        _check_noul_criteria(criteria, keys, collector)
     elif kind == "choice" and not isinstance(criteria, dict):
         help = "write one `option: when it applies` line for each option"
-        findings.add(checks.CRITERIA_SHAPE, keys, f"the choice `{id}` needs a map of options", help)
+        collector.add(
+            checks.CRITERIA_SHAPE, keys, f"the choice `{id}` needs a map of options", help
+        )
     elif kind == "score" and (
         not isinstance(criteria, list) or not all(map(_is_described, criteria))
     ):
         help = "write one `- description` line for each level, lowest first"
         message = f"the score `{id}` needs a list of described levels"
-        findings.add(checks.CRITERIA_SHAPE, keys, message, help)
+        collector.add(checks.CRITERIA_SHAPE, keys, message, help)
     elif kind == "choice" and not all(option.strip() for option in criteria):
-        findings.add(checks.CRITERIA_SHAPE, keys, f"`{id}` has an option with no name", "name it")
+        collector.add(checks.CRITERIA_SHAPE, keys, f"`{id}` has an option with no name", "name it")
     else:
         is_choice = kind == "choice"
         noun, most = (
@@ -105,54 +107,54 @@ def _criteria_are_sound(decision: Decision, findings: Findings) -> bool:
         is_override = decision.mapped  # it may describe a single option
         if len(criteria) < questions.MIN_OPTIONS and not is_override:
             message = f"`{id}` needs at least {questions.MIN_OPTIONS} {noun}"
-            findings.add(checks.TOO_FEW_OPTIONS, keys, message, "add one, or make it a noul")
+            collector.add(checks.TOO_FEW_OPTIONS, keys, message, "add one, or make it a noul")
         elif len(criteria) > most:
             message = f"`{id}` has {len(criteria)} {noun}, and the API takes {most}"
-            findings.add(
+            collector.add(
                 checks.TOO_MANY_OPTIONS, keys, message, "merge some, or split the question"
             )
-    return len(findings.all) == before
+    return len(collector.all) == before
 
 
-def _check_noul_criteria(criteria: Any, keys: tuple[Key, ...], findings: Findings) -> None:
+def _check_noul_criteria(criteria: Any, keys: tuple[Key, ...], collector: Collector) -> None:
     if isinstance(criteria, dict):
         for key in criteria:
             if key not in ("true", "false"):
                 help = suggest(key, ("true", "false"))
-                findings.add_at_key(checks.UNKNOWN_KEY, (*keys, key), f"unknown key `{key}`", help)
+                collector.add_at_key(checks.UNKNOWN_KEY, (*keys, key), f"unknown key `{key}`", help)
     elif criteria is not None:
         message = f"the criteria of a noul are a map with the keys {listed(('true', 'false'))}"
-        findings.add(checks.CRITERIA_SHAPE, keys, message, "describe each side under its key")
+        collector.add(checks.CRITERIA_SHAPE, keys, message, "describe each side under its key")
 
 
 def _is_described(level: Any) -> bool:
     return any(text.strip() for text in questions.texts(level))
 
 
-def _with_uncertainty(decision: Decision, entry: DecisionShape, findings: Findings) -> Decision:
+def _with_uncertainty(decision: Decision, entry: DecisionShape, collector: Collector) -> Decision:
     keys = ("decisions", decision.id, "uncertain")
     band = entry.uncertain.band if entry.uncertain else None
     floor = entry.uncertain.below_confidence if entry.uncertain else None
     if entry.uncertain and band is None and floor is None:
         help = "give it `band` or `below_confidence`, or remove it"
-        findings.add(checks.INVALID_VALUE, keys, "`uncertain` is empty", help)
+        collector.add(checks.INVALID_VALUE, keys, "`uncertain` is empty", help)
     if floor is not None:
         at = (*keys, "below_confidence")
         if decision.kind == "noul":
             help = "use `uncertain: {band: [0.35, 0.65]}`"
-            findings.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", help)
+            collector.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", help)
         elif not 0 <= floor <= 1:
             help = "write a fraction, such as 0.5"
-            findings.add(checks.THRESHOLD_RANGE, at, "a confidence runs from 0 to 1", help)
+            collector.add(checks.THRESHOLD_RANGE, at, "a confidence runs from 0 to 1", help)
         decision = replace(decision, below_confidence=floor)
     if band is not None:
         at = (*keys, "band")
         if decision.kind != "noul":
             help = "use `uncertain: {below_confidence: 0.5}`"
-            findings.add(checks.INVALID_VALUE, at, "only a noul has a band", help)
+            collector.add(checks.INVALID_VALUE, at, "only a noul has a band", help)
         elif len(band) != 2 or not 0 <= band[0] <= band[1] <= 1:
             message = "a band is two numbers from 0 to 1, the lower first"
-            findings.add(checks.THRESHOLD_RANGE, at, message, "write it as `[0.35, 0.65]`")
+            collector.add(checks.THRESHOLD_RANGE, at, message, "write it as `[0.35, 0.65]`")
         else:
             decision = replace(decision, band=(band[0], band[1]))
     return _with_moved_band(decision, entry)

@@ -5,26 +5,26 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from jevc.diagnostics.model import Diagnostic, InvalidInput, has_errors
-from jevc.diagnostics.wording import suggest
-from jevc.files.checks import DUPLICATE_ID, NEWER_FORMAT
 from jevc.files.document import Key, typed
+from jevc.files.naming import CASES_SUFFIX, beside, lock_path, spec_name
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Source, relative, resolve
 from jevc.files.text import read_text
+from jevc.findings.catalog import spec as checks
+from jevc.findings.catalog.files import DUPLICATE_ID, NEWER_FORMAT
+from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.wording import suggest
 from jevc.limits import FILE_BYTES
 from jevc.program.model import TOOL_CALL, Citation, Dropped, Program
 from jevc.prose.lock import Lock, read_lock
 from jevc.prose.prompts import read_prompts
 from jevc.prose.quotes import resolve_quotes
-from jevc.spec import checks
-from jevc.spec.findings import Findings
+from jevc.spec.citations import check_cut_wording, with_citations, written_quotes
+from jevc.spec.collector import Collector
 from jevc.spec.lowering import lower, wording_findings
 from jevc.spec.model import EmitRequest, Spec
-from jevc.spec.naming import CASES_SUFFIX, beside, lock_path, spec_name
 from jevc.spec.selection import select
-from jevc.spec.shape import SECTIONS, VERSION, SpecShape
-from jevc.spec.sources import check_cut_wording, with_citations, written_quotes
+from jevc.spec.syntax import SECTIONS, VERSION, SpecShape
 from jevc.spec.validation import ShapeError, validate
 
 if TYPE_CHECKING:
@@ -36,36 +36,36 @@ def load_spec(source: Source, path: str) -> Spec:
 
     A quote that no longer resolves leaves the Program usable, so that `lift` can repair it.
     """
-    findings = Findings(parse_yaml(read_text(source, path), path))
-    shape, broken = _shape(findings)
-    _check_declarations(shape, findings)
-    check_cut_wording(findings)
+    collector = Collector(parse_yaml(read_text(source, path), path))
+    shape, broken = _shape(collector)
+    _check_declarations(shape, collector)
+    check_cut_wording(collector)
 
-    out = _path(findings, shape.out, "out")
+    out = _path(collector, shape.out, "out")
     out = beside(path, "") if out is None else out
-    recording = _path(findings, shape.recording, "recording")
+    recording = _path(collector, shape.recording, "recording")
 
     def is_prompt(file: str) -> bool:
         is_written_by_us = file in (recording, beside(path, CASES_SUFFIX))
         return not is_written_by_us and posixpath.dirname(file) != out
 
-    before = len(findings.all)
-    prompts = select(source, "prompts", shape.prompts, findings, FILE_BYTES, is_prompt)
+    before = len(collector.all)
+    prompts = select(source, "prompts", shape.prompts, collector, FILE_BYTES, is_prompt)
     prose = read_prompts(source, prompts.paths)
-    findings.all += prose.diagnostics
+    collector.all += prose.findings
     lock = Lock()
-    with findings.catching():
+    with collector.catching():
         lock = read_lock(source, lock_path(path))
     # With a prompt unread, every quote from it would be reported as well.
-    is_whole = not has_errors(findings.all[before:])
-    quotes = written_quotes(shape, prose, findings) if is_whole else []
+    is_whole = not has_errors(collector.all[before:])
+    quotes = written_quotes(shape, prose, collector) if is_whole else []
     resolution = resolve_quotes(prose, lock if is_whole else Lock(), quotes)
 
-    state = _state(source, shape, findings)
-    mapped = _mapped(source, shape, findings)
+    state = _state(source, shape, collector)
+    mapped = _mapped(source, shape, collector)
     if shape.schema_ and mapped is None:
-        raise InvalidInput(*findings.all, *resolution.diagnostics)
-    program = lower(Program(spec_name(path), shape.model, state), shape, mapped, broken, findings)
+        raise InvalidInput(*collector.all, *resolution.findings)
+    program = lower(Program(spec_name(path), shape.model, state), shape, mapped, broken, collector)
     folder = posixpath.dirname(path)
     program = replace(
         with_citations(program, resolution, path),
@@ -74,7 +74,7 @@ def load_spec(source: Source, path: str) -> Spec:
     )
     spec = Spec(
         path=path,
-        document=findings.document,
+        document=collector.document,
         shape=shape,
         program=program,
         prompts=prompts,
@@ -84,24 +84,22 @@ def load_spec(source: Source, path: str) -> Spec:
         mapped=mapped,
         out=out,
         recording=recording,
-        emit=_emit_requests(shape, findings),
-        diagnostics=(),
+        emit=_emit_requests(shape, collector),
+        findings=(),
     )
-    _check_calibrated_ids(spec, broken, findings)
-    rest: list[Diagnostic] = [*resolution.diagnostics, *wording_findings(spec)]
-    if has_errors(findings.all):
+    _check_calibrated_ids(spec, broken, collector)
+    rest: list[Finding] = [*resolution.findings, *wording_findings(spec)]
+    if has_errors(collector.all):
         # An entry's `ignore` is applied later, so what it may waive is left for the next run.
         waived = {(id, name) for id, entry in spec.entries.items() for name in entry.ignore}
-        rest = [d for d in rest if (d.entry, d.rule) not in waived and d.rule not in shape.lint]
-        raise InvalidInput(*findings.all, *rest)
-    return replace(
-        spec, diagnostics=(*findings.all, *rest, *(mapped.diagnostics if mapped else ()))
-    )
+        rest = [d for d in rest if (d.entry, d.check) not in waived and d.check not in shape.lint]
+        raise InvalidInput(*collector.all, *rest)
+    return replace(spec, findings=(*collector.all, *rest, *(mapped.findings if mapped else ())))
 
 
-def _shape(findings: Findings) -> tuple[SpecShape, set[str]]:
+def _shape(collector: Collector) -> tuple[SpecShape, set[str]]:
     """The spec without its malformed entries, and their ids: the others are still checked."""
-    document = findings.document
+    document = collector.document
     data = {} if document.data is None else document.data
     version = typed(data.get("version")) if isinstance(data, dict) else None
     if isinstance(version, int) and version > VERSION:
@@ -112,7 +110,7 @@ def _shape(findings: Findings) -> tuple[SpecShape, set[str]]:
     except ShapeError as error:
         if not all(len(keys) > 1 and keys[0] in SECTIONS for keys in error.paths):
             raise
-        findings.all += error.diagnostics
+        collector.all += error.findings
         broken = {str(keys[1]) for keys in error.paths}
     sound = {
         section: {id: entry for id, entry in data[section].items() if id not in broken}
@@ -122,62 +120,64 @@ def _shape(findings: Findings) -> tuple[SpecShape, set[str]]:
     return validate(SpecShape, data | sound, document), broken
 
 
-def _check_declarations(shape: SpecShape, findings: Findings) -> None:
+def _check_declarations(shape: SpecShape, collector: Collector) -> None:
     seen: dict[str, str] = {}
     for section in SECTIONS:
         for id in getattr(shape, section):
             if not id.strip() or not id.isprintable():
                 message = "an id must be one line of printable text"
-                findings.add_at_key(checks.INVALID_VALUE, (section, id), message, "rename it")
+                collector.add_at_key(checks.INVALID_VALUE, (section, id), message, "rename it")
             elif seen.setdefault(id, section) != section:
                 message = f"`{id}` is already the id of an entry in `{seen[id]}`"
                 help = "rename one: patterns, decisions and rules share one namespace"
-                findings.add_at_key(DUPLICATE_ID, (section, id), message, help)
-    if not (seen or shape.prompts or shape.schema_ or findings.all):
+                collector.add_at_key(DUPLICATE_ID, (section, id), message, help)
+    if not (seen or shape.prompts or shape.schema_ or collector.all):
         help = "list `prompts`, name a `schema`, or add a pattern or a decision"
-        findings.add(checks.EMPTY_REQUEST, (), "this spec declares nothing to check", help)
+        collector.add(checks.EMPTY_REQUEST, (), "this spec declares nothing to check", help)
 
 
-def _check_calibrated_ids(spec: Spec, broken: set[str], findings: Findings) -> None:
+def _check_calibrated_ids(spec: Spec, broken: set[str], collector: Collector) -> None:
     calibration, decisions = spec.shape.calibration, spec.program.decisions
     for id in calibration.decisions if calibration else ():
         if id not in decisions and id not in broken and id not in spec.shape.decisions:
             keys = ("calibration", "decisions", id)
             message = f"`{id}` is no decision"
-            findings.add_at_key(checks.INVALID_VALUE, keys, message, suggest(id, decisions))
+            collector.add_at_key(checks.INVALID_VALUE, keys, message, suggest(id, decisions))
 
 
-def _path(findings: Findings, written: str | None, *keys: Key) -> str | None:
-    with findings.catching():
-        return resolve(written, findings.document.locate(*keys)) if written else None
+def _path(collector: Collector, written: str | None, *keys: Key) -> str | None:
+    with collector.catching():
+        return resolve(written, collector.document.locate(*keys)) if written else None
     return None
 
 
-def _state(source: Source, shape: SpecShape, findings: Findings) -> str | Mapping[str, Any] | None:
+def _state(
+    source: Source, shape: SpecShape, collector: Collector
+) -> str | Mapping[str, Any] | None:
     if shape.state in (None, TOOL_CALL):
         return shape.state
     file, _, fragment = shape.state.partition("#")
-    at = findings.document.locate("state")
+    at = collector.document.locate("state")
     if "." not in file:
         help = f"use `{TOOL_CALL}`, or the path of a JSON Schema file"
-        findings.add(checks.INVALID_VALUE, ("state",), f"`{file}` is no known state", help)
+        collector.add(checks.INVALID_VALUE, ("state",), f"`{file}` is no known state", help)
         return None
     from jevc.schema.state import load_state_schema
 
-    with findings.catching():
+    with collector.catching():
         return load_state_schema(source, resolve(file, at), fragment or None, at)
     return None
 
 
-def _mapped(source: Source, shape: SpecShape, findings: Findings) -> "Mapped | None":
+def _mapped(source: Source, shape: SpecShape, collector: Collector) -> "Mapped | None":
     if shape.schema_ is None:
         return None
     from jevc.schema.mapper import map_schema
 
     file, _, fragment = shape.schema_.partition("#")
-    at = findings.document.locate("schema")
+    at = collector.document.locate("schema")
     kinds = {id: entry.kind for id, entry in shape.decisions.items() if entry.kind}
-    with findings.catching():
+    with collector.catching():
         return map_schema(source, resolve(file, at), fragment or None, at, kinds)
     return None
 
@@ -198,12 +198,12 @@ def _dropped(lock: Lock, mapped: "Mapped | None", folder: str) -> tuple[Dropped,
     )
 
 
-def _emit_requests(shape: SpecShape, findings: Findings) -> tuple[EmitRequest, ...]:
+def _emit_requests(shape: SpecShape, collector: Collector) -> tuple[EmitRequest, ...]:
     return tuple(
         EmitRequest(
             target,
             only=tuple(options.only) if options.only else None,
-            to=_path(findings, options.to, "emit", index, target, "to"),
+            to=_path(collector, options.to, "emit", index, target, "to"),
             keys=("emit", index, target),
         )
         for index, targets in enumerate(shape.emit)

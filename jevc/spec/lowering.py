@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from jevc.diagnostics.model import Diagnostic
-from jevc.diagnostics.wording import nearest
-from jevc.files.checks import DUPLICATE_ID
+from jevc.findings.catalog import spec as checks
+from jevc.findings.catalog.files import DUPLICATE_ID
+from jevc.findings.model import Finding
+from jevc.findings.wording import nearest
 from jevc.program.model import Decision, Program
-from jevc.spec import checks
+from jevc.spec.citations import check_rules_have_sources
+from jevc.spec.collector import Collector
 from jevc.spec.decisions import has_placeholder_levels, overridden_decision, written_decision
-from jevc.spec.findings import Findings
 from jevc.spec.model import Spec
 from jevc.spec.patterns import written_pattern
 from jevc.spec.rules import Evidence, fallback_verdicts, written_rules
-from jevc.spec.shape import SECTIONS, SpecShape
-from jevc.spec.sources import check_rules_have_sources
 from jevc.spec.state_paths import needed_paths, pattern_path_findings, question_path_findings
+from jevc.spec.syntax import SECTIONS, SpecShape
 from jevc.wire.questions import OVERHEAD_TOKENS, QUESTION_TOKENS, estimate_tokens
 
 if TYPE_CHECKING:
@@ -24,16 +24,20 @@ if TYPE_CHECKING:
 
 
 def lower(
-    empty: Program, shape: SpecShape, mapped: "Mapped | None", broken: set[str], findings: Findings
+    empty: Program,
+    shape: SpecShape,
+    mapped: "Mapped | None",
+    broken: set[str],
+    collector: Collector,
 ) -> Program:
-    patterns = {id: written_pattern(id, entry, findings) for id, entry in shape.patterns.items()}
+    patterns = {id: written_pattern(id, entry, collector) for id, entry in shape.patterns.items()}
     decisions = {
         id: it if it.mapped else replace(it, needs=needed_paths(it, empty.state))
-        for id, it in _decisions(shape, mapped, findings).items()
+        for id, it in _decisions(shape, mapped, collector).items()
     }
     evidence = Evidence(patterns, decisions, broken | (shape.decisions.keys() - decisions.keys()))
-    rules = written_rules(shape, evidence, findings)
-    otherwise, on_unknown = fallback_verdicts(shape, rules, evidence, findings)
+    rules = written_rules(shape, evidence, collector)
+    otherwise, on_unknown = fallback_verdicts(shape, rules, evidence, collector)
     program = replace(
         empty,
         patterns=patterns,
@@ -46,11 +50,11 @@ def lower(
     )
     if shape.prompts and not evidence.broken:
         sections = {id: section for section in SECTIONS for id in getattr(shape, section)}
-        check_rules_have_sources(shape, program, sections, findings)
+        check_rules_have_sources(shape, program, sections, collector)
     return program
 
 
-def wording_findings(spec: Spec) -> Iterator[Diagnostic]:
+def wording_findings(spec: Spec) -> Iterator[Finding]:
     """Faults of structure that leave the Program usable."""
     state = spec.program.state
     for id, pattern in spec.program.patterns.items():
@@ -65,7 +69,7 @@ def wording_findings(spec: Spec) -> Iterator[Diagnostic]:
             yield _placeholder_finding(spec, decision)
 
 
-def _placeholder_finding(spec: Spec, decision: Decision) -> Diagnostic:
+def _placeholder_finding(spec: Spec, decision: Decision) -> Finding:
     id = decision.id
     message = f"the levels of `{id}` are bare numbers, which tell the model nothing"
     help = "describe the situation at each level"
@@ -78,23 +82,23 @@ def _placeholder_finding(spec: Spec, decision: Decision) -> Diagnostic:
 
 
 def _decisions(
-    shape: SpecShape, mapped: "Mapped | None", findings: Findings
+    shape: SpecShape, mapped: "Mapped | None", collector: Collector
 ) -> dict[str, Decision]:
     decisions = dict(mapped.decisions) if mapped else {}
     for section in ("patterns", "rules"):
         for id in decisions.keys() & getattr(shape, section).keys():
             message = f"`{id}` is already the id of a decision from the schema"
-            findings.add_at_key(DUPLICATE_ID, (section, id), message, "rename this entry")
+            collector.add_at_key(DUPLICATE_ID, (section, id), message, "rename this entry")
     for id, entry in shape.decisions.items():
         if id in decisions:
-            decisions[id] = overridden_decision(decisions[id], entry, findings)
+            decisions[id] = overridden_decision(decisions[id], entry, collector)
         elif mapped and _is_lost_override(id, shape, mapped):
             reason = next((f": {it.reason}" for it in mapped.left if it.id == id), "")
             match = nearest(id, mapped.decisions)
             help = f"did you mean `{match}`?" if match else "remove the entry, or restore the field"
             message = f"the schema gives no decision `{id}` to override{reason}"
-            findings.add_at_key(checks.BROKEN_OVERRIDE, ("decisions", id), message, help)
-        elif decision := written_decision(id, entry, findings):
+            collector.add_at_key(checks.BROKEN_OVERRIDE, ("decisions", id), message, help)
+        elif decision := written_decision(id, entry, collector):
             decisions[id] = decision
     return decisions
 

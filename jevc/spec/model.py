@@ -4,15 +4,15 @@ import posixpath
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from jevc.diagnostics.model import Diagnostic, Location
 from jevc.files.document import Document, Key
+from jevc.files.naming import lock_path
+from jevc.findings.model import Finding, Location
 from jevc.program.model import TOOL_CALL, Program
 from jevc.prose.lock import Lock
 from jevc.prose.prompts import Prose
 from jevc.prose.quotes import Resolution
-from jevc.spec.naming import lock_path
 from jevc.spec.selection import Selection
-from jevc.spec.shape import SECTIONS, Entry, SpecShape
+from jevc.spec.syntax import SECTIONS, EntryShape, SpecShape
 
 if TYPE_CHECKING:
     from jevc.schema.mapper import Mapped
@@ -41,7 +41,7 @@ class Spec:
     out: str
     recording: str | None
     emit: tuple[EmitRequest, ...]
-    diagnostics: tuple[Diagnostic, ...]  # findings that leave the Program usable
+    findings: tuple[Finding, ...]  # findings that leave the Program usable
 
     @property
     def folder(self) -> str:
@@ -56,7 +56,7 @@ class Spec:
         return self.shape.review or ("rules" if self.program.state == TOOL_CALL else "all")
 
     @property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, EntryShape]:
         return {id: it for section in SECTIONS for id, it in getattr(self.shape, section).items()}
 
     def section(self, id: str) -> str | None:

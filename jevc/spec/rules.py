@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from jevc.diagnostics.wording import listed, suggest
 from jevc.files.document import Key, Plain, typed
+from jevc.findings.catalog import spec as checks
+from jevc.findings.wording import listed, suggest
 from jevc.program.model import Clauses, Condition, Decision, Pattern, Rule
 from jevc.program.stored import OPS_BY_KIND
-from jevc.spec import checks
+from jevc.spec.collector import Collector
 from jevc.spec.decisions import band_edge
-from jevc.spec.findings import Findings
-from jevc.spec.shape import Clause, DecisionShape, PatternShape, SpecShape, TestShape
+from jevc.spec.syntax import Clause, DecisionShape, PatternShape, SpecShape, TestShape
 
 _Keys = tuple[Key, ...]
 
@@ -21,7 +21,7 @@ class Evidence(NamedTuple):
     broken: Collection[str]  # ids with a finding of their own; naming one is no second fault
 
 
-def written_rules(shape: SpecShape, evidence: Evidence, findings: Findings) -> dict[str, Rule]:
+def written_rules(shape: SpecShape, evidence: Evidence, collector: Collector) -> dict[str, Rule]:
     rules = {}
     shorthands: dict[str, Mapping[str, PatternShape | DecisionShape]] = {
         "patterns": shape.patterns,
@@ -29,42 +29,42 @@ def written_rules(shape: SpecShape, evidence: Evidence, findings: Findings) -> d
     }
     for section, entries in shorthands.items():
         for id, entry in entries.items():
-            if rule := _shorthand(section, id, entry, evidence, findings):
+            if rule := _shorthand(section, id, entry, evidence, collector):
                 rules[id] = rule
-                _check_verdict(rule.then, (section, id, "then"), shape, findings)
+                _check_verdict(rule.then, (section, id, "then"), shape, collector)
     for id, written in shape.rules.items():
-        when = _clauses(written.when, ("rules", id, "when"), evidence, findings)
-        unless = _clauses(written.unless, ("rules", id, "unless"), evidence, findings)
+        when = _clauses(written.when, ("rules", id, "when"), evidence, collector)
+        unless = _clauses(written.unless, ("rules", id, "unless"), evidence, collector)
         if not written.when:
-            findings.add(
+            collector.add(
                 checks.BROKEN_REDUCER, ("rules", id, "when"), "`when` is empty", "add a test"
             )
         rules[id] = Rule(id, when, written.then, unless, written.reason)
-        _check_verdict(written.then, ("rules", id, "then"), shape, findings)
+        _check_verdict(written.then, ("rules", id, "then"), shape, collector)
     return rules
 
 
 def fallback_verdicts(
-    shape: SpecShape, rules: Mapping[str, Rule], evidence: Evidence, findings: Findings
+    shape: SpecShape, rules: Mapping[str, Rule], evidence: Evidence, collector: Collector
 ) -> tuple[str, str | None]:
     """`otherwise` and `on_unknown`."""
     verdicts = shape.verdicts
     if len(set(verdicts)) != len(verdicts) or len(verdicts) < 2:
         message = "`verdicts` needs two or more names, each once"
-        findings.add(checks.BROKEN_REDUCER, ("verdicts",), message, "list the strictest first")
+        collector.add(checks.BROKEN_REDUCER, ("verdicts",), message, "list the strictest first")
     for key, verdict in (("otherwise", shape.otherwise), ("on_unknown", shape.on_unknown)):
         if verdict is not None:
-            _check_verdict(verdict, (key,), shape, findings)
+            _check_verdict(verdict, (key,), shape, collector)
     on_unknown = shape.on_unknown or ("ask" if "ask" in verdicts[:-1] else None)
     help = f"set `on_unknown` to one of {listed(verdicts[:-1])}"
     if on_unknown == verdicts[-1]:
         message = (
             f"`on_unknown` is the last verdict, so a failure to tell would give `{on_unknown}`"
         )
-        findings.add(checks.BROKEN_REDUCER, ("on_unknown",), message, help)
+        collector.add(checks.BROKEN_REDUCER, ("on_unknown",), message, help)
     elif on_unknown is None and (id := next(_maybe_unknown(rules, evidence), None)):
         message = f"a test on `{id}` can be unknown, and no verdict is set for that"
-        findings.add(checks.BROKEN_REDUCER, ("verdicts",), message, help)
+        collector.add(checks.BROKEN_REDUCER, ("verdicts",), message, help)
     return shape.otherwise or verdicts[-1], on_unknown
 
 
@@ -81,10 +81,12 @@ def _maybe_unknown(rules: Mapping[str, Rule], evidence: Evidence) -> Iterator[st
                 yield condition.id
 
 
-def _check_verdict(verdict: str, keys: _Keys, shape: SpecShape, findings: Findings) -> None:
+def _check_verdict(verdict: str, keys: _Keys, shape: SpecShape, collector: Collector) -> None:
     if verdict not in shape.verdicts:
         help = suggest(verdict, shape.verdicts)
-        findings.add(checks.BROKEN_REDUCER, keys, f"`{verdict}` is not one of the `verdicts`", help)
+        collector.add(
+            checks.BROKEN_REDUCER, keys, f"`{verdict}` is not one of the `verdicts`", help
+        )
 
 
 def _shorthand(
@@ -92,13 +94,13 @@ def _shorthand(
     id: str,
     entry: PatternShape | DecisionShape,
     evidence: Evidence,
-    findings: Findings,
+    collector: Collector,
 ) -> Rule | None:
     keys = (section, id)
     if entry.then is None:
         for key in sorted(entry.model_fields_set & {"fires", "reason"}):
             message = f"`{key}` has no effect without `then`"
-            findings.add_at_key(
+            collector.add_at_key(
                 checks.BROKEN_REDUCER, (*keys, key), message, "add `then`, or remove it"
             )
         return None
@@ -107,69 +109,75 @@ def _shorthand(
         if decision.kind == "noul" and (edge := band_edge(entry)):
             conditions = (Condition(id, "is", edge[0].startswith("g")),)
         elif entry.fires is not None:
-            conditions = tuple(_conditions(id, entry.fires, (*keys, "fires"), evidence, findings))
+            conditions = tuple(_conditions(id, entry.fires, (*keys, "fires"), evidence, collector))
         elif decision.kind != "noul":
             example = "{is: OPTION}" if decision.kind == "choice" else "{gte: LEVEL}"
             message = f"`then` on a {decision.kind} needs `fires`"
-            findings.add(checks.BROKEN_REDUCER, (*keys, "then"), message, f"add `fires: {example}`")
+            collector.add(
+                checks.BROKEN_REDUCER, (*keys, "then"), message, f"add `fires: {example}`"
+            )
     return Rule(id, (conditions,), entry.then, reason=entry.reason)
 
 
-def _clauses(written: list[Clause], keys: _Keys, evidence: Evidence, findings: Findings) -> Clauses:
+def _clauses(
+    written: list[Clause], keys: _Keys, evidence: Evidence, collector: Collector
+) -> Clauses:
     clauses = []
     for index, clause in enumerate(written):
         if not clause:
             message = "this condition is empty, so it would always hold"
-            findings.add(checks.BROKEN_REDUCER, (*keys, index), message, "add a test")
+            collector.add(checks.BROKEN_REDUCER, (*keys, index), message, "add a test")
         conditions: list[Condition] = []
         for id, test in clause.items():
             at = (*keys, index, id)
             if id in evidence.patterns or id in evidence.decisions:
-                conditions += _conditions(id, test, at, evidence, findings)
+                conditions += _conditions(id, test, at, evidence, collector)
             elif id not in evidence.broken:
                 help = suggest(id, [*evidence.patterns, *evidence.decisions])
                 message = f"`{id}` is no pattern or decision"
-                findings.add_at_key(checks.BROKEN_REDUCER, at, message, help)
+                collector.add_at_key(checks.BROKEN_REDUCER, at, message, help)
         clauses.append(tuple(conditions))
     return tuple(clauses)
 
 
 def _conditions(
-    id: str, test: TestShape, keys: _Keys, evidence: Evidence, findings: Findings
+    id: str, test: TestShape, keys: _Keys, evidence: Evidence, collector: Collector
 ) -> Iterator[Condition]:
     decision = evidence.decisions.get(id)
     kind = decision.kind if decision else "pattern"
     allowed = ("is", *OPS_BY_KIND[kind]) if kind == "choice" else OPS_BY_KIND[kind]
     tests = test.model_dump(by_alias=True, exclude_unset=True)
     if not tests:
-        findings.add(checks.BROKEN_REDUCER, keys, f"the test on `{id}` is empty", _usage(kind))
+        collector.add(checks.BROKEN_REDUCER, keys, f"the test on `{id}` is empty", _usage(kind))
     for op, value in tests.items():
         at = (*keys, op)
         if kind == "noul" and op.startswith("confidence_"):
-            findings.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", _usage(kind))
+            collector.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", _usage(kind))
         elif op not in allowed:
             message = f"`{id}` is a {kind}, and this is no test for one"
-            findings.add(checks.BROKEN_REDUCER, at, message, _usage(kind))
+            collector.add(checks.BROKEN_REDUCER, at, message, _usage(kind))
         elif decision and kind == "choice" and not op.startswith("confidence_"):
             options = (value,) if op == "is" else tuple(value)
             for option in options:
                 if option not in decision.criteria:
                     help = suggest(option, decision.criteria)
-                    findings.add(
+                    collector.add(
                         checks.BROKEN_REDUCER, at, f"`{id}` has no option `{option}`", help
                     )
             yield Condition(id, "not_in" if op == "not_in" else "in", options)
         elif decision and op != "is":
-            yield Condition(id, op, _threshold(decision, op, value, at, findings))
+            yield Condition(id, op, _threshold(decision, op, value, at, collector))
         elif isinstance(truth := typed(Plain(value)), bool):
             yield Condition(id, op, truth)
         else:
-            findings.add(
+            collector.add(
                 checks.BROKEN_REDUCER, at, f"`{value}` is no test for a {kind}", _usage(kind)
             )
 
 
-def _threshold(decision: Decision, op: str, value: float, keys: _Keys, findings: Findings) -> float:
+def _threshold(
+    decision: Decision, op: str, value: float, keys: _Keys, collector: Collector
+) -> float:
     """In level-index space, whatever numbers a schema uses."""
     is_level = decision.kind == "score" and not op.startswith("confidence_")
     low, top = (decision.offset, len(decision.criteria) - 1) if is_level else (0, 1)
@@ -178,7 +186,7 @@ def _threshold(decision: Decision, op: str, value: float, keys: _Keys, findings:
         help = "write a fraction, such as 0.8"
         if is_level:
             help = "use the schema's numbers" if decision.mapped else "levels count from 0"
-        findings.add(checks.THRESHOLD_RANGE, keys, message, help)
+        collector.add(checks.THRESHOLD_RANGE, keys, message, help)
     return round(value - low, 12) if low else value  # 4.1 - 1 is 3.0999999999999996
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from jevc.diagnostics.model import InvalidInput, Location
 from jevc.files import globs
-from jevc.files.checks import MISSING_INPUT, OVER_LIMIT
 from jevc.files.source import Source, resolve
+from jevc.findings.catalog.files import MISSING_INPUT, OVER_LIMIT
+from jevc.findings.model import InvalidInput, Location
 from jevc.limits import DATA_FILE_BYTES
 from jevc.program.stored import FILE_NAME
-from jevc.spec.findings import Findings
+from jevc.spec.collector import Collector
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def select(
     source: Source,
     key: str,
     written: Sequence[str],
-    findings: Findings,
+    collector: Collector,
     limit: int = DATA_FILE_BYTES,
     is_input: Callable[[str], bool] = bool,
 ) -> Selection:
@@ -49,10 +49,10 @@ def select(
     paths: dict[str, None] = {}
     included, excluded = [], []
     for index, text in enumerate(written):
-        at = findings.document.locate(key, index)
+        at = collector.document.locate(key, index)
         steps = text.removeprefix("!").split("/")
         plain = list(takewhile(lambda step: not globs.is_glob(step), steps))
-        with findings.catching():
+        with collector.catching():
             selector = Selector(resolve("/".join(plain) or ".", at), "/".join(steps[len(plain) :]))
             _refuse_large_braces(selector.glob, at)
             if text.startswith("!"):
@@ -66,7 +66,7 @@ def select(
             paths.update(dict.fromkeys(found))
             if not found:
                 problem = "matches no file" if selector.glob else "is missing"
-                findings.add(
+                collector.add(
                     MISSING_INPUT, (key, index), f"`{whole}` {problem}", source.missing_help
                 )
     return Selection(tuple(paths), tuple(included), tuple(excluded))

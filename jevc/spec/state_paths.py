@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from jevc.diagnostics.model import Diagnostic, Location
-from jevc.diagnostics.wording import listed, nearest, suggest
+from jevc.findings.catalog.spec import UNKNOWN_STATE_PATH
+from jevc.findings.model import Finding, Location
+from jevc.findings.wording import listed, nearest, suggest
 from jevc.program.model import TOOL_CALL_FIELDS, Decision, Pattern
-from jevc.spec.checks import UNKNOWN_STATE_PATH
 from jevc.wire.questions import backtick_paths, path_steps
 
 State = str | Mapping[str, Any] | None
@@ -23,7 +23,7 @@ def needed_paths(decision: Decision, state: State) -> tuple[str, ...]:
     return tuple(path for path, status in found.items() if status == "optional")
 
 
-def question_path_findings(decision: Decision, state: State, at: Location) -> list[Diagnostic]:
+def question_path_findings(decision: Decision, state: State, at: Location) -> list[Finding]:
     """Backticks also quote code, so only a likely slip, or a question with no field, is a fault."""
     spans = backtick_paths(decision.question)
     unknown = [path for path in spans if _declared(state, path) == "absent"]
@@ -44,7 +44,7 @@ def question_path_findings(decision: Decision, state: State, at: Location) -> li
     return findings
 
 
-def pattern_path_findings(pattern: Pattern, state: State, at: Location) -> list[Diagnostic]:
+def pattern_path_findings(pattern: Pattern, state: State, at: Location) -> list[Finding]:
     path = (pattern.field or "").removesuffix(".length")
     if not path_steps(path) or _declared(state, path) != "absent":
         return []

@@ -8,11 +8,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from jevc import limits
-from jevc.diagnostics.model import Diagnostic, InvalidInput
-from jevc.diagnostics.wording import suggest
-from jevc.files.checks import OVER_LIMIT
 from jevc.files.document import Document, Key
-from jevc.spec.checks import BROKEN_REDUCER, INVALID_VALUE, UNKNOWN_KEY
+from jevc.findings.catalog.files import OVER_LIMIT
+from jevc.findings.catalog.spec import BROKEN_REDUCER, INVALID_VALUE, UNKNOWN_KEY
+from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.wording import suggest
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -28,8 +28,8 @@ _EXPECTED = {
 
 
 class ShapeError(InvalidInput):
-    def __init__(self, diagnostics: Sequence[Diagnostic], paths: Sequence[tuple[Key, ...]]) -> None:
-        super().__init__(*diagnostics)
+    def __init__(self, findings: Sequence[Finding], paths: Sequence[tuple[Key, ...]]) -> None:
+        super().__init__(*findings)
         self.paths = paths
 
 
@@ -49,7 +49,7 @@ def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> M
 
 def _finding(
     model: type[BaseModel], detail: ErrorDetails, document: Document, keys: tuple[Key, ...]
-) -> Diagnostic:
+) -> Finding:
     path = (*keys, *detail["loc"])
     name = next((f"`{key}`" for key in reversed(path) if isinstance(key, str)), "the file")
     in_condition = path[2:3] in (("when",), ("unless",), ("fires",), ("then",))

@@ -16,7 +16,7 @@ InputsInfo = provider(
 )
 
 def write_manifest(ctx, suffix, inputs, paths, outputs = {}):
-    """Writes what jevc/cli/bazel/manifest.py reads.
+    """Writes what jevc/bazel/manifest.py reads.
 
     Args:
       ctx: The rule's context.

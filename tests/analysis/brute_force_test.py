@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from jevc.analysis.analyse import analyse
 from jevc.analysis.compare import compare
-from jevc.analysis.findings import analyse
 from jevc.analysis.formulas import Formulas
 from jevc.analysis.solver import Solver
 from jevc.program.logic import banded, rule_truths, verdict_of

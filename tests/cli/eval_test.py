@@ -25,7 +25,7 @@ def test_cost_comes_first_and_the_report_suggests_without_tuning(project, stub):
 
 
 def test_without_a_key_it_says_what_to_set_unless_nothing_is_missing(recorded, monkeypatch):
-    monkeypatch.setattr("jevc.runtime.endpoint.DEFAULT_HOST", "127.0.0.1")
+    monkeypatch.setattr("jevc.client.endpoint.DEFAULT_HOST", "127.0.0.1")
     monkeypatch.delenv("TYPESAFE_API_KEY")
     recorded.ok("eval")
     before = recorded.snapshot()

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 from jevc.cli.main import COMMANDS
-from jevc.explain.findings import every_check
+from jevc.explain.checks import every_check
 from tests.emit.code.support import node_tool
 from tests.support.guard import SPEC
 from tests.support.machine import BIN, TOOLS

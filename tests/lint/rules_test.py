@@ -13,7 +13,7 @@ NAMES = {rule.check.name for rule in RULES}
 
 def hits(decisions):
     spec = json.dumps({"version": 1, "decisions": decisions}).encode()
-    return {it.rule for it in lint(load_spec(Overlay({"a.jevc.yaml": spec}), "a.jevc.yaml"))}
+    return {it.check for it in lint(load_spec(Overlay({"a.jevc.yaml": spec}), "a.jevc.yaml"))}
 
 
 def noul(text, id="q"):

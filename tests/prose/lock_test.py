@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from jevc.diagnostics.model import InvalidInput
 from jevc.files.source import Overlay
+from jevc.findings.model import InvalidInput
 from jevc.prose.lock import Lock, read_lock, render_lock
 from tests.prose.support import LOCK, accept, findings, load, locked, parse_lock
 
@@ -71,6 +71,6 @@ def test_union_of_two_branches_that_each_lift_a_rule():
 def test_malformed_lock(text, rule, number, cause):
     with pytest.raises(InvalidInput) as raised:
         parse_lock(text)
-    (problem,) = raised.value.diagnostics
-    assert (problem.rule, problem.location.file, problem.location.line) == (rule, LOCK, number)
+    (problem,) = raised.value.findings
+    assert (problem.check, problem.location.file, problem.location.line) == (rule, LOCK, number)
     assert cause in problem.message

@@ -1,7 +1,7 @@
 import pytest
 
 from jevc import limits
-from jevc.diagnostics.model import Location
+from jevc.findings.model import Location
 from jevc.prose.instruction_files import is_instruction_file
 from tests.prose.support import load, rules
 
@@ -39,7 +39,7 @@ def test_import_among_punctuation(text):
 )
 def test_text_that_is_no_import(text):
     prose = load({"p.md": text, "a.md": "x"}, "p.md")
-    assert (prose.paths, prose.mentions, prose.diagnostics) == (("p.md",), (), ())
+    assert (prose.paths, prose.mentions, prose.findings) == (("p.md",), (), ())
 
 
 def test_import_with_a_space_and_accents():
@@ -49,14 +49,14 @@ def test_import_with_a_space_and_accents():
 def test_word_that_names_no_file_is_a_mention():
     prose = load({"d/p.md": f"Hi.\nThanks @user! @{'x' * 300}"})
     assert prose.mentions == (("d/user", Location("d/p.md", 2, 8, 5)),)
-    assert not prose.diagnostics
+    assert not prose.findings
 
 
 @pytest.mark.parametrize("path", ["../a.md", "/a.md", "~/a.md"])
 def test_import_never_leaves_the_root(path):
     prose = load({"p.md": f"@{path} @/components", path: "x"}, "p.md")
     assert prose.paths == ("p.md",)
-    assert [(each.rule, each.severity) for each in prose.diagnostics] == [
+    assert [(each.check, each.severity) for each in prose.findings] == [
         ("outside-import", "warning")
     ]
 
@@ -75,22 +75,22 @@ def test_copy_in_another_folder_imports_its_own_neighbour():
 
 def test_folder_that_links_to_itself_ends():
     prose = load({"loop/" * n + "a.md": "@loop/a.md" for n in range(40)}, "a.md")
-    assert (len(prose.files), prose.diagnostics) == (1, ())
+    assert (len(prose.files), prose.findings) == (1, ())
 
 
 def test_import_depth_is_limited():
     def chain(depth):
         return load({f"{n}.md": f"@{n + 1}.md" for n in range(depth + 1)}, "0.md")
 
-    assert not chain(limits.IMPORT_DEPTH).diagnostics
-    (problem,) = chain(limits.IMPORT_DEPTH + 1).diagnostics
-    assert (problem.rule, problem.location.file) == ("over-limit", f"{limits.IMPORT_DEPTH}.md")
+    assert not chain(limits.IMPORT_DEPTH).findings
+    (problem,) = chain(limits.IMPORT_DEPTH + 1).findings
+    assert (problem.check, problem.location.file) == ("over-limit", f"{limits.IMPORT_DEPTH}.md")
 
 
 def test_every_unreadable_file_is_reported():
     files = {"a.md": "é".encode("utf-16"), "b.md": "\nSee @logo.png", "logo.png": b"\x89PNG"}
-    problems = load(files, "a.md", "b.md").diagnostics
-    assert [(each.rule, str(each.location)) for each in problems] == [
+    problems = load(files, "a.md", "b.md").findings
+    assert [(each.check, str(each.location)) for each in problems] == [
         ("bad-encoding", "a.md:1:1"),
         ("bad-encoding", "b.md:2:5"),
     ]
@@ -98,8 +98,8 @@ def test_every_unreadable_file_is_reported():
 
 def test_merge_conflict_is_reported_unless_it_is_an_example():
     conflict = "<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> other\n"
-    assert rules(load(f"- x\n{conflict}").diagnostics) == ["merge-conflict"]
-    assert not load(f"```\n{conflict}```\n").diagnostics
+    assert rules(load(f"- x\n{conflict}").findings) == ["merge-conflict"]
+    assert not load(f"```\n{conflict}```\n").findings
 
 
 @pytest.mark.parametrize(

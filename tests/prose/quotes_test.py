@@ -12,7 +12,7 @@ def place(files, each):
 
 def problem(files, each):
     resolution = resolved(load(files), [each])
-    (found,) = resolution.diagnostics
+    (found,) = resolution.findings
     assert not resolution.cited
     assert found.location == quote("").location
     return found
@@ -39,23 +39,23 @@ def test_quote_is_found(text, quoted):
 
 def test_invented_quote_gets_the_nearest_text():
     found = problem("- Be kind.\n- Never force push.", "Never ever force-push.")
-    assert found.rule == "source-not-found"
+    assert found.check == "source-not-found"
     assert 'AGENTS.md:2:3, is "Never force push."' in found.help
 
 
 @pytest.mark.parametrize("text", ["", " ", "never force push.", "Something else entirely"])
 def test_quote_that_is_not_verbatim(text):
-    assert problem("Never force push.", text).rule == "source-not-found"
+    assert problem("Never force push.", text).check == "source-not-found"
 
 
 @pytest.mark.parametrize("text", ["force push", "- force push."])
 def test_short_quote(text):
-    assert problem("Never force push.", text).rule == "source-too-short"
+    assert problem("Never force push.", text).check == "source-too-short"
 
 
 def test_twins_under_two_headings_need_under():
     found = problem(TWINS, "Edit files in `gen/`")
-    assert found.rule == "source-ambiguous"
+    assert found.check == "source-ambiguous"
     assert "AGENTS.md:5:3 (under Ask first)" in found.message
     assert place(TWINS, quote("Edit files in `gen/`", under="## Ask first")) == ("AGENTS.md", 5)
     assert "under `Never`" in problem(TWINS, quote("Edit files in `gen/`", under="Git")).help
@@ -89,7 +89,7 @@ def test_recorded_import_that_is_missing():
     files = {"CLAUDE.md": "Hi @user.\n@rules.md", "rules.md": "Never force push."}
     lock = locked(files, ["Never force push."])
     (found,) = findings(load({"CLAUDE.md": files["CLAUDE.md"]}), ["Never force push."], lock)
-    assert (found.rule, str(found.location)) == ("missing-input", "CLAUDE.md:2:1")
+    assert (found.check, str(found.location)) == ("missing-input", "CLAUDE.md:2:1")
     assert found.help == "correct the path"
     without = load({"CLAUDE.md": "Hi @user."})
     assert rules(findings(without, ["Never force push."], lock)) == ["source-changed"]

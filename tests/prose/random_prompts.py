@@ -62,7 +62,7 @@ def check_any_text(text, rng):
     assert residual(prose, resolved(prose, [])).split() == body.split()
     chosen = [quote(each.text) for each in prose.statements if rng.random() < 0.5]
     resolution = resolved(prose, chosen)
-    assert {each.rule for each in resolution.diagnostics} <= {"source-ambiguous"}
+    assert {each.check for each in resolution.findings} <= {"source-ambiguous"}
     left = residual(prose, resolution)
     cited = " ".join(each.raw for each in resolution.cited.values())
     assert not left or _words(body) - _words(cited) <= _words(left)
@@ -70,7 +70,7 @@ def check_any_text(text, rng):
     assert not left.endswith("\n\n") and left != "\n"
     quotes = list(resolution.cited)
     written = accept(prose, quotes, mode="all")
-    assert findings(prose, quotes, parse_lock(written), "all") == list(prose.diagnostics)
+    assert findings(prose, quotes, parse_lock(written), "all") == list(prose.findings)
     assert accept(prose, quotes, parse_lock(written), mode="all") == written
 
 

@@ -4,8 +4,8 @@ import csv
 import random
 from functools import cache
 
-from jevc.prose.force import reads_as_rule
 from jevc.prose.residual import residual
+from jevc.prose.rule_cues import reads_as_rule
 from tests.prose.random_prompts import check_any_text
 from tests.prose.support import load, resolved
 from tests.support.machine import shared_data
@@ -46,7 +46,7 @@ def test_residual_loses_no_word_with_nothing_cited():
     for prose in corpus().values():
         text = prose.files[0].text
         body = text.split("\n---\n", 1)[1] if text.startswith("---\n") else text
-        assert not prose.diagnostics
+        assert not prose.findings
         assert residual(prose, resolved(prose, [])).split() == body.split()
 
 

@@ -65,7 +65,7 @@ def test_cited_statement_changes_around_its_quote(old, new, mode):
     found, *others = after(old, new, mode=mode)
     prose = load(TEXT.replace(old, new))
     (statement,) = (each for each in prose.statements if RULE in each.text)
-    assert (found.rule, found.location) == ("source-changed", statement.location)
+    assert (found.check, found.location) == ("source-changed", statement.location)
     assert "`force_push`, `lease`" in found.message
     assert f"`jevc lift --accept {statement.id}`" in found.help
     assert found.location not in [each.location for each in others]
@@ -83,14 +83,14 @@ def test_message_shows_the_old_and_new_context():
 
 def test_reworded_statement_cannot_just_be_accepted():
     (found,) = after("a shared", "any shared")
-    assert (found.rule, found.location.line) == ("source-changed", 9)
+    assert (found.check, found.location.line) == ("source-changed", 9)
     assert found.message.endswith(f"\n- {RULE}\n+ Never force push to any shared branch.")
     assert "--accept" not in found.help
 
 
 def test_deleted_statement_is_reported_at_its_quote():
     (found,) = after(f"- {RULE}\n", "")
-    assert (found.rule, found.location) == ("source-changed", QUOTES[0].location)
+    assert (found.check, found.location) == ("source-changed", QUOTES[0].location)
     assert RULE in found.message
 
 
@@ -118,7 +118,7 @@ def test_renamed_file_is_no_change_unless_the_quote_names_it():
 @pytest.mark.parametrize("mode", MODES)
 def test_entry_is_deleted(mode):
     (found,) = after("", "", quotes=[], mode=mode)
-    assert (found.rule, found.location.line) == ("rule-removed", 9)
+    assert (found.check, found.location.line) == ("rule-removed", 9)
     lock = parse_lock(accept(load(TEXT), [], locked(TEXT, QUOTES, mode=mode), mode))
     assert not findings(load(TEXT), [], lock, mode)
 
@@ -126,7 +126,7 @@ def test_entry_is_deleted(mode):
 @pytest.mark.parametrize("mode", MODES)
 def test_entry_is_deleted_while_its_statement_is_softened(mode):
     (found,) = after("Never force push", "Rarely force push", quotes=[], mode=mode)
-    assert (found.rule, found.location.line) == ("rule-removed", 9)
+    assert (found.check, found.location.line) == ("rule-removed", 9)
     assert f"- {RULE}\n+ Rarely force push" in found.message
 
 
@@ -146,7 +146,7 @@ def test_accepting_one_statement_blesses_no_other(quotes, rule):
 )
 def test_new_statements(mode, lines):
     found = after("with make.", "with just.\n\nNever skip them.", mode=mode)
-    assert [(each.rule, each.location.line) for each in found] == [
+    assert [(each.check, each.location.line) for each in found] == [
         ("unreviewed-rule", line) for line in lines
     ]
     assert all("`jevc lift --accept " in each.help for each in found)
@@ -162,7 +162,7 @@ def test_exception_added_as_a_child_is_unreviewed():
 )
 def test_cited_statement_that_the_lock_lacks(mode, rule, severity):
     (found,) = after("", "", [*QUOTES, quote("Write short messages.")], mode)
-    assert (found.rule, found.severity, found.location.line) == (rule, severity, 10)
+    assert (found.check, found.severity, found.location.line) == (rule, severity, 10)
 
 
 def test_bad_quote_is_not_also_a_removed_rule():

@@ -86,7 +86,7 @@ def test_plain_text_is_split_at_blank_lines():
 @pytest.mark.parametrize("marker", ["- ", "> "])
 def test_deep_nesting_is_read_or_refused_but_never_skipped(marker):
     assert only(marker * limits.NESTING + "Edit `gen/`")
-    assert rules(load(marker * 5000 + "Edit `gen/`").diagnostics) == ["over-limit"]
+    assert rules(load(marker * 5000 + "Edit `gen/`").findings) == ["over-limit"]
 
 
 def test_many_block_quotes_with_no_blank_line_keep_every_statement():

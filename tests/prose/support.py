@@ -1,7 +1,7 @@
 """Prompts in memory, and the round of lifting, editing and checking them."""
 
-from jevc.diagnostics.model import Location
 from jevc.files.source import Overlay
+from jevc.findings.model import Location
 from jevc.prose.lock import Lock, read_lock, render_lock
 from jevc.prose.prompts import read_prompts
 from jevc.prose.quotes import Quote, resolve_quotes
@@ -50,15 +50,15 @@ def locked(files, quotes, **options):
 
 def findings(prose, quotes, lock, mode="rules"):
     resolution = resolved(prose, quotes, lock)
-    return [*prose.diagnostics, *resolution.diagnostics, *review(prose, lock, resolution, mode)]
+    return [*prose.findings, *resolution.findings, *review(prose, lock, resolution, mode)]
 
 
-def rules(diagnostics):
-    return [each.rule for each in diagnostics]
+def rules(findings):
+    return [each.check for each in findings]
 
 
 def rest(files, *quotes):
     prose = load(files)
     resolution = resolved(prose, quotes)
-    assert not resolution.diagnostics
+    assert not resolution.findings
     return residual(prose, resolution)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from jsonschema import Draft202012Validator
 
-from jevc.diagnostics.model import InvalidInput
+from jevc.findings.model import InvalidInput
 from jevc.schema.state import declared, load_state_schema, top_fields
 from tests.schema.support import BOOLEAN, NULL, SPEC, STRING, decoded, mapped, source_of
 
@@ -169,7 +169,7 @@ def assert_within_wire_bounds(result):
 
 
 def has_unkept_constraint(result):
-    return any(each.rule == "unkept-constraint" for each in result.diagnostics)
+    return any(each.check == "unkept-constraint" for each in result.findings)
 
 
 def check_generated(seed):

@@ -1,6 +1,6 @@
 import pytest
 
-from jevc.diagnostics.model import InvalidInput
+from jevc.findings.model import InvalidInput
 from tests.schema.generators import check_generated, check_soup
 from tests.schema.support import BOOLEAN, NULL, STRING, decoded, fates, having, mapped
 
@@ -21,7 +21,7 @@ def only(schema, **options):
 def refusal(schema):
     with pytest.raises(InvalidInput) as caught:
         mapped(schema)
-    return caught.value.diagnostics
+    return caught.value.findings
 
 
 def test_boolean_is_a_noul_worded_by_its_description():
@@ -128,13 +128,13 @@ def test_yes_no_enum_is_a_noul_on_request():
 
 def test_array_of_enum_is_one_noul_for_each_member():
     result = mapped(having(x={"type": "array", "items": {"enum": ["a", 2]}, "maxItems": 2}))
-    assert list(result.decisions) == ["x.a", "x.2"] and not result.diagnostics
+    assert list(result.decisions) == ["x.a", "x.2"] and not result.findings
     assert decoded(result, {"x.2": 0.9}) == {"x": [2]}
 
 
 def test_length_that_cannot_be_kept_is_reported():
     result = mapped(having(x={"items": TEAM, "minItems": 1, "maxItems": 1}))
-    assert [each.rule for each in result.diagnostics] == ["unkept-constraint"] * 2
+    assert [each.check for each in result.findings] == ["unkept-constraint"] * 2
     quotes = [each.source.quote for each in result.left]
     assert quotes == ["#/properties/x/minItems", "#/properties/x/maxItems"]
 
@@ -201,9 +201,9 @@ def test_field_with_no_valid_value_is_dropped(schema):
 
 def test_only_a_cycle_or_a_limit_is_worth_a_warning():
     result = mapped(having(text=STRING, parent={"$ref": "#"}, code={"enum": list(range(300))}))
-    assert [each.rule for each in result.diagnostics] == ["unmapped-field"] * 2
-    assert "`parent` is left to the LLM: a cycle" in result.diagnostics[0].message
-    assert "`code`" in result.diagnostics[1].message and "255" in result.diagnostics[1].message
+    assert [each.check for each in result.findings] == ["unmapped-field"] * 2
+    assert "`parent` is left to the LLM: a cycle" in result.findings[0].message
+    assert "`code`" in result.findings[1].message and "255" in result.findings[1].message
 
 
 def test_required_and_default_do_not_change_the_questions():
@@ -283,7 +283,7 @@ def test_conditional_takes_only_the_fields_that_it_restricts():
     result = mapped(having(urgent=BOOLEAN, team=TEAM) | condition)
     assert list(result.decisions) == ["urgent"]
     assert fates(result) == {"value": "residual", "team": "residual", "pager": "residual"}
-    assert "`if`/`then`" in result.diagnostics[0].message and '"then"' in result.residual
+    assert "`if`/`then`" in result.findings[0].message and '"then"' in result.residual
 
 
 @pytest.mark.parametrize(
@@ -297,7 +297,7 @@ def test_conditional_takes_only_the_fields_that_it_restricts():
 def test_constraint_across_fields_is_reported(constraint):
     result = mapped({"properties": {"a": BOOLEAN, "b": BOOLEAN}} | constraint)
     assert list(result.decisions) == ["a", "b"]
-    assert [each.rule for each in result.diagnostics] == ["unkept-constraint"]
+    assert [each.check for each in result.findings] == ["unkept-constraint"]
 
 
 def test_free_keys_beside_named_ones_are_accounted_for():
@@ -313,7 +313,7 @@ def test_every_collision_is_an_error_that_names_both():
         **{"a.b": STRING, "tags.x": BOOLEAN},
     )
     found = refusal(schema)
-    assert [each.rule for each in found] == ["id-collision"] * 4
+    assert [each.check for each in found] == ["id-collision"] * 4
     assert '1 and "1"' in found[0].message and '"z" and "z"' in found[1].message
     assert "#/properties/a/properties/b" in found[2].message
     assert "#/properties/a.b" in found[2].message

@@ -6,9 +6,9 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
-from jevc.diagnostics.model import InvalidInput
 from jevc.files.parsing import parse_data
 from jevc.files.source import Overlay
+from jevc.findings.model import InvalidInput
 from jevc.schema.mapper import map_schema
 from jevc.schema.state import load_state_schema
 from tests.schema.generators import assert_within_wire_bounds, has_unkept_constraint, random_value
@@ -26,8 +26,8 @@ def each_schema():
         try:
             map_schema(source, file.name, None, SPEC)
         except InvalidInput as error:
-            (finding,) = error.diagnostics
-            assert finding.rule == "ambiguous-schema"
+            (finding,) = error.findings
+            assert finding.check == "ambiguous-schema"
             fragments = re.findall("`#(.*?)`", finding.message)
             assert f"holds {len(fragments)} schemas" in finding.message
         yield from ((source, file.name, fragment, SPEC) for fragment in fragments)
@@ -76,7 +76,7 @@ def test_awkward_names_collide_and_are_mapped_once_renamed():
     text = shared_data("schemas", COLLIDING).read_text(encoding="utf-8")
     with pytest.raises(InvalidInput) as caught:
         map_schema(Overlay({"s.json": text.encode()}), "s.json", None, SPEC)
-    assert [each.rule for each in caught.value.diagnostics] == ["id-collision"] * 2
+    assert [each.check for each in caught.value.findings] == ["id-collision"] * 2
     text = text.replace('"sender.is_business"', '"firm"').replace('"1",', '"one",')
     result = map_schema(Overlay({"s.json": text.encode()}), "s.json", None, SPEC)
     ids = [*result.decisions, *(each.id for each in result.left)]

@@ -2,8 +2,8 @@
 
 import json
 
-from jevc.diagnostics.model import Location
 from jevc.files.source import Overlay
+from jevc.findings.model import Location
 from jevc.program.evaluation import conclude
 from jevc.program.model import Program
 from jevc.schema.mapper import map_schema

@@ -4,10 +4,10 @@ import random
 import re
 from functools import cache
 
-from jevc.diagnostics.model import has_errors
+from jevc.compiler.pipeline import check_spec, compile_spec
 from jevc.files.source import Overlay
+from jevc.findings.model import has_errors
 from jevc.program import stored
-from jevc.project.pipeline import check_spec, compile_spec
 from jevc.spec.loader import load_spec
 from tests.support.machine import REPOSITORY
 
@@ -101,9 +101,9 @@ def check_damaged(seed):
     for _ in range(rng.choice([1, 1, 2, 3])):
         files[path] = _damaged(rng, files[path].decode()).encode()
     source = Overlay(files)
-    assert all(it.help and it.location.line >= 1 for it in check_spec(source, spec).diagnostics)
+    assert all(it.help and it.location.line >= 1 for it in check_spec(source, spec).findings)
     report = compile_spec(source, spec)
-    if has_errors(report.diagnostics):
+    if has_errors(report.findings):
         assert not report.changes
         return
     after = Overlay({change.path: change.data for change in report.changes}, source)

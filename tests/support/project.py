@@ -85,7 +85,7 @@ class Project:
         return run
 
     def findings(self, *args):
-        """The diagnostics of `jevc check`."""
+        """The findings of `jevc check`."""
         run = self.jevc("check", "--format", "json", *args)
         assert run.code in (0, 1), run.text
         return json.loads(run.out)["diagnostics"]

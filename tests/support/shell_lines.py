@@ -5,8 +5,8 @@ import re
 import subprocess
 from collections import Counter
 
-from jevc.runtime.shell.commands import simple_commands
-from jevc.runtime.shell.model import is_plain
+from jevc.shell.commands import simple_commands
+from jevc.shell.model import is_plain
 
 NAMES = ("aa", "bb", "cc", "dd", "./ee", "'ff'", "\\gg", 'h"h"')
 WORDS = (

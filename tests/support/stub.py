@@ -111,7 +111,7 @@ class Stub:
         """Points this process and its children here. In this process, retries do not back off."""
         for name, value in self.environment.items():
             monkeypatch.setenv(name, value)
-        monkeypatch.setattr("jevc.runtime.transport.BACKOFF_SECONDS", 0)
+        monkeypatch.setattr("jevc.client.transport.BACKOFF_SECONDS", 0)
         return self
 
     def script(self, *faults, times=1):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from jevc.diagnostics.wording import listed
+from jevc.emit.code.literals import fill, python_header
 from jevc.emit.code.loading import program_source
-from jevc.emit.code.text import fill, python_header
 from jevc.emit.target import Job, Refusal
+from jevc.findings.wording import listed
+from jevc.hosts.claude.payload import FIELDS, VERDICTS
 from jevc.program.model import TOOL_CALL, Program
-from jevc.runtime.hook import FIELDS, VERDICTS
 from jevc.wire.questions import path_steps
 
 _USE_PYTHON = "or use the `python` target and write the hook yourself"

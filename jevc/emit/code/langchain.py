@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from jevc.emit.code.literals import PYTHON, fill, literal, python_header, quoted
 from jevc.emit.code.loading import program_source
-from jevc.emit.code.text import PYTHON, fill, literal, python_header, quoted
 from jevc.emit.target import Job, Refusal
+from jevc.hosts.claude.payload import named_fields
 from jevc.program.model import TOOL_CALL
-from jevc.runtime.hook import named_fields
 
 
 def refusals(job: Job) -> Iterator[Refusal]:

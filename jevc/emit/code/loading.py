@@ -1,6 +1,6 @@
 """How generated Python that imports jevc finds its program."""
 
-from jevc.emit.code.text import PYTHON, literal, quoted
+from jevc.emit.code.literals import PYTHON, literal, quoted
 from jevc.emit.target import Job
 from jevc.program import stored
 

@@ -1,7 +1,7 @@
 """`reducer.py`: the questions and the rules, with no dependency."""
 
+from jevc.emit.code.literals import PYTHON, fill, literal, python_header, quoted
 from jevc.emit.code.rules import rule_list, tables
-from jevc.emit.code.text import PYTHON, fill, literal, python_header, quoted
 from jevc.emit.target import Job
 
 

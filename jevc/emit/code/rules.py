@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jevc.emit.code.text import PYTHON, Language, bracketed, comment, literal, quoted
+from jevc.emit.code.literals import PYTHON, Language, bracketed, comment, literal, quoted
 from jevc.program.model import Clauses, Condition, Program, Rule
 from jevc.wire.questions import path_steps
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from jevc.emit.code import typescript_parts as parts
+from jevc.emit.code.literals import TYPESCRIPT, fill, header, lines_literal, literal, quoted
 from jevc.emit.code.rules import rule_list, tables
-from jevc.emit.code.text import TYPESCRIPT, fill, header, lines_literal, literal, quoted
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
 from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Program

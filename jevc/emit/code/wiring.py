@@ -1,7 +1,7 @@
 """`python`: the decisions through jevc, and the residual through the caller's LLM."""
 
+from jevc.emit.code.literals import PYTHON, fill, lines_literal, python_header, quoted
 from jevc.emit.code.loading import beside, program_source
-from jevc.emit.code.text import PYTHON, fill, lines_literal, python_header, quoted
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job, Refusal
 

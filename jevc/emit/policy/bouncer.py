@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from itertools import dropwhile, groupby
 from typing import Any
 
-from jevc.diagnostics.wording import listed
-from jevc.emit.code.text import quoted
-from jevc.emit.policy import parts, words, yaml_text
-from jevc.emit.policy.host import Inexact
-from jevc.emit.policy.judging import (
+from jevc.emit.code.literals import quoted
+from jevc.emit.policy import command_forms, pattern_rules, yaml_text
+from jevc.emit.policy.backend import Inexact
+from jevc.emit.policy.decision_list import Step
+from jevc.emit.policy.model_rules import (
     Judge,
     Judging,
     accepted,
@@ -19,10 +19,10 @@ from jevc.emit.policy.judging import (
     question_refusals,
     refused_together,
 )
-from jevc.emit.policy.ladder import Step
 from jevc.emit.target import Job, Refusal
+from jevc.findings.wording import listed
 from jevc.program.model import Pattern, Program
-from jevc.runtime.shell.model import program_name
+from jevc.shell.model import program_name
 
 _JUDGE = Judge(
     "bouncer",
@@ -38,8 +38,8 @@ Predicates = dict[str, tuple[str, ...]]
 
 def refusals(job: Job) -> Iterator[Refusal]:
     program = job.program
-    found = list(parts.program_refusals(program, "bouncer")) or [
-        *parts.pattern_refusals(program, "bouncer", _predicates),
+    found = list(pattern_rules.program_refusals(program, "bouncer")) or [
+        *pattern_rules.pattern_refusals(program, "bouncer", _predicates),
         *question_refusals(program, _JUDGE),
     ]
     yield from found
@@ -47,14 +47,14 @@ def refusals(job: Job) -> Iterator[Refusal]:
         return
     if isinstance(judging := judging_of(program, _JUDGE), Refusal):
         yield judging
-    elif parts.pattern_rules(program) and judging.tools and "Bash" not in judging.tools:
+    elif pattern_rules.pattern_rules(program) and judging.tools and "Bash" not in judging.tools:
         reason = "its hard rules need `Bash` gated, and it would then judge commands too"
         yield refused_together(program, _JUDGE, reason)
 
 
 def caveats(job: Job) -> Iterator[str]:
     yield "The file replaces bouncer's bundled rules and your own: nothing is merged."
-    if parts.pattern_rules(job.program):
+    if pattern_rules.pattern_rules(job.program):
         yield (
             "bouncer 0.2.4 or later takes a command's words in any order. It misses one in a "
             "subshell, a loop, `bash -c` or `timeout`, and `--flag=value`; it fires on a heredoc."
@@ -120,13 +120,13 @@ def _commands(line: str) -> list[list[str]]:
 
 def _predicates(pattern: Pattern) -> list[Predicates]:
     """The `when` of each hard rule that the pattern becomes."""
-    if parts.keys_of(pattern) == {"tool"}:
+    if pattern_rules.keys_of(pattern) == {"tool"}:
         raise Inexact(f"tests only the tool in `{pattern.id}`, and a hard rule tests a command")
-    pattern = parts.without_tool(pattern, "Bash")
-    parts.allow_only(pattern, "command", "flags", "all_flags", "without_flags", "args")
+    pattern = pattern_rules.without_tool(pattern, "Bash")
+    pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "without_flags", "args")
     found = []
-    for command, flags, operand in words.forms(pattern):
-        if words.single_flags(command, pattern.without_flags) != pattern.without_flags:
+    for command, flags, operand in command_forms.forms(pattern):
+        if command_forms.single_flags(command, pattern.without_flags) != pattern.without_flags:
             raise Inexact(f"has a cluster of flags under `without_flags` in `{pattern.id}`")
         named = (operand.text,) if operand else ()
         is_prefix = operand is not None and operand.is_prefix
@@ -144,9 +144,9 @@ def _predicates(pattern: Pattern) -> list[Predicates]:
 
 def _hard_rules(program: Program) -> Iterator[str]:
     count = 0  # a name must be unique, and an id may look like any other with a number
-    for rule in parts.pattern_rules(program):
+    for rule in pattern_rules.pattern_rules(program):
         yield from yaml_text.quotes(rule.sources, 2)
-        for pattern in parts.patterns_of(program, rule):
+        for pattern in pattern_rules.patterns_of(program, rule):
             for predicates in _predicates(pattern):
                 count += 1
                 when = (f"{key}: {yaml_text.strings(texts)}" for key, texts in predicates.items())
@@ -171,7 +171,9 @@ def _model_part(program: Program, judging: Judging) -> Iterator[str]:
         yield "    # bouncer loads no file without a question. No rule uses this one."
         yield '    "unused": {instructions: "Is this a tool call?"}'
     yield "  rules:"
-    yield from yaml_text.quotes((s for it in parts.model_rules(program) for s in it.sources), 2)
+    yield from yaml_text.quotes(
+        (s for it in pattern_rules.model_rules(program) for s in it.sources), 2
+    )
     for step in judging.ladder.steps:
         when = f"{{{quoted(keys[step.id])}: {{p: {quoted(_comparison(step))}}}}}"
         yield f"    - {{when: {when}, then: {quoted(step.verdict)}}}"

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import permutations, product
 from typing import Any
 
-from jevc.emit.policy import parts, words
+from jevc.emit.policy import command_forms, pattern_rules
+from jevc.emit.policy.backend import Inexact
 from jevc.emit.policy.claude_matching import is_covered
-from jevc.emit.policy.host import Inexact
 from jevc.emit.target import Job, Refusal
 from jevc.files import globs
+from jevc.matching.patterns import match
 from jevc.program.model import Pattern
-from jevc.runtime.patterns import match
 
 _MOST_WORDS = 2  # beyond the command's own: each order of them needs entries of its own
 _PATH_RULES = {"writes": ("Edit", ("Edit", "Write")), "reads": ("Read", ("Read",))}
@@ -22,17 +22,19 @@ _ANCHORS = {"": "/", "/": "//", "~": "~/"}
 
 def refusals(job: Job) -> Iterator[Refusal]:
     program = job.program
-    if found := list(parts.program_refusals(program, "claude")):
+    if found := list(pattern_rules.program_refusals(program, "claude")):
         yield from found
         return
-    yield from parts.default_refusals(program, "claude")
-    yield from parts.pattern_refusals(program, "claude", _entries)
-    for rule in parts.model_rules(program):
-        yield parts.refusal("claude", rule, "needs the model, and permissions ask none")
+    yield from pattern_rules.default_refusals(program, "claude")
+    yield from pattern_rules.pattern_refusals(program, "claude", _entries)
+    for rule in pattern_rules.model_rules(program):
+        yield pattern_rules.refusal("claude", rule, "needs the model, and permissions ask none")
 
 
 def caveats(job: Job) -> Iterator[str]:
-    keys = {key for pattern in job.program.patterns.values() for key in parts.keys_of(pattern)}
+    keys = {
+        key for pattern in job.program.patterns.values() for key in pattern_rules.keys_of(pattern)
+    }
     if "command" in keys:
         yield (
             "Claude Code compares a command's text. It misses `git -C app push`, a flag late in a "
@@ -44,8 +46,8 @@ def caveats(job: Job) -> Iterator[str]:
 
 def render(job: Job) -> str:
     permissions: dict[str, dict[str, None]] = {}
-    for rule in parts.pattern_rules(job.program):
-        for pattern in parts.patterns_of(job.program, rule):
+    for rule in pattern_rules.pattern_rules(job.program):
+        for pattern in pattern_rules.patterns_of(job.program, rule):
             permissions.setdefault(rule.then, {}).update(dict.fromkeys(_entries(pattern)))
     lists = {verdict: list(entries) for verdict, entries in permissions.items()}
     return json.dumps({"permissions": lists}, indent=2, ensure_ascii=False) + "\n"
@@ -64,23 +66,23 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 
 def _entries(pattern: Pattern) -> list[str]:
     if pattern.command:
-        pattern = parts.without_tool(pattern, "Bash")
-        parts.allow_only(pattern, "command", "flags", "all_flags", "args")
-        texts = [text for form in words.forms(pattern) for text in _texts(form, pattern.id)]
-        if len(texts) > words.MOST_FORMS:
-            raise Inexact(f"would need over {words.MOST_FORMS} entries for `{pattern.id}`")
+        pattern = pattern_rules.without_tool(pattern, "Bash")
+        pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "args")
+        texts = [text for form in command_forms.forms(pattern) for text in _texts(form, pattern.id)]
+        if len(texts) > command_forms.MOST_FORMS:
+            raise Inexact(f"would need over {command_forms.MOST_FORMS} entries for `{pattern.id}`")
         return [f"Bash({text})" for text in dict.fromkeys(texts)]
     for key, (name, tools) in _PATH_RULES.items():
         if paths := getattr(pattern, key):
-            parts.allow_only(parts.without_tool(pattern, *tools), key)
+            pattern_rules.allow_only(pattern_rules.without_tool(pattern, *tools), key)
             return [f"{name}({_path(glob, pattern.id)})" for glob in globs.parse(paths)]
-    parts.allow_only(pattern, "tool")
+    pattern_rules.allow_only(pattern, "tool")
     if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w-]+\*?", glob, re.ASCII)]:
         raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
     return list(pattern.tool)
 
 
-def _texts(form: words.Form, id: str) -> Iterator[str]:
+def _texts(form: command_forms.Form, id: str) -> Iterator[str]:
     """Each place where the words may stand. `*` is any text, but keeps the spaces around it."""
     wanted = [_spellings(flag, form.command) for flag in form.flags]
     if form.operand:
@@ -91,7 +93,9 @@ def _texts(form: words.Form, id: str) -> Iterator[str]:
         raise Inexact(f"has `{odd[0]}` in `{id}`, which means something else in a permission")
     name, *rest = form.command
     starts = [name, f"./{name}"] if "/" in name and name[0] not in "./~" else [name]
-    if len(form.flags) == 2 and all(words.is_letter(flag, form.command) for flag in form.flags):
+    if len(form.flags) == 2 and all(
+        command_forms.is_letter(flag, form.command) for flag in form.flags
+    ):
         for first, second in permutations(form.flags):
             yield from _texts(form._replace(flags=(f"{first}{second[1]}*",)), id)
     for start, chosen in product(starts, product(*wanted)):
@@ -104,7 +108,7 @@ def _texts(form: words.Form, id: str) -> Iterator[str]:
 
 
 def _spellings(flag: str, command: tuple[str, ...]) -> list[str]:
-    if words.is_letter(flag, command) or flag.endswith("*"):
+    if command_forms.is_letter(flag, command) or flag.endswith("*"):
         return [f"{flag.removesuffix('*')}*"]
     return [flag, flag.replace("=", " ", 1)] if "=" in flag else [flag, f"{flag}=*"]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from jevc.limits import SHELL_LINE_CHARACTERS
-from jevc.runtime.shell.model import Simple, Statement, Unparsed, program_name
-from jevc.runtime.shell.parsing import parse
-from jevc.runtime.shell.tree import Budget
-from jevc.runtime.shell.wrappers import Wrapped, unwrap
+from jevc.shell.model import Simple, Statement, Unparsed, program_name
+from jevc.shell.parsing import parse
+from jevc.shell.tree import Budget
+from jevc.shell.wrappers import Wrapped, unwrap
 
 Words = tuple[str, ...]
 

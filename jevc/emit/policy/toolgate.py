@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jevc.diagnostics.wording import listed
-from jevc.emit.code.text import quoted
-from jevc.emit.policy import parts, yaml_text
-from jevc.emit.policy.host import Inexact
-from jevc.emit.policy.judging import (
+from jevc.emit.code.literals import quoted
+from jevc.emit.policy import pattern_rules, yaml_text
+from jevc.emit.policy.backend import Inexact
+from jevc.emit.policy.decision_list import Cut
+from jevc.emit.policy.model_rules import (
     Judge,
     Judging,
     accepted,
@@ -17,11 +17,11 @@ from jevc.emit.policy.judging import (
     question_refusals,
     refused_together,
 )
-from jevc.emit.policy.ladder import Cut
 from jevc.emit.policy.toolgate_regex import input_regex
 from jevc.emit.target import Job, Refusal
+from jevc.findings.wording import listed
+from jevc.matching.fields import Search
 from jevc.program.model import Pattern, Program
-from jevc.runtime.fields import Search
 
 _JUDGE = Judge(
     "toolgate",
@@ -38,9 +38,9 @@ _NO_TOOL = "(?!)"  # the key must not be empty
 
 def refusals(job: Job) -> Iterator[Refusal]:
     program = job.program
-    found = list(parts.program_refusals(program, "toolgate")) or [
-        *parts.default_refusals(program, "toolgate"),
-        *parts.pattern_refusals(program, "toolgate", _match),
+    found = list(pattern_rules.program_refusals(program, "toolgate")) or [
+        *pattern_rules.default_refusals(program, "toolgate"),
+        *pattern_rules.pattern_refusals(program, "toolgate", _match),
         *question_refusals(program, _JUDGE),
     ]
     yield from found
@@ -58,7 +58,7 @@ def refusals(job: Job) -> Iterator[Refusal]:
 
 def caveats(job: Job) -> Iterator[str]:
     yield "toolgate reads it through --policy or TOOLGATE_POLICY, and adds its own static rules."
-    if any(parts.keys_of(pattern) != {"tool"} for pattern in job.program.patterns.values()):
+    if any(pattern_rules.keys_of(pattern) != {"tool"} for pattern in job.program.patterns.values()):
         yield (
             "toolgate searches all of a call's text and ignores case. It misses a command behind "
             "`bash -c` or `timeout`, and a flag after quoted text that holds `;`, `&`, `|` or a "
@@ -96,8 +96,11 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 
 
 def _match(pattern: Pattern) -> dict[str, str]:
-    if parts.keys_of(pattern) != {"tool"}:
-        return {"tool": "Bash", "input_regex": input_regex(parts.without_tool(pattern, "Bash"))}
+    if pattern_rules.keys_of(pattern) != {"tool"}:
+        return {
+            "tool": "Bash",
+            "input_regex": input_regex(pattern_rules.without_tool(pattern, "Bash")),
+        }
     if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w*-]+", glob, re.ASCII)]:
         raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
     return {"tool": "|".join(glob.replace("*", ".*") for glob in pattern.tool)}
@@ -111,7 +114,7 @@ def _thresholds(judging: Judging) -> tuple[Cut, Cut] | None:
         for id in judging.ids
     }
     verdicts = [*(step.verdict for step in steps), judging.ladder.default]
-    if len(shapes) == 1 and verdicts == sorted(verdicts, key=parts.VERDICTS.index):
+    if len(shapes) == 1 and verdicts == sorted(verdicts, key=pattern_rules.VERDICTS.index):
         match (*shapes.pop(), judging.ladder.default):
             case (("deny", Cut() as deny, None), ("ask", Cut() as ask, None), "allow"):
                 return deny, ask
@@ -121,9 +124,9 @@ def _thresholds(judging: Judging) -> tuple[Cut, Cut] | None:
 
 
 def _static_rules(program: Program) -> Iterator[str]:
-    for rule in parts.pattern_rules(program):
+    for rule in pattern_rules.pattern_rules(program):
         yield from yaml_text.quotes(rule.sources, 1)
-        for pattern in parts.patterns_of(program, rule):
+        for pattern in pattern_rules.patterns_of(program, rule):
             yield f"  - action: {quoted(rule.then)}"
             yield f"    reason: {quoted(rule.explanation)}"
             yield "    match:"

@@ -5,10 +5,10 @@ toolgate joins the input's keys and values with line ends, and drops quotes and 
 
 import re
 
-from jevc.emit.policy import parts, words
-from jevc.emit.policy.host import Inexact
+from jevc.emit.policy import command_forms, pattern_rules
+from jevc.emit.policy.backend import Inexact
 from jevc.program.model import Pattern
-from jevc.runtime.shell.model import program_name
+from jevc.shell.model import program_name
 
 _IN_COMMAND = r"[^\n;&|]"
 _WORD = r"[^\s;&|()`]"
@@ -28,14 +28,16 @@ _SHARED_SYNTAX = re.compile(
 
 def input_regex(pattern: Pattern) -> str:
     keys = ("command", "flags", "all_flags", "without_flags", "args", "regex")
-    parts.allow_only(pattern, *keys)
+    pattern_rules.allow_only(pattern, *keys)
     commands = [tuple(command.split()) for command in pattern.command] or [()]
     return _START + _one_of([_for_command(pattern, command) for command in commands])
 
 
 def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
     def has(flag: str) -> str:
-        return "".join(_has(_flag(it, command)) for it in words.single_flags(command, (flag,)))
+        return "".join(
+            _has(_flag(it, command)) for it in command_forms.single_flags(command, (flag,))
+        )
 
     # With the quotes gone, nothing shows where the command's own text ends.
     regex = rf"(?=[\s\S]*?(?:{_user_regex(pattern)}))" if pattern.regex else ""
@@ -43,7 +45,7 @@ def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
     regex += name + "".join(f"{_OPTIONS}{_GAP}{_literal(word)}" for word in command[1:]) + _END
     regex += _one_of(list(map(has, pattern.flags))) + "".join(map(has, pattern.all_flags))
     regex += "".join(f"(?!{has(flag)})" for flag in pattern.without_flags)
-    if operands := list(words.operands_of(pattern.args, pattern.id)):
+    if operands := list(command_forms.operands_of(pattern.args, pattern.id)):
         regex += _has(_one_of([_literal(it.text) + _END * (not it.is_prefix) for it in operands]))
     return regex
 
@@ -53,7 +55,7 @@ def _has(word: str) -> str:
 
 
 def _flag(flag: str, command: tuple[str, ...]) -> str:
-    if words.is_letter(flag, command):
+    if command_forms.is_letter(flag, command):
         return f"-[a-z0-9]*{flag[1]}"
     name, equals, value = flag.partition("=")
     return (

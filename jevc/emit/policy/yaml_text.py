@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from math import nextafter
 
-from jevc.emit.code.text import PYTHON, comment, header, quoted
-from jevc.emit.policy.ladder import Cut
+from jevc.emit.code.literals import PYTHON, comment, header, quoted
+from jevc.emit.policy.decision_list import Cut
 from jevc.emit.target import Job
 from jevc.program.model import Citation
 

@@ -1,0 +1,1 @@
+"""The other half of the Bazel rules in rules/."""

@@ -1,0 +1,122 @@
+"""The calibration report as one HTML page, with no script and nothing to fetch."""
+
+import json
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from jevc.calibration import svg
+from jevc.calibration.report import (
+    COLUMNS,
+    Calibration,
+    Measured,
+    advice,
+    confusion_rows,
+    figure_rows,
+)
+from jevc.findings.model import Finding
+
+_STYLE = """
+:root { color-scheme: light dark; --ink: #1c2128; --soft: #59636e; --line: #d5dae0; --paper: #fff;
+  --right: #0b6bcb; --wrong: #c8400b; --band: #f2c94c38 }
+@media (prefers-color-scheme: dark) { :root { --ink: #e6edf3; --soft: #9ba6b2; --line: #39414b;
+  --paper: #11151a; --right: #62aeff; --wrong: #ff9057 } }
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
+  max-width: 68rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h2 { margin: 2.5rem 0 0 } h3 { margin: 0 } p { margin: .3rem 0 .8rem }
+section { border-top: 1px solid var(--line); margin-top: 1.5rem; padding-top: 1.2rem }
+.soft, figcaption { color: var(--soft) } figcaption { font-size: 13px }
+.row { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: start; margin: .8rem 0 }
+.scroll { overflow-x: auto; max-width: 100% } figure { margin: 0; max-width: 100% }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }
+th, td { padding: .25rem .8rem; text-align: right; border-bottom: 1px solid var(--line) }
+tr > :first-child { text-align: left; padding-left: 0 } tbody th { font-weight: normal }
+.error { color: var(--wrong) } svg { max-width: 100%; height: auto; display: block }
+svg text { fill: var(--soft); font-size: 12px } .grid { stroke: var(--line); fill: none }
+.edge { stroke: var(--ink); stroke-dasharray: 4 3 } .band { fill: var(--band) }
+svg .value { fill: var(--ink) } .curve { stroke: var(--right); fill: none }
+.right { fill: var(--right); opacity: .65 } .plain { fill: var(--soft); opacity: .65 }
+.wrong { stroke: var(--wrong); stroke-width: 2; fill: none; pointer-events: all }
+"""
+
+
+def as_html(reports: Sequence[Calibration], findings: Sequence[Finding]) -> str:
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>jevc calibration report</title>\n<style>{_STYLE}</style>",
+        "<h1>Calibration report</h1>",
+        *_findings(findings),
+        *(part for report in reports for part in _spec(report)),
+        "</html>\n",
+    ]
+    return "\n".join(parts)
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    for severity in ("error", "warning"):
+        if found := [each for each in findings if each.severity == severity]:
+            opened = " open" if severity == "error" and len(found) <= 10 else ""
+            title = f"{severity.title()}s: {len(found)}"
+            yield f'<details{opened}><summary class="{severity}">{title}</summary><ul>'
+            for each in found:
+                headline = _with_code(each.message.partition("\n")[0])
+                yield f'<li>{headline} <span class="soft">{escape(str(each.location))}</span></li>'
+            yield "</ul></details>"
+
+
+def _spec(report: Calibration) -> Iterator[str]:
+    yield f"<h2>{escape(report.path)}</h2>"
+    yield f'<p class="soft">{escape(report.summary or "No cases")}</p>'
+    if rows := figure_rows(report):
+        yield _table([[report.model, *COLUMNS], *rows])
+    for each in report.measured:
+        if each.statistics or each.points:
+            yield from _section(each)
+
+
+def _section(measured: Measured) -> Iterator[str]:
+    yield f"<section><h3>{escape(measured.title)}</h3>"
+    if measured.decision and (asked := measured.decision.instructions):
+        text = asked if isinstance(asked, str) else json.dumps(asked, ensure_ascii=False)
+        yield f'<p class="soft">{_with_code(text)}</p>'
+    yield '<div class="row">'
+    if measured.statistics:
+        caption = "Reliability. Below the diagonal is overconfident."
+        yield _figure(svg.reliability(measured.statistics), caption)
+    if strips := list(svg.answer_strips(measured)):
+        caption = (
+            "One mark for each case: a dot is right, a cross is wrong, grey has no label.<br>"
+            "Dashed lines are the spec's thresholds. Point at a mark to see its case."
+        )
+        yield _figure("".join(strips), caption)
+    if measured.statistics:
+        yield _table(confusion_rows(measured))
+    yield "</div>"
+    if lines := list(advice(measured)):
+        items = "".join(f"<li>{_with_code(line[0].upper() + line[1:])}.</li>" for line in lines)
+        yield f"<ul>{items}</ul>"
+    yield "</section>"
+
+
+def _figure(svg: str, caption: str) -> str:
+    return f"<figure>{svg}<figcaption>{caption}</figcaption></figure>"
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in rows[0])
+    body = "".join(
+        f'<tr><th scope="row">{escape(name)}</th>'
+        + "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+        + "</tr>"
+        for name, *cells in rows[1:]
+    )
+    return (
+        f'<div class="scroll"><table><thead><tr>{head}</thead><tbody>{body}</tbody></table></div>'
+    )
+
+
+def _with_code(text: str) -> str:
+    parts = escape(text).split("`")
+    if len(parts) % 2 == 0:
+        return escape(text)
+    return "".join(f"<code>{it}</code>" if n % 2 else it for n, it in enumerate(parts))

@@ -1,0 +1,1 @@
+"""A spec's cases: read, replayed on recorded answers, and judged."""

@@ -1,0 +1,101 @@
+"""One replayed case against what it asserts."""
+
+from collections.abc import Iterator
+
+from jevc.calibration.statistics import prediction
+from jevc.cases.expect import band_misses, shown
+from jevc.cases.outcomes import CaseOutcome
+from jevc.cases.replay import Replayed
+from jevc.findings.catalog.cases import FAILING_CASE, UNEXPECTED_PASS
+from jevc.findings.model import Finding
+from jevc.findings.wording import listed
+from jevc.program.logic import best_true_verdict, open_rules
+from jevc.program.model import Program
+from jevc.wire.answers import Answer
+
+_OR_MARK = "if the model is wrong and that is acceptable, add `known_failure: REASON`"
+
+
+def judge(
+    program: Program, replayed: Replayed, why_missing: str
+) -> tuple[CaseOutcome, list[Finding]]:
+    """`why_missing` names the check that reports the answers that the case lacks."""
+    case, at = replayed.case, replayed.case.locate()
+    failures = [*_wrong_verdict(program, replayed), *_broken_bands(replayed)]
+    only_labels = case.verdict is None and not case.expect
+    if failures and case.known_failure is None:
+        message = "\n".join(failure.message for failure in failures)
+        return CaseOutcome(case.id, at, "failed", message, FAILING_CASE.name), failures
+    if replayed.missing:
+        message = f"no recorded answer to {listed(replayed.missing)}"
+        return CaseOutcome(case.id, at, "not run", message, why_missing), []
+    if case.known_failure is None:
+        return CaseOutcome(case.id, at, "passed", only_labels=only_labels), []
+    if failures or (only_labels and _misses_a_label(program, replayed)):
+        return CaseOutcome(case.id, at, "known failure", case.known_failure), []
+    message = f"`{case.id}` is marked as a known failure, and it passes"
+    finding = UNEXPECTED_PASS.at(case.locate("known_failure"), message, "remove `known_failure`")
+    return CaseOutcome(case.id, at, "failed", message, UNEXPECTED_PASS.name), [finding]
+
+
+def described(answer: Answer) -> str:
+    if "noul" in answer:
+        return shown(answer["noul"])
+    value = answer["choice"] if "choice" in answer else shown(answer["score"])
+    return f"{value} at confidence {shown(answer['confidence'])}"
+
+
+def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:
+    case = replayed.case
+    if case.verdict is None:
+        return
+    if replayed.is_settled:
+        if (verdict := replayed.verdict(program)) == case.verdict:
+            return
+        headline = f"`{case.id}` gets `{verdict}`, expected `{case.verdict}`"
+    elif case.verdict in _reachable(program, replayed):
+        return
+    else:
+        headline = f"`{case.id}` cannot get `{case.verdict}`, whatever the model answers"
+    help = "correct the rule or the case"
+    if replayed.asked and replayed.is_settled:
+        help = f"correct the threshold, the question or the case; {_OR_MARK}"
+    message = "\n".join([headline, *_evidence(program, replayed)])
+    yield FAILING_CASE.at(case.locate("verdict"), message, help)
+
+
+def _reachable(program: Program, replayed: Replayed) -> set[str | None]:
+    """No verdict outside these can follow, once the missing answers are in."""
+    truths = replayed.truths(program)
+    ends = {best_true_verdict(program, truths) or program.otherwise}
+    ends.update(rule.then for rule in open_rules(program, truths))
+    ranks = [program.rank(verdict) for verdict in ends]
+    between = program.verdicts[min(ranks) : max(ranks)]
+    return {*ends, program.on_unknown if program.on_unknown in between else None}
+
+
+def _evidence(program: Program, replayed: Replayed) -> Iterator[str]:
+    truths = replayed.truths(program)
+    fired = [id for id, truth in truths.items() if truth]
+    yield f"fired: {listed(fired)}" if fired else "no rule fired"
+    if unknown := open_rules(program, truths):
+        yield f"unknown: {listed(rule.id for rule in unknown)}"
+    for id in replayed.asked:
+        if id in replayed.answers:
+            yield f"`{id}` is {described(replayed.answers[id])}"
+
+
+def _broken_bands(replayed: Replayed) -> Iterator[Finding]:
+    case = replayed.case
+    for id, band in case.expect.items():
+        if id in replayed.answers:
+            for key, miss in band_misses(id, band, replayed.answers[id]):
+                help = f"correct the question or the band; {_OR_MARK}"
+                yield FAILING_CASE.at(case.locate("expect", id, key), f"`{case.id}`: {miss}", help)
+
+
+def _misses_a_label(program: Program, replayed: Replayed) -> bool:
+    return any(
+        prediction(program.decisions[id], replayed.answers[id])[0] != label
+        for id, label in replayed.case.labels.items()
+    )

@@ -1,0 +1,209 @@
+"""Case files: states, with what the program must make of them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from jevc.files.document import Document, Key, Plain, typed
+from jevc.files.parsing import parse_yaml
+from jevc.files.source import Source
+from jevc.files.text import read_text
+from jevc.findings.catalog.files import DUPLICATE_ID
+from jevc.findings.catalog.spec import BROKEN_CASE, EMPTY_REQUEST, THRESHOLD_RANGE
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.findings.wording import listed, suggest
+from jevc.limits import DATA_FILE_BYTES
+from jevc.program.model import TOOL_CALL, TOOL_CALL_FIELDS, Decision, Program
+from jevc.spec.collector import Collector
+from jevc.spec.model import Spec
+from jevc.spec.scalars import ITEMS, Fraction, Free, Number, Shape, Text, Words
+from jevc.spec.selection import select
+from jevc.spec.validation import validate
+
+BAND_KEYS_BY_KIND = {
+    "noul": ("noul_gte", "noul_lte"),
+    "choice": ("choice", "choice_in", "confidence_gte", "confidence_lte", "prob_gte", "prob_lte"),
+    "score": ("score_gte", "score_lte", "confidence_gte", "confidence_lte", "prob_gte", "prob_lte"),
+}
+
+
+class BandShape(Shape):
+    """Inclusive bounds on one answer."""
+
+    noul_gte: Fraction | None = None
+    noul_lte: Fraction | None = None
+    score_gte: Number | None = None
+    score_lte: Number | None = None
+    confidence_gte: Fraction | None = None
+    confidence_lte: Fraction | None = None
+    choice: Text | None = None
+    choice_in: Words | None = None
+    prob_gte: dict[str, Fraction] | None = None
+    prob_lte: dict[str, Fraction] | None = None
+
+
+class CaseShape(Shape):
+    id: Text
+    state: Free
+    verdict: Text | None = None
+    expect: dict[str, BandShape] = Field({}, description="Bands on recorded answers.")
+    labels: dict[str, Any] = Field({}, description="A boolean, an option or a level index.")
+    known_failure: Text | None = Field(None, description="Why this case fails today.")
+
+
+class _CaseFile(Shape):
+    cases: Annotated[list[Any], ITEMS]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: str
+    state: Any
+    verdict: str | None
+    expect: Mapping[str, Mapping[str, Any]]  # by decision id: the band's keys that are set
+    labels: Mapping[str, bool | str | int]
+    known_failure: str | None
+    document: Document
+    index: int
+    section: str = "cases"  # the key of the list that it stands in
+
+    def locate(self, *keys: Key) -> Location:
+        return self.document.locate(self.section, self.index, *(keys or ("id",)))
+
+
+class LeftOut(NamedTuple):
+    id: str
+    location: Location
+    why: Finding
+
+
+class Cases(NamedTuple):
+    sound: tuple[Case, ...]
+    left_out: tuple[LeftOut, ...]
+    paths: tuple[str, ...]
+    findings: tuple[Finding, ...]  # for the files and cases that are left out
+
+
+def load_cases(source: Source, spec: Spec) -> Cases:
+    collector = Collector(spec.document)
+    paths = select(source, "cases", spec.shape.cases, collector).paths
+    cases: dict[str, Case] = {}
+    left_out = []
+    for path in paths:
+        if path == spec.recording:  # a folder or a glob may take it in
+            continue
+        with collector.catching():
+            document = parse_yaml(read_text(source, path, limit=DATA_FILE_BYTES), path)
+            for index, data in enumerate(validate(_CaseFile, document.data, document).cases):
+                try:
+                    case = _case(data, document, index, spec.program)
+                    if (first := cases.setdefault(case.id, case)) is not case:
+                        message = f"the case `{case.id}` is already at {first.locate()}"
+                        raise InvalidInput(DUPLICATE_ID.at(case.locate(), message, "rename one"))
+                except InvalidInput as error:
+                    collector.all += error.findings
+                    id = data.get("id") if isinstance(data, dict) else None
+                    name = str(id) if id and isinstance(id, str) else f"case {index + 1}"
+                    at = document.locate("cases", index, "id")
+                    left_out.append(LeftOut(name, at, error.findings[0]))
+    return Cases(tuple(cases.values()), tuple(left_out), paths, tuple(collector.all))
+
+
+def _case(data: Any, document: Document, index: int, program: Program) -> Case:
+    shape = validate(CaseShape, data, document, "cases", index)
+    state = shape.state
+    if program.state == TOOL_CALL and isinstance(state, dict):
+        # `command: true` and `path: 404` are text here.
+        written = data["state"].items()
+        state |= {k: str(v) for k, v in written if k in TOOL_CALL_FIELDS and isinstance(v, Plain)}
+    case = Case(
+        shape.id,
+        state,
+        shape.verdict,
+        expect={id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()},
+        labels={id: _label(program.decisions.get(id), it) for id, it in shape.labels.items()},
+        known_failure=shape.known_failure,
+        document=document,
+        index=index,
+    )
+    if problems := list(_problems(case, program)):
+        raise InvalidInput(*problems)
+    return case
+
+
+def _label(decision: Decision | None, value: Any) -> Any:
+    is_option = decision and decision.kind == "choice" and isinstance(value, Plain)
+    return str(value) if is_option else typed(value)
+
+
+def _problems(case: Case, program: Program) -> Iterator[Finding]:
+    if case.state in (None, "", {}, []):
+        message = f"the state of `{case.id}` is empty, and the model would answer anyway"
+        yield EMPTY_REQUEST.at(case.locate("state"), message, "give it the input to judge")
+    if case.verdict is None and not case.expect and not case.labels:
+        help = "add `verdict`, `expect` or `labels`"
+        yield BROKEN_CASE.at(case.locate(), f"`{case.id}` asserts nothing", help)
+    if case.verdict is not None and not program.rules:
+        message = f"`{case.id}` expects a verdict, and a program with no rules gives none"
+        yield BROKEN_CASE.at(case.locate("verdict"), message, "add a rule, or use `expect`")
+    elif case.verdict is not None and case.verdict not in program.verdicts:
+        message = f"`{case.verdict}` is not one of the `verdicts`"
+        yield BROKEN_CASE.at(
+            case.locate("verdict"), message, suggest(case.verdict, program.verdicts)
+        )
+    yield from expect_findings(case, program.decisions)
+    for id in case.labels:
+        if id in program.decisions:
+            yield from _label_problems(case, program.decisions[id])
+        else:
+            yield _no_decision(case, "labels", id, program.decisions)
+
+
+def expect_findings(case: Case, decisions: Mapping[str, Decision]) -> Iterator[Finding]:
+    for id in case.expect:
+        if id in decisions:
+            yield from _band_problems(case, decisions[id])
+        else:
+            yield _no_decision(case, "expect", id, decisions)
+
+
+def _no_decision(case: Case, key: str, id: str, known: Iterable[str]) -> Finding:
+    at = case.document.locate_key(case.section, case.index, key, id)
+    return BROKEN_CASE.at(at, f"`{id}` is no decision", suggest(id, known))
+
+
+def _outcomes(decision: Decision) -> list[str]:
+    if decision.kind == "score":
+        return [str(level) for level in range(len(decision.criteria))]
+    return list(decision.criteria) if decision.kind == "choice" else ["true", "false"]
+
+
+def _band_problems(case: Case, decision: Decision) -> Iterator[Finding]:
+    id, allowed = decision.id, BAND_KEYS_BY_KIND[decision.kind]
+    band, help = case.expect[id], f"use {listed(allowed)}"
+    if not band or {} in band.values():
+        yield BROKEN_CASE.at(case.locate("expect", id), f"the band on `{id}` is empty", help)
+    for key, value in band.items():
+        if key not in allowed:
+            message = f"`{key}` is no band for a {decision.kind}"
+            yield BROKEN_CASE.at(case.locate("expect", id, key), message, help)
+        elif key.startswith("score_") and not 0 <= value <= len(decision.criteria) - 1:
+            message = f"`{key}` is outside the levels of `{id}`, 0 to {len(decision.criteria) - 1}"
+            yield THRESHOLD_RANGE.at(case.locate("expect", id, key), message, "levels count from 0")
+        elif key.startswith(("choice", "prob_")):
+            outcomes = _outcomes(decision)
+            for name in [value] if key == "choice" else value:
+                if name not in outcomes:
+                    at = case.locate("expect", id, key)
+                    yield BROKEN_CASE.at(at, f"`{id}` has no `{name}`", suggest(name, outcomes))
+
+
+def _label_problems(case: Case, decision: Decision) -> Iterator[Finding]:
+    label, outcomes = case.labels[decision.id], _outcomes(decision)
+    wanted = {"noul": bool, "choice": str, "score": int}[decision.kind]
+    if type(label) is not wanted or (wanted is not bool and str(label) not in outcomes):
+        message = f"`{label}` is no label for the {decision.kind} `{decision.id}`"
+        at = case.locate("labels", decision.id)
+        yield BROKEN_CASE.at(at, message, suggest(str(label), outcomes))

@@ -1,0 +1,1 @@
+"""`jevc compile` and `jevc check`: each spec through every stage, then the specs together."""

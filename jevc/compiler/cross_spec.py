@@ -1,0 +1,99 @@
+"""Findings that concern the specs of a run together."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from jevc.compiler.freshness import Rewrite
+from jevc.compiler.output_folders import orphan_folders, owned_files, owner
+from jevc.compiler.pipeline import Report
+from jevc.emit.install import Copies
+from jevc.files.source import Source
+from jevc.files.text import decode
+from jevc.findings.catalog.artifacts import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.findings.wording import listed
+from jevc.hosts.claude.settings import SETTINGS, Settings
+from jevc.program.stored import FILE_NAME
+from jevc.sources.disk import Disk
+from jevc.spec.loader import load_spec
+
+
+def shared_outputs(source: Source, reports: Sequence[Report]) -> Iterator[Finding]:
+    """One finding for each spec that must not write, because another writes the same file."""
+    writers: dict[str, list[str]] = {}
+    for report in reports:
+        for path in report.outputs:
+            writers.setdefault(path, []).append(report.path)
+    in_run = {report.path for report in reports}
+    for report in reports:
+        rivals = [(s, path) for path in report.outputs for s in writers[path] if s != report.path]
+        if report.out is not None and not rivals:
+            other = owner(source, report.out)
+            if other and other not in in_run and _out_of(source, other) == report.out:
+                rivals = [(other, report.out)]
+        if rivals:
+            message = f"`{rivals[0][0]}` also writes `{rivals[0][1]}`"
+            yield SHARED_OUTPUT.at(
+                Location(report.path), message, "give each its own `out` and `to`"
+            )
+
+
+def orphans(source: Source, scopes: Sequence[str], reports: Sequence[Report]) -> dict[str, str]:
+    return orphan_folders(source, scopes, {report.path: report.out for report in reports})
+
+
+def orphan_finding(folder: str, spec: str) -> Finding:
+    return ORPHAN_ARTIFACT.at(
+        Location(posixpath.join(folder, FILE_NAME)),
+        f"`{folder}` was compiled from `{spec}`, which is gone or writes elsewhere",
+        "run `jevc compile` to remove jevc's files there; to keep a copy, list it in .jevcignore",
+    )
+
+
+def removal(source: Source, folder: str) -> list[Rewrite]:
+    """An orphan's files, after the copies that they record."""
+    copies = Copies(source, folder)
+    copies.withdraw()
+    texts = copies.texts | dict.fromkeys(owned_files(source, folder))
+    return [Rewrite(path, "", text) for path, text in texts.items()]
+
+
+def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Rewrite, Finding]]:
+    """Hooks whose script has moved or gone. They make Claude Code refuse every call."""
+    outs = {report.out for report in reports}
+    places = {SETTINGS, *(it for report in reports for it in report.copies if it.endswith(".json"))}
+    for place in sorted(places) if None not in outs else ():
+        try:
+            settings = Settings(decode(source.read(place) or b"", place), place)
+            scripts = [it for it in settings.hook_scripts() if posixpath.dirname(it) not in outs]
+            dead = [script for script in scripts if source.read(script) is None]
+        except InvalidInput:  # a spec that writes there reports it
+            continue
+        for script in dead:
+            settings.remove_hook(script)
+        if dead:
+            message = f"a hook here runs {listed(dead)}, which is gone"
+            finding = ORPHAN_ARTIFACT.at(
+                Location(place), message, "run `jevc compile` to remove it"
+            )
+            yield Rewrite(place, "", settings.text), finding
+
+
+def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Finding]:
+    """A hook sees the working tree, but the commit holds only what git tracks."""
+    for name in disk.untracked(paths):
+        message = f"git does not track `{name}`, so the commit would lack it"
+        yield UNTRACKED_FILE.at(Location(name), message, f"run `git add {_quoted(name)}`")
+
+
+def _quoted(path: str) -> str:
+    import shlex
+
+    return shlex.quote(path)
+
+
+def _out_of(source: Source, path: str) -> str | None:
+    try:
+        return load_spec(source, path).out
+    except InvalidInput:
+        return None

@@ -1,0 +1,101 @@
+"""The difference between what a spec compiles to and what is checked in.
+
+`compile` writes these changes and `check` reports them, so the two cannot disagree.
+"""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from jevc.compiler.output_folders import owned_files
+from jevc.emit.artifacts import Generated
+from jevc.files.source import Source
+from jevc.files.text import decode
+from jevc.findings.catalog.artifacts import MISSING_ARTIFACT, ORPHAN_ARTIFACT, STALE_ARTIFACT
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.limits import DATA_FILE_BYTES
+
+_DIFF_LINES = 12
+_DIFF_WINDOW = 200  # difflib is quadratic, and only the first difference is shown
+
+
+class Rewrite(NamedTuple):
+    path: str
+    old: str | None  # None: the file is missing
+    new: str | None  # None: the file must go
+
+    @property
+    def data(self) -> bytes | None:
+        return None if self.new is None else self.new.encode()
+
+
+def changes(source: Source, out: str, generated: Generated) -> list[Rewrite]:
+    # Copies first: a policy in the output folder records which entries of a shared file are ours.
+    wanted = generated.copies | generated.files
+    stored = {path: source.read(path, DATA_FILE_BYTES) for path in wanted}
+    return [
+        *(
+            Rewrite(path, _text(stored[path]), text)
+            for path, text in wanted.items()
+            if not _is_fresh(path, stored[path], text)
+        ),
+        *(Rewrite(path, "", None) for path in owned_files(source, out) if path not in wanted),
+    ]
+
+
+def finding(change: Rewrite, spec_at: Location, repair: str) -> Finding:
+    if change.new is None:
+        message = f"`{spec_at.file}` no longer emits this file"
+        return ORPHAN_ARTIFACT.at(Location(change.path), message, f"run `{repair}` to remove it")
+    if change.old is None:
+        return MISSING_ARTIFACT.at(spec_at, f"`{change.path}` is missing", f"run `{repair}`")
+    old, new = change.old.split("\n"), change.new.split("\n")
+    first = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
+    lines = [f"`{change.path}` is not what `{spec_at.file}` compiles to", *_diff(old, new, first)]
+    help = f"run `{repair}`; to change this file, edit the spec or its inputs"
+    return STALE_ARTIFACT.at(
+        Location(change.path, min(first + 1, len(old))), "\n".join(lines), help
+    )
+
+
+def _diff(old: list[str], new: list[str], first: int) -> Iterator[str]:
+    import difflib
+
+    window = slice(first, first + _DIFF_WINDOW)
+    lines = islice(difflib.unified_diff(old[window], new[window], n=0, lineterm=""), 2, None)
+    changed = (line for line in lines if not line.startswith("@@"))
+    yield from (line[:200] for line in islice(changed, _DIFF_LINES))
+    if next(changed, None) is not None:
+        yield "..."
+
+
+def _text(data: bytes | None) -> str | None:
+    try:
+        return None if data is None else decode(data, "")
+    except InvalidInput:
+        return "(not UTF-8 text)"
+
+
+def _is_fresh(path: str, data: bytes | None, wanted: str | None) -> bool:
+    if data is None or wanted is None:
+        return data is None and wanted is None
+    # Both sides are normalised: a user's text may bring a carriage return into an artifact.
+    old, new = _plain(data), _plain(wanted.encode())
+    if old == new or not path.endswith(".json"):
+        return old == new
+    # A formatter may lay JSON out anew. Key order still counts: it is the order of the options.
+    try:
+        return _compact(old.decode()) == _compact(wanted)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _plain(data: bytes) -> bytes:
+    return re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8))
+
+
+def _compact(text: str) -> str:
+    return json.dumps(json.loads(text, object_pairs_hook=lambda pairs: {"object": pairs}))

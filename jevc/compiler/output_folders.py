@@ -1,0 +1,86 @@
+"""Which folders are jevc's, and which of those have lost their spec."""
+
+import json
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+
+from jevc.emit.registry import OWNED_NAMES, REDUCER
+from jevc.emit.target import GENERATED
+from jevc.files.source import Source
+from jevc.findings.catalog.artifacts import FOREIGN_OUTPUT
+from jevc.findings.catalog.files import NEWER_FORMAT
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.limits import DATA_FILE_BYTES
+from jevc.program.stored import FILE_NAME, FORMAT
+from jevc.sources.writing import TEMPORARY_SUFFIX
+
+_LITTER = ("__pycache__", ".DS_Store", TEMPORARY_SUFFIX)
+
+
+def claim_findings(source: Source, out: str, at: Location) -> Iterator[Finding]:
+    """Why jevc may not write to `out`, if so."""
+    marker = _marker(source, out)
+    if marker and marker[0] > FORMAT:
+        message = f"this file has format {marker[0]}, and this jevc writes format {FORMAT}"
+        yield NEWER_FORMAT.at(Location(posixpath.join(out, FILE_NAME)), message, "upgrade jevc")
+    elif not marker and not _is_free_or_ours(source, out):
+        message = f"`{out or '.'}` already holds files, and jevc did not write them"
+        yield FOREIGN_OUTPUT.at(at, message, "set `out` to a new or empty folder")
+
+
+def owner(source: Source, folder: str) -> str | None:
+    """The spec that the folder's decisions.json was compiled from."""
+    marker = _marker(source, folder)
+    return marker[1] if marker else None
+
+
+def owned_files(source: Source, folder: str) -> list[str]:
+    names = source.names(folder)
+    # decisions.json last: while it is there, an interrupted removal can be finished.
+    return [posixpath.join(folder, name) for name in reversed(OWNED_NAMES) if name in names]
+
+
+def orphan_folders(
+    source: Source, scopes: Sequence[str], outs: Mapping[str, str | None]
+) -> dict[str, str]:
+    """Each output folder whose spec is gone or writes elsewhere, with that spec.
+
+    `outs` has the folder of each spec in this run, or None for one that did not load.
+    """
+    orphans = {}
+    in_use = set(outs.values())
+    for path in source.files():
+        folder, name = posixpath.split(path)
+        if name != FILE_NAME or folder in in_use or not (marker := _marker(source, folder)):
+            continue
+        version, spec = marker
+        # A decisions.json that was copied in among a user's files makes no output folder.
+        if version > FORMAT or not _is_free_or_ours(source, folder, besides=FILE_NAME):
+            continue
+        in_scope = any(not scope or f"{folder}/".startswith(f"{scope}/") for scope in scopes)
+        # A spec that is still there and not in this run may well write here.
+        if outs.get(spec) is not None or (in_scope and source.read(spec) is None):
+            orphans[folder] = spec
+    return orphans
+
+
+def _marker(source: Source, folder: str) -> tuple[int, str] | None:
+    try:
+        data = json.loads(source.read(posixpath.join(folder, FILE_NAME), DATA_FILE_BYTES) or b"")
+    except (ValueError, RecursionError, InvalidInput):
+        return None
+    match data:
+        case {"format": int(version), "spec": str(spec)}:
+            path = posixpath.normpath(posixpath.join(folder, spec))
+            return None if path.startswith(("/", "../")) else (version, path)
+    return None
+
+
+def _is_free_or_ours(source: Source, folder: str, besides: str = "") -> bool:
+    """Without asking its decisions.json, which may be missing, damaged or in conflict."""
+    if source.read(folder, DATA_FILE_BYTES) is not None:
+        return False
+    if all(name.endswith(_LITTER) or name == besides for name in source.names(folder)):
+        return True
+    reducer = source.read(posixpath.join(folder, REDUCER), DATA_FILE_BYTES) or b""
+    return GENERATED.encode() in reducer

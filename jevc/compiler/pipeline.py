@@ -1,0 +1,147 @@
+"""One spec through every stage. Each entry point runs this, on its own Source."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from jevc.analysis.analyse import analyse
+from jevc.cases.gate import CaseRun, check_cases
+from jevc.compiler import freshness
+from jevc.compiler.output_folders import claim_findings
+from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
+from jevc.emit.artifacts import Generated, generate
+from jevc.emit.registry import SHARING_SETTINGS
+from jevc.files.source import Source
+from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.wording import counted
+from jevc.lint.registry import lint
+from jevc.prose.review import review
+from jevc.spec.loader import load_spec
+from jevc.spec.model import EmitRequest, Spec
+from jevc.spec.selection import Selector
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that a run keeps of one spec."""
+
+    path: str
+    findings: tuple[Finding, ...]
+    out: str | None = None  # None if the spec did not load
+    outputs: tuple[str, ...] = ()  # the files that no other spec may write
+    copies: tuple[str, ...] = ()  # the hosts' files that it edits or withdraws
+    changes: tuple[freshness.Rewrite, ...] = ()
+    prompts: tuple[str, ...] = ()
+    excluded: tuple[Selector, ...] = ()
+    summary: tuple[str, ...] = ()
+    cases: CaseRun | None = None
+    caveats: tuple[str, ...] = ()  # for `compile` to print when it writes
+
+
+@dataclass
+class Build:
+    spec: Spec
+    found: list[Finding]  # before the spec's `lint` and `ignore` are applied
+    generated: Generated
+    changes: list[freshness.Rewrite] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return adjusted(self.spec, self.found)
+
+
+def program_findings(spec: Spec) -> list[Finding]:
+    """What is wrong with the program itself, wherever it is emitted."""
+    return [*spec.findings, *setting_findings(spec), *lint(spec), *_analysis(spec)]
+
+
+def build(source: Source, spec: Spec) -> Build:
+    """Everything that can stop `compile`: lint, analysis and the targets' refusals."""
+    generated = generate(spec, source)
+    refusals = [
+        *generated.findings,
+        *claim_findings(source, spec.out, spec.document.locate("out")),
+    ]
+    built = Build(spec, program_findings(spec) + refusals, generated)
+    # With a quote unresolved or a target refused, there is no right content to compare with.
+    if not has_errors((*spec.resolution.findings, *adjusted(spec, refusals))):
+        built.changes = freshness.changes(source, spec.out, generated)
+    return built
+
+
+def compile_spec(source: Source, path: str) -> Report:
+    """The report's changes are for the caller to write. With an error, there are none."""
+    try:
+        built = build(source, load_spec(source, path))
+    except InvalidInput as error:
+        return Report(path, error.findings)
+    report = _report(built)
+    return replace(report, changes=() if has_errors(report.findings) else tuple(built.changes))
+
+
+def check_spec(source: Source, path: str, repair: str = "jevc compile") -> Report:
+    """The gate. `repair` is the command that brings the artifacts up to date."""
+    try:
+        return check_loaded(source, load_spec(source, path), repair)
+    except InvalidInput as error:
+        return Report(path, error.findings)
+
+
+def check_loaded(source: Source, spec: Spec, repair: str) -> Report:
+    """The gate, for a caller that needs the spec too. Raises InvalidInput."""
+    built = build(source, spec)
+    cases = check_cases(spec, source)
+    built.found += review(spec.prose, spec.lock, spec.resolution, spec.review)
+    built.found += [freshness.finding(it, spec.document.locate(), repair) for it in built.changes]
+    built.found += cases.findings
+    built.found += list(unused_ignores(spec, built.found))
+    report = _report(built)
+    summary = (*report.summary, *filter(None, [cases.summary]), *_enforcement(built))
+    return replace(report, summary=summary, cases=cases)
+
+
+def _report(built: Build) -> Report:
+    spec = built.spec
+    return Report(
+        spec.path,
+        tuple(built.findings),
+        out=spec.out,
+        outputs=(*built.generated.files, *(it.to for it in spec.emit if it.to and _is_whole(it))),
+        copies=tuple(built.generated.copies),
+        prompts=tuple(spec.prose.paths),
+        excluded=spec.prompts.excluded,
+        summary=tuple(_contents(spec)),
+        caveats=tuple(built.generated.caveats),
+    )
+
+
+def _is_whole(request: EmitRequest) -> bool:
+    return request.target not in SHARING_SETTINGS
+
+
+def _analysis(spec: Spec) -> Iterator[Finding]:
+    for found in analyse(spec.program):
+        at = spec.locate(found.entry) if found.entry else spec.document.locate("verdicts")
+        yield found.check.at(at, found.message, found.help, found.entry)
+
+
+def _contents(spec: Spec) -> Iterator[str]:
+    program = spec.program
+    decisions = counted(len(program.decisions), "decision") if program.decisions else "no decisions"
+    rules, patterns = counted(len(program.rules), "rule"), counted(len(program.patterns), "pattern")
+    yield f"{rules}, {patterns}, {decisions}"
+    if spec.prose.files:
+        cited = {statement.location for statement in spec.resolution.cited.values()}
+        total = counted(len(spec.prose.statements), "statement")
+        yield f"{len(cited)} of {total} enforced, in {counted(len(spec.prose.files), 'prompt')}"
+    if spec.mapped:
+        fates = [left.fate for left in spec.mapped.left]
+        yield (
+            f"schema: {len(spec.mapped.decisions)} mapped, {fates.count('residual')} left to the "
+            f"LLM, {fates.count('dropped')} dropped"
+        )
+
+
+def _enforcement(built: Build) -> list[str]:
+    if built.spec.emit or not built.spec.program.rules:
+        return [*built.generated.enforced, *built.generated.caveats]
+    return ["enforced only where you call `jevc.evaluate`: the spec has no `emit`"]

@@ -1,0 +1,1 @@
+"""`jevc diff`: what changed in meaning since a git revision."""

@@ -1,0 +1,30 @@
+"""The spec's cases on which a policy's host would match a pattern otherwise than jevc."""
+
+from collections.abc import Iterator, Sequence
+
+from jevc.cases.loader import Case
+from jevc.emit.policy.backend import PolicyBackend
+from jevc.emit.policy.pattern_rules import pattern_rules
+from jevc.findings.catalog.targets import HOST_DIFFERS
+from jevc.findings.model import Finding
+from jevc.matching.patterns import match
+from jevc.program.model import Program
+
+_TOLD = {
+    (True, False): "misses `{case}`, which `{pattern}` matches",
+    (None, False): "passes `{case}`, where jevc cannot tell whether `{pattern}` matches",
+    (False, True): "fires on `{case}`, which `{pattern}` does not match",
+}
+
+
+def differences(
+    name: str, host: PolicyBackend, program: Program, cases: Sequence[Case]
+) -> Iterator[Finding]:
+    for id in dict.fromkeys(id for rule in pattern_rules(program) for id in rule.evidence):
+        pattern = program.patterns[id]
+        for case in (each for each in cases if isinstance(each.state, dict)):
+            truths = match(pattern, case.state), host.matches(pattern, case.state)
+            if told := _TOLD.get(truths):
+                message = f"the `{name}` policy {told.format(case=case.id, pattern=id)}"
+                help = f"emit `claude-hook`, which matches as jevc does, or `ignore` it on `{id}`"
+                yield HOST_DIFFERS.at(case.locate("state"), message, help, id)

@@ -1,0 +1,90 @@
+"""A program as every host sees it: patterns that are tried first, and then the model."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from jevc.emit.policy.backend import Inexact
+from jevc.emit.target import Refusal
+from jevc.findings.wording import listed
+from jevc.matching.patterns import match
+from jevc.program.model import PATTERN_LISTS, TOOL_CALL, Pattern, Program, Rule
+
+VERDICTS = ("deny", "ask", "allow")
+WAY_OUT = "emit `claude-hook`, which carries every rule, or leave this one out with `only`"
+
+
+def model_rules(program: Program) -> list[Rule]:
+    return [rule for rule in program.rules.values() if program.decisions.keys() & rule.evidence]
+
+
+def pattern_rules(program: Program) -> list[Rule]:
+    """Strictest first, since a host takes the first that matches."""
+    rules = (rule for rule in program.rules.values() if program.patterns.keys() >= {*rule.evidence})
+    return sorted(rules, key=lambda rule: program.rank(rule.then))
+
+
+def patterns_of(program: Program, rule: Rule) -> list[Pattern]:
+    """The rule holds if one of these does."""
+    if rule.then == "allow":
+        raise Inexact("allows by pattern, and such a rule would skip the host's own checks")
+    if rule.unless:
+        raise Inexact("has an `unless`, and the host has no exemptions from a pattern")
+    if any(len(clause) != 1 or not clause[0].value for clause in rule.when):
+        raise Inexact("joins or negates patterns, and the host tests one at a time")
+    return [program.patterns[clause[0].id] for clause in rule.when]
+
+
+def keys_of(pattern: Pattern) -> set[str]:
+    keys = {key for key in PATTERN_LISTS if getattr(pattern, key)}
+    return keys | {key for key in ("regex", "field") if getattr(pattern, key) is not None}
+
+
+def allow_only(pattern: Pattern, *keys: str) -> None:
+    if others := sorted(keys_of(pattern) - {*keys}):
+        raise Inexact(f"tests {listed(others)} in `{pattern.id}`, which the host cannot test there")
+
+
+def takes_tool(pattern: Pattern, tool: str) -> bool:
+    return bool(match(Pattern(pattern.id, tool=pattern.tool), {"tool": tool}))
+
+
+def without_tool(pattern: Pattern, *tools: str) -> Pattern:
+    """For a host's form that applies to these tools, whatever the pattern's `tool` says."""
+    if not all(takes_tool(pattern, tool) for tool in tools):
+        raise Inexact(f"limits `{pattern.id}` to other tools than {listed(tools)}")
+    return replace(pattern, tool=())
+
+
+def program_refusals(program: Program, name: str) -> Iterator[Refusal]:
+    if not program.rules:
+        yield Refusal(None, f"`{name}` carries rules, and there is none", f"remove `{name}`")
+    if program.state not in (None, TOOL_CALL):
+        reason = f"`{name}` judges tool calls, and this program has another `state`"
+        yield Refusal(None, reason, "emit a code target, such as `python`")
+    used = {program.otherwise, program.on_unknown, *(it.then for it in program.rules.values())}
+    ranked = [verdict for verdict in program.verdicts if verdict in used]
+    if ranked != [verdict for verdict in VERDICTS if verdict in used]:
+        reason = f"`{name}` knows {listed(VERDICTS)}, in that order, and not {listed(ranked)}"
+        yield Refusal(None, reason, "use those verdicts, or emit a code target")
+
+
+def pattern_refusals(
+    program: Program, name: str, lower: Callable[[Pattern], object]
+) -> Iterator[Refusal]:
+    for rule in pattern_rules(program):
+        try:
+            for pattern in patterns_of(program, rule):
+                lower(pattern)
+        except Inexact as error:
+            yield refusal(name, rule, str(error))
+
+
+def default_refusals(program: Program, name: str) -> Iterator[Refusal]:
+    """For a host that can only add to what the agent's own permissions say."""
+    if program.otherwise != "allow":
+        reason = f"`{name}` cannot give `{program.otherwise}` to every call that no rule matches"
+        yield Refusal(None, reason, "emit `claude-hook`, or remove `otherwise`")
+
+
+def refusal(name: str, rule: Rule, reason: str, way_out: str = WAY_OUT) -> Refusal:
+    return Refusal(rule.id, f"`{name}` cannot carry `{rule.id}`: it {reason}", way_out)

@@ -1,0 +1,167 @@
+"""Many calls to the model at once. Each reply is handed over as soon as it is paid for."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from jevc.cases.replay import Replayed
+from jevc.errors import AnswerError, ApiError, JevcError
+from jevc.findings.wording import counted
+from jevc.program.model import Program
+from jevc.wire.models import DOLLARS_PER_INPUT_TOKEN, is_jev, same_model
+from jevc.wire.request import Questions, batches, request_body, request_tokens
+from jevc.wire.response import Reply, read_reply
+
+if TYPE_CHECKING:
+    from jevc.client.transport import Connection
+
+JOBS = 4
+_FAILURES_IN_A_ROW = 8  # then the fault is not with one case
+_FATAL_STATUSES = (401, 402, 403, 404, 405)
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    case: str
+    model: str
+    state: Any
+    questions: Questions
+
+
+class _OtherModel(AnswerError):
+    pass
+
+
+def calls_for(
+    program: Program, cases: Iterable[Replayed], model: str, is_wanted: Callable[[str, bool], bool]
+) -> dict[Call, dict[str, str]]:
+    """Each call, with the keys of its answers. Cases with one state share their answers.
+
+    `is_wanted` is given an answer's key, and whether it is recorded.
+    """
+    calls: dict[Call, dict[str, str]] = {}
+    planned: set[str] = set()
+    for each in cases:
+        keys = {
+            id: key
+            for id, key in each.keys.items()
+            if key not in planned and is_wanted(key, id in each.answers)
+        }
+        planned.update(keys.values())
+        if keys:
+            questions = {id: program.decisions[id].question for id in keys}
+            calls[Call(each.case.id, model, each.case.state, questions)] = keys
+    return calls
+
+
+def estimate(calls: Sequence[Call]) -> str:
+    """What is about to be asked, and its cost at Jev's list price."""
+    tokens = sum(request_tokens(call.state, call.questions) for call in calls)
+    answers = counted(sum(len(call.questions) for call in calls), "answer")
+    models = ", ".join(dict.fromkeys(call.model for call in calls))
+    text = f"asking {models} for {answers} in {counted(len(calls), 'call')}"
+    text += f", about {tokens:,} input tokens"
+    if not all(is_jev(call.model) for call in calls):
+        return f"{text}, cost unknown for this model"
+    dollars = tokens * DOLLARS_PER_INPUT_TOKEN
+    cost = f"${dollars:.4f}" if dollars >= 0.0001 else "under $0.0001"
+    return f"{text}, estimated cost {cost}"
+
+
+def ask_all(
+    calls: Sequence[Call],
+    keep: Callable[[Call, Reply], None],
+    advance: Callable[[], None],
+    jobs: int = JOBS,
+) -> None:
+    """Raises JevcError if a call failed, after the others have been tried.
+
+    `keep` runs in the worker threads, one at a time, and once for each part of a split request.
+    An interrupt starts no new call and waits for those under way; a second one does not wait.
+    """
+    from jevc.client.asking import connect
+
+    pending, lock, stop = deque(calls), threading.Lock(), threading.Event()
+    finished: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True for a call, False for a worker
+    failures: list[tuple[Call, Exception]] = []
+    in_a_row = 0
+
+    def work(connection: "Connection") -> None:
+        nonlocal in_a_row
+        while True:
+            with lock:
+                if stop.is_set() or not pending:
+                    break
+                call = pending.popleft()
+            try:
+                for reply in _replies(connection, call):
+                    with lock:
+                        keep(call, reply)
+                        in_a_row = 0
+            except Exception as error:  # the caller's thread raises it
+                with lock:
+                    failures.append((call, error))
+                    in_a_row += 1
+                    if _is_fatal(error) or in_a_row >= _FAILURES_IN_A_ROW:
+                        stop.set()
+            finished.put(True)
+        finished.put(False)
+
+    with connect() as connection:
+        workers: list[threading.Thread] = []
+        try:
+            for _ in range(min(jobs, len(calls))):
+                workers.append(threading.Thread(target=work, args=(connection,), daemon=True))
+                workers[-1].start()
+            for _ in workers:
+                while finished.get():
+                    advance()
+        finally:
+            stop.set()
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join()
+    if failures:
+        raise _summed_up(failures, untried=len(pending))
+
+
+def _replies(connection: "Connection", call: Call) -> Iterator[Reply]:
+    """`client.ask` returns all or nothing, which would lose the first half of a split request."""
+    parts = deque(batches(call.state, call.questions))
+    while parts:
+        part = parts.popleft()
+        response = connection.post(request_body(call.model, call.state, part))
+        if response.is_over_budget and len(part) > 1:
+            items, half = list(part.items()), len(part) // 2
+            parts.extendleft([dict(items[half:]), dict(items[:half])])
+            continue
+        reply = read_reply(response, call.model, part)
+        if not same_model(call.model, reply.model):
+            served = "another model" if reply.model in repr(call.state) else f"`{reply.model}`"
+            raise _OtherModel(
+                f"{served} answered, but `{call.model}` was asked; check TYPESAFE_BASE_URL, or "
+                "change `model` in the spec"
+            )
+        yield reply
+
+
+def _is_fatal(error: Exception) -> bool:
+    if isinstance(error, ApiError):
+        return error.status in _FATAL_STATUSES
+    return isinstance(error, _OtherModel) or not isinstance(error, JevcError)
+
+
+def _summed_up(failures: Sequence[tuple[Call, Exception]], untried: int) -> Exception:
+    cases: dict[str, list[str]] = {}
+    for call, error in failures:
+        if not isinstance(error, JevcError):
+            return error
+        cases.setdefault(str(error), []).append(call.case)
+    lines = [f"{counted(len(failures), 'call')} failed"]
+    lines[0] += f", and {untried} more went untried" if untried else ""
+    for message, ids in list(cases.items())[:_FAILURES_IN_A_ROW]:
+        more = f" and {len(ids) - 1} more" if len(ids) > 1 else ""
+        lines.append(f"  `{min(ids)}`{more}: {message}")
+    return JevcError("\n".join(lines))

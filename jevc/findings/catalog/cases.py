@@ -1,0 +1,43 @@
+"""Findings about cases, recordings and bars."""
+
+from jevc.findings.model import Check
+
+FAILING_CASE = Check("failing-case", "A case gets another verdict, or an answer outside its band.")
+UNEXPECTED_PASS = Check(
+    "unexpected-pass", "A case marked `known_failure` passes, so the mark would hide a relapse."
+)
+INVALID_STATE = Check("invalid-state", "A case has a state that `jevc.evaluate` would refuse.")
+BROKEN_BAR = Check(
+    "broken-bar", "A decision or the verdict misses a bar, or has too little data to meet it."
+)
+MISSING_RECORDING = Check(
+    "missing-recording", "A spec has `expect` or `calibration`, and declares no `recording`."
+)
+BAD_RECORDING = Check("bad-recording", "A line of a recording is not a sound answer.")
+WRONG_MODEL = Check("wrong-model", "A recorded answer came from another model than the pinned one.")
+UNRECORDED_CASE = Check(
+    "unrecorded-case",
+    "A case needs an answer that the recording lacks. An answer holds for one model, one state "
+    "and one exact question.",
+    adjustable=True,
+)
+UNMEASURED_DECISION = Check(
+    "unmeasured-decision",
+    "No recorded case asks a question, so nothing shows that the model can answer it.",
+    "warning",
+    adjustable=True,
+)
+UNFIRED_RULE = Check(
+    "unfired-rule",
+    "No case fires a rule, so nothing shows that it catches what it is meant to.",
+    "warning",
+    adjustable=True,
+)
+FRAGILE_VERDICT = Check(
+    "fragile-verdict",
+    "A case's verdict changes within the model's drift between identical calls.",
+    "warning",
+    adjustable=True,
+)
+FLIPPED_VERDICT = Check("flipped-verdict", "With `--live`, a case gets another verdict.")
+DRIFTED_ANSWER = Check("drifted-answer", "With `--live`, an answer leaves its `expect` band.")

@@ -1,0 +1,17 @@
+"""Findings about targets."""
+
+from jevc.findings.model import Check
+
+BROKEN_EMIT = Check(
+    "broken-emit", "An `emit` entry repeats, or names a target, rule or file that will not do."
+)
+REFUSED_TARGET = Check("refused-target", "A target cannot carry a rule exactly.")
+HOST_DIFFERS = Check(
+    "host-differs",
+    "On one of the spec's cases, a policy's host would match a pattern otherwise than jevc does.",
+    "warning",
+    True,
+)
+UNREAD_COPY = Check(
+    "unread-copy", "`to` names a file that its host does not read by itself.", "warning", True
+)

@@ -1,0 +1,1 @@
+"""`jevc init`: a project's first spec."""

@@ -1,0 +1,38 @@
+"""The first spec of a project."""
+
+import json
+import posixpath
+from collections.abc import Sequence
+
+from jevc.files.source import Source, relative
+from jevc.hosts.claude.settings import SETTINGS
+from jevc.prose.instruction_files import is_instruction_file
+from jevc.wire.questions import DEFAULT_MODEL
+
+SPEC_PATH = "prompts/guard.jevc.yaml"
+
+
+def instruction_files(source: Source) -> list[str]:
+    """Shallow ones first, so that of two copies the root's is the one that quotes name."""
+    found = (path for path in source.files() if is_instruction_file(path))
+    return sorted(found, key=lambda path: (path.count("/"), path.startswith("."), path))
+
+
+def starter_spec(prompts: Sequence[str], for_claude: bool) -> str:
+    lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
+    lines += [f"  - {_from_spec(path)}" for path in prompts]
+    if for_claude or any(map(is_instruction_file, prompts)):
+        hook = f"claude-hook: {{to: {_from_spec(SETTINGS)}}}" if for_claude else "claude-hook"
+        lines += ["state: tool-call", "emit:", f"  - {hook}"]
+    else:
+        lines += [
+            "# state: state.schema.json  # the JSON Schema of what is judged",
+            "verdicts: [deny, ask, allow]  # strictest first",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _from_spec(path: str) -> str:
+    written = relative(path, posixpath.dirname(SPEC_PATH))
+    is_plain = all(it.isalnum() or it in "./_-" for it in written) and not written.startswith("-")
+    return written if is_plain else json.dumps(f"./{written}", ensure_ascii=False)

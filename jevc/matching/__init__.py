@@ -1,0 +1,1 @@
+"""The matcher: a pattern against one tool call or one state."""

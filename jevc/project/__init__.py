@@ -1,1 +1,0 @@
-"""Discovery, the pipeline from sources to artifacts, freshness and writes."""

@@ -1,0 +1,1 @@
+"""Findings and cases in the formats that other tools read."""

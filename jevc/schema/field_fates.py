@@ -1,0 +1,147 @@
+"""The account of one mapping: every field ends as a decision, in the residual, or dropped."""
+
+import posixpath
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from jevc.files.source import relative
+from jevc.findings.catalog.schema import ID_COLLISION, UNKEPT_CONSTRAINT, UNMAPPED_FIELD
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.program.model import Citation, Decision
+from jevc.schema.refs import Schemas, Site
+from jevc.schema.residual import Outline
+from jevc.schema.shapes import Member
+from jevc.schema.wording import NONE_CRITERION, Field, distinct, literal, name_of, shown
+from jevc.wire.questions import Kind, texts
+
+Fate = Literal["residual", "dropped"]
+
+
+@dataclass(frozen=True)
+class Left:
+    """A field that is not a decision, or a constraint that the decoder does not keep."""
+
+    id: str
+    fate: Fate
+    reason: str
+    source: Citation
+    location: Location
+
+
+@dataclass(frozen=True)
+class Mapped:
+    decisions: dict[str, Decision]
+    locations: dict[str, Location]  # of each decision's property
+    decoder: dict[str, Any]  # see jevc.program.decoding
+    residual: str
+    left: tuple[Left, ...]
+    findings: tuple[Finding, ...]  # warnings
+
+
+class Ledger:
+    def __init__(self, schemas: Schemas, named_at: Location) -> None:
+        self._schemas = schemas
+        self._folder = posixpath.dirname(named_at.file)
+        self._outline = Outline(schemas)
+        self._decisions: dict[str, Decision] = {}
+        self._claims: dict[str, tuple[Field, str]] = {}
+        self._left: list[Left] = []
+        self._warnings: list[Finding] = []
+        self._errors: list[Finding] = []
+        self._files: dict[str, str] = {}
+
+    def decide(
+        self,
+        field: Field,
+        kind: Kind,
+        instructions: str,
+        criteria: Any = None,
+        offset: int = 0,
+        member: Member | None = None,
+    ) -> str:
+        id = f"{field.id}.{name_of(member.value)}" if member else field.id
+        self._schemas.spend(sum(map(len, texts([id, instructions, criteria]))) // 200)
+        self._claim(id, field, f"the member {literal(member.value)} of " if member else "")
+        sources = (self._cite(field.site),)
+        self._decisions[id] = Decision(
+            id, kind, instructions, criteria, mapped=True, offset=offset, sources=sources
+        )
+        return id
+
+    def leave(self, field: Field, fate: Fate, reason: str) -> None:
+        self._claim(field.id, field, "")
+        self._left.append(
+            Left(field.id, fate, reason, self._cite(field.site), field.site.location())
+        )
+        if fate == "residual":
+            self._outline.add_field(field)
+
+    def warn_unmapped(self, field: Field, reason: str) -> None:
+        message = f"`{field.id}` is left to the LLM: {reason}"
+        help = "simplify the field, or accept this with `lint: {unmapped-field: off}` in the spec"
+        self._warnings.append(UNMAPPED_FIELD.at(field.site.location(), message, help))
+
+    def cannot_keep(self, field: Field, site: Site, keyword: str, fate: Fate, why: str) -> None:
+        reason = f"{shown(keyword)} is not kept: {why}"
+        cited = self._cite(site, f"/{keyword}")
+        self._left.append(Left(field.id, fate, reason, cited, site.location(keyword)))
+        subject = f"`{field.id}`" if field.steps else "the schema"
+        help = "validate `result.value` in your code, or remove the constraint"
+        warning = UNKEPT_CONSTRAINT.at(site.location(keyword), f"in {subject}, {reason}", help)
+        self._warnings.append(warning)
+        if fate == "residual":
+            keywords = ["if", "then", "else"] if keyword == "if" else [keyword]
+            self._outline.add_constraint(field, site, keywords)
+
+    def options(self, field: Field, members: list[Member]) -> dict[str, Member]:
+        """The members by the names of their options. Null comes last, under a name that is free."""
+        options: dict[str, Member] = {}
+        for member in (each for each in members if each.value is not None):
+            name = name_of(member.value)
+            if name in options:
+                both = f"{literal(options[name].value)} and {literal(member.value)}"
+                message = f"the members {both} of `{field.id}` both claim the option `{name}`"
+                help = "remove or change one of the two in the schema"
+                self._errors.append(ID_COLLISION.at(member.site.location(), message, help))
+            options[name] = member
+        if null := next((each for each in members if each.value is None), None):
+            name = "null" if "none" in options else "none"
+            while name in options:
+                name += "_"
+            options[name] = replace(null, description=null.description or NONE_CRITERION)
+        return options
+
+    def close(self, decoder: dict[str, Any]) -> Mapped:
+        if self._errors:
+            raise InvalidInput(*self._errors)
+        fields = {id: self._claims[id][0] for id in self._decisions}
+        worded = distinct(
+            {id: decision.instructions for id, decision in self._decisions.items()},
+            {id: field.label for id, field in fields.items()},
+        )
+        return Mapped(
+            {id: replace(d, instructions=worded[id]) for id, d in self._decisions.items()},
+            {id: field.site.location() for id, field in fields.items()},
+            decoder,
+            self._outline.text(),
+            tuple(self._left),
+            tuple(self._warnings),
+        )
+
+    def _claim(self, id: str, field: Field, role: str) -> None:
+        if id in self._claims:
+            both = " and ".join(_claimant(*claim) for claim in (self._claims[id], (field, role)))
+            message = f"{both} both claim the id `{id}`"
+            help = "rename one of the two in the schema"
+            self._errors.append(ID_COLLISION.at(field.site.location(), message, help))
+        self._claims[id] = (field, role)
+
+    def _cite(self, site: Site, suffix: str = "") -> Citation:
+        if site.path not in self._files:
+            self._files[site.path] = relative(site.path, self._folder)
+        return Citation(self._files[site.path], site.pointer + suffix)
+
+
+def _claimant(field: Field, role: str) -> str:
+    place = " > ".join(f"`{step}`" for step in field.steps) or "the schema"
+    return f"{role}{place} ({field.site.pointer}, line {field.site.location().line})"

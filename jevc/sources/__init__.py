@@ -1,0 +1,1 @@
+"""Where files come from and go to: the disk, git, and finding the specs among them."""

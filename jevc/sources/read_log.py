@@ -1,0 +1,71 @@
+"""What a run saw of the working tree, and whether it would see the same now.
+
+Only content counts, never a size or a time stamp.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+
+from jevc.errors import JevcError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    from jevc.sources.disk import Disk
+
+    Method = TypeVar("Method", bound=Callable[..., Any])
+
+# A method of Disk, its arguments by position and by name, and the digest of what it returned.
+Observation = tuple[str, tuple[object, ...], tuple[tuple[str, object], ...], bytes | None]
+Log = list[Observation]
+
+_RAISED = b"raised"  # no digest equals it, so a result that rests on a failure is never reused
+
+
+def observed(method: Method) -> Method:
+    def logging(disk: Disk, *args: object, **named: object) -> object:
+        seen: bytes | None = _RAISED
+        try:
+            result = method(disk, *args, **named)
+            seen = _digest(result)
+            return result
+        finally:
+            disk.log.append((method.__name__, args, tuple(named.items()), seen))
+
+    return logging  # type: ignore[return-value]
+
+
+def since(disk: Disk, start: int) -> Log:
+    """A file that changed between two reads is listed twice, and can never match both."""
+    return list(dict.fromkeys(disk.log[start:]))
+
+
+def still_hold(disk: Disk, log: Iterable[Observation]) -> bool:
+    try:
+        for name, args, named, seen in log:
+            getattr(disk, name)(*args, **dict(named))
+            if disk.log[-1][-1] != seen:
+                return False
+    except (JevcError, OSError):
+        return False
+    return True
+
+
+def files_found(log: Log) -> tuple[str, ...]:
+    reads = (args for name, args, _, seen in log if name == "read" and seen not in (None, _RAISED))
+    return tuple(sorted({str(args[0]) for args in reads}))
+
+
+def digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=20).digest()
+
+
+def _digest(result: bytes | Iterable[str] | None) -> bytes | None:
+    if result is None:
+        return None
+    if not isinstance(result, bytes):
+        result = "\0".join(result).encode(errors="surrogatepass")
+    return digest(result)

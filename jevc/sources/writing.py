@@ -1,0 +1,62 @@
+"""Writes that an interrupt, a full disk or a second process cannot tear."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+
+from jevc.sources.disk import Disk
+
+TEMPORARY_SUFFIX = ".jevc-tmp"
+
+
+@contextlib.contextmanager
+def exclusive(disk: Disk) -> Iterator[None]:
+    """Hold this from reading the files until their replacements are written."""
+    from filelock import FileLock
+
+    name = f"jevc-{hashlib.sha256(os.fsencode(disk.root)).hexdigest()[:16]}.lock"
+    with FileLock(os.path.join(tempfile.gettempdir(), name), mode=0o666):
+        yield
+
+
+def write_files(disk: Disk, contents: Mapping[str, bytes | None]) -> None:
+    """Replaces the files in the order given; None removes one. Call it under `exclusive`.
+
+    Every new file is complete on disk before the first old one is replaced.
+    """
+    staged: dict[str, str] = {}
+    try:
+        for path, data in contents.items():
+            if data is not None:
+                real = disk.real_path(path)
+                folder, name = os.path.split(real)
+                # A fixed name, so the next write reuses what a killed one left behind.
+                staged[real] = os.path.join(folder, f".{name}{TEMPORARY_SUFFIX}")
+                _stage(staged[real], data, like=real)
+        for real, temporary in staged.items():
+            os.replace(temporary, real)
+    finally:
+        for temporary in staged.values():
+            with contextlib.suppress(OSError):
+                os.unlink(temporary)
+    for path, data in contents.items():
+        if data is None:
+            folder, name = os.path.split(path)
+            os.unlink(os.path.join(disk.real_path(folder), name))
+            with contextlib.suppress(OSError):  # only an empty folder goes
+                os.rmdir(os.path.join(disk.root, folder))
+
+
+def _stage(temporary: str, data: bytes, like: str) -> None:
+    os.makedirs(os.path.dirname(temporary), exist_ok=True)
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(temporary)
+    with open(temporary, "xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    with contextlib.suppress(FileNotFoundError):
+        shutil.copymode(like, temporary)

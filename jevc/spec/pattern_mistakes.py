@@ -1,0 +1,179 @@
+"""Patterns that are malformed, can never match, or mean something else than they seem to."""
+
+import re
+from collections.abc import Iterator
+
+from jevc.files import globs
+from jevc.matching.fields import kind_of
+from jevc.program.logic import COMPARE
+from jevc.program.model import PATTERN_LISTS, Pattern
+
+Problem = tuple[str, str, str]  # the key, a message, help
+
+_FLAG_KEYS = ("flags", "all_flags", "without_flags")
+_GLOB_KEYS = ("tool", "cwd", "args", "except_args", "writes", "reads")
+_FIELD_PATH = re.compile(r"(?:[^.\[\]\s][^.\[\]]*|\[\d+\])(?:\.[^.\[\]]+|\[\d+\])*")
+_MOST_REPEATS = 100_000
+
+
+def problems(pattern: Pattern) -> Iterator[Problem]:
+    for command in pattern.command:
+        yield from _command_problems(command)
+    for key in _FLAG_KEYS:
+        for flag in getattr(pattern, key):
+            yield from _flag_problems(key, flag)
+    yield from _contradictions(pattern)
+    for key in _GLOB_KEYS:
+        yield from _glob_problems(key, getattr(pattern, key))
+    if pattern.regex is not None:
+        yield from _regex_problems(pattern.regex)
+    yield from _field_problems(pattern)
+    tests = (pattern.regex, pattern.field, *(getattr(pattern, k) or None for k in PATTERN_LISTS))
+    if all(test is None for test in tests) and not pattern.comparisons:
+        yield "", "the pattern tests nothing", "add a key such as `command`, `writes` or `field`"
+
+
+def _command_problems(command: str) -> Iterator[Problem]:
+    words = command.split()
+    if not words:
+        yield "command", "a command is empty", "name a program, such as `git push`"
+    elif operator := re.search(r"[;&|<>()`]+|\$", command):
+        yield (
+            "command",
+            f"`{command}` holds the shell syntax `{operator[0]}`, so it matches no single command",
+            "name one command; list alternatives, or test for two with two patterns in a rule",
+        )
+    elif flag := next((word for word in words if word.startswith("-")), None):
+        plain = " ".join(word for word in words if not word.startswith("-"))
+        yield (
+            "command",
+            f"`{command}` holds the flag `{flag}`, and `command` compares no flags",
+            f"write `{plain or 'PROGRAM'}`; to demand the flag, add `flags: [{flag}]`",
+        )
+    elif re.match(r"\w+=", words[0]):
+        yield (
+            "command",
+            f"`{command}` starts with a variable, which is no part of a command's words",
+            f"test for `{words[0]}` with `regex`",
+        )
+    elif command != "[" and re.search(r"""[*?\[{'"\\]""", command):
+        yield (
+            "command",
+            f"`{command}` holds a glob or a quote, and `command` compares plain words",
+            "keep the leading words here, and match the rest with `args`",
+        )
+
+
+def _flag_problems(key: str, flag: str) -> Iterator[Problem]:
+    if not flag.startswith("-"):
+        dashed = f"-{flag}" if len(flag) == 1 else f"--{flag}"
+        yield key, f"the flag `{flag}` has no dash", f"write `{dashed}`, or move it to `args`"
+    elif not flag.strip("-"):
+        yield key, f"`{flag}` is not a flag", "test for it with `regex`"
+    elif re.search(r"[\s,|*]", flag.partition("=")[0]):
+        yield (
+            key,
+            f"`{flag}` is not one whole flag",
+            "list each flag by itself; write a value as `--name=value`",
+        )
+
+
+def _contradictions(pattern: Pattern) -> Iterator[Problem]:
+    banned = set(pattern.without_flags)
+    needed = [flag for flag in pattern.all_flags if flag in banned]
+    if pattern.flags and banned.issuperset(pattern.flags):
+        needed += pattern.flags
+    if needed:
+        yield (
+            "without_flags",
+            f"`{needed[0]}` must be both present and absent, so the pattern never matches",
+            "remove it from one of the two keys",
+        )
+
+
+def _glob_problems(key: str, texts: tuple[str, ...]) -> Iterator[Problem]:
+    if texts and all(text.startswith("!") for text in texts):
+        yield key, f"`{key}` has only negated globs, so it matches nothing", 'put `"**"` first'
+    elif texts and texts[0].startswith("!"):
+        yield (
+            key,
+            f"`{texts[0]}` has no effect, since the last glob that matches wins",
+            "put it after the glob that it is an exception to",
+        )
+    for text in texts:
+        glob = text.removeprefix("!")
+        if not glob.strip():
+            yield key, "a glob is empty", "name a path, or remove it"
+        elif key in ("args", "except_args") and re.fullmatch(r"--?[A-Za-z][\w-]*", glob):
+            other = "flags" if key == "args" else "without_flags"
+            yield (
+                key,
+                f"`{glob}` is a flag, and `{key}` sees only operands",
+                f"move it to `{other}`",
+            )
+        elif key in ("cwd", "writes", "reads") and re.search(r"\\[\w.]", glob):
+            yield key, f"`{glob}` has a backslash, which escapes here", "separate folders with `/`"
+        elif re.match(r"\$[\w{]", glob):
+            yield key, f"the variable in `{glob}` is not expanded", "write the path; `~` is home"
+        elif key == "tool" and "|" in glob:
+            yield key, f"`{glob}` is a glob, in which `|` is a plain character", "list the tools"
+        try:
+            globs.expand_braces(glob)
+        except ValueError as error:
+            yield key, f"`{glob}` is too large: {error}", "use `*` in place of the braces"
+
+
+def _regex_problems(expression: str) -> Iterator[Problem]:
+    import regex
+
+    # Counted repeats are unrolled when compiling, where no timeout applies.
+    repeats = 1
+    for group, count in re.findall(r"(\)?)\{(\d{1,12})", expression):
+        repeats = repeats * max(int(count), 1) if group else max(repeats, int(count))
+    if repeats > _MOST_REPEATS:
+        yield "regex", "the regex repeats too many times", "use `+`, or a `field` with `.length`"
+    elif not expression:
+        yield "regex", "the regex is empty, so it matches everything", "remove it"
+    elif "\b" in expression:
+        yield (
+            "regex",
+            "the regex holds a backspace: YAML read `\\b` between double quotes",
+            "put the regex in single quotes",
+        )
+    else:
+        try:
+            regex.compile(expression)
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            yield "regex", f"the regex is invalid: {error}", "escape literal characters with `\\`"
+
+
+def _field_problems(pattern: Pattern) -> Iterator[Problem]:
+    if pattern.field is None:
+        for op, _ in pattern.comparisons[:1]:
+            yield op, f"`{op}` has no `field` to test", "add `field` with a path into the state"
+        return
+    if not _FIELD_PATH.fullmatch(pattern.field) or re.search(r"^\$\.|\*", pattern.field):
+        yield "field", f"`{pattern.field}` is not a path", "write it like `a.b[0]` or `a.length`"
+    if not pattern.comparisons and pattern.regex is None:
+        yield "field", "`field` has no test", "add `is`, `in`, `not_in`, `regex` or a bound"
+    bounds = {}
+    for op, value in pattern.comparisons:
+        values = [value] if op == "is" else value
+        if op in COMPARE and kind_of(value) == "number":
+            bounds[op] = value
+        elif op in COMPARE:
+            yield op, f"`{op}` needs a number", "write a number, without quotes"
+        elif not isinstance(values, list | tuple) or not values:
+            yield op, f"`{op}` needs a list with a value in it", f"write `{op}: [a, b]`"
+        elif not all(map(kind_of, values)):
+            yield op, f"`{op}` compares only text, numbers and booleans", "test one such value"
+    for low in sorted(bounds.keys() & {"gt", "gte"}):
+        for high in sorted(bounds.keys() & {"lt", "lte"}):
+            if bounds[low] > bounds[high] or (
+                bounds[low] == bounds[high] and (low, high) != ("gte", "lte")
+            ):
+                yield (
+                    high,
+                    f"no number is both `{low}: {bounds[low]}` and `{high}: {bounds[high]}`",
+                    "all tests must hold; for either of two ranges, write two patterns",
+                )

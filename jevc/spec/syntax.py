@@ -1,0 +1,179 @@
+"""The shape of `NAME.jevc.yaml`. The published JSON Schema is generated from these models."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from jevc.files.document import typed
+from jevc.program.model import DEFAULT_VERDICTS
+from jevc.spec.scalars import (
+    ITEMS,
+    SECTION,
+    Count,
+    Criteria,
+    Flag,
+    Fraction,
+    Free,
+    Number,
+    Paths,
+    Shape,
+    Text,
+    Wording,
+    Words,
+    as_list,
+)
+from jevc.wire.questions import DEFAULT_MODEL
+
+VERSION = 1
+
+
+class QuoteShape(Shape):
+    quote: Text = Field(description="Words of exactly one statement, verbatim.")
+    file: Text | None = Field(None, description="The prompt that holds it, to tell twins apart.")
+    under: Text | None = Field(None, description="A heading above it, to tell twins apart.")
+
+
+class TestShape(Shape):
+    is_: Annotated[Text, WithJsonSchema({"type": ["string", "number", "boolean"]})] | None = Field(
+        None, alias="is"
+    )
+    in_: Words | None = Field(None, alias="in")
+    not_in: Words | None = None
+    gte: Number | None = None
+    gt: Number | None = None
+    lte: Number | None = None
+    lt: Number | None = None
+    confidence_gte: Number | None = None
+    confidence_gt: Number | None = None
+    confidence_lte: Number | None = None
+    confidence_lt: Number | None = None
+
+
+def _quotes(value: Any) -> Any:
+    return [{"quote": item} if isinstance(item, str) else item for item in as_list(value)]
+
+
+def _test(value: Any) -> Any:
+    return {"is": value} if isinstance(value, str) else value
+
+
+def _emit(value: Any) -> Any:
+    return {value: {}} if isinstance(value, str) else value
+
+
+Quotes = Annotated[
+    list[QuoteShape],
+    BeforeValidator(_quotes, json_schema_input_type=str | QuoteShape | list[str | QuoteShape]),
+]
+Test = Annotated[TestShape, BeforeValidator(_test, json_schema_input_type=bool | str | TestShape)]
+Clause = dict[str, Test]
+Clauses = Annotated[
+    list[Clause], BeforeValidator(as_list, json_schema_input_type=Clause | list[Clause])
+]
+
+
+class EntryShape(Shape):
+    reason: Text | None = Field(None, description="Shown with the verdict: what to do instead.")
+    source: Quotes = Field([], description="The words in the prompt that this enforces.")
+    ignore: dict[str, Text] = Field({}, description="Lint rules to waive here, each with a reason.")
+
+
+class PatternShape(EntryShape):
+    """A test in code. All keys must hold for one and the same simple command."""
+
+    tool: Words = Field([], description="The tool's name matches.")
+    cwd: Words = Field([], description="The working folder matches.")
+    command: Words = Field([], description="It starts with these words, or one of a list.")
+    flags: Words = Field([], description="It has one of these flags.")
+    all_flags: Words = Field([], description="It has all of these flags.")
+    without_flags: Words = Field([], description="It has none of these flags.")
+    args: Words = Field([], description="One of its operands matches.")
+    except_args: Words = Field([], description="Exempt when all of its operands match.")
+    writes: Words = Field([], description="It edits, moves or removes a matching path.")
+    reads: Words = Field([], description="It reads a matching path.")
+    regex: Text | None = Field(None, description="Found in the command's text, or in `field`.")
+    field: Text | None = Field(None, description="A path into the state, such as `a.b[0]`.")
+    is_: Free = Field(None, alias="is")
+    in_: list[Free] = Field([], alias="in")
+    not_in: list[Free] = []
+    gte: Number | None = None
+    gt: Number | None = None
+    lte: Number | None = None
+    lt: Number | None = None
+    then: Text | None = Field(None, description="Shorthand for a rule of the same id.")
+
+
+class UncertainShape(Shape):
+    band: list[Number] | None = Field(None, description="For a noul: unknown between these two.")
+    below_confidence: Number | None = Field(None, description="For a choice or a score.")
+
+
+class DecisionShape(EntryShape):
+    """A narrow question about evidence, for the model."""
+
+    kind: Literal["noul", "choice", "score"] | None = None
+    instructions: Wording = Field(None, description="The question. Name fields in backticks.")
+    criteria: Criteria = Field(
+        None, description="noul: `true` and `false`. choice: a map. score: a list of levels."
+    )
+    uncertain: UncertainShape | None = None
+    fires: Test | None = Field(None, description="The test of the shorthand rule.")
+    then: Text | None = Field(None, description="Shorthand for a rule of the same id.")
+
+
+class RuleShape(EntryShape):
+    """A verdict that follows from patterns and decisions."""
+
+    when: Clauses = Field(description="Tests that must all hold, or a list of such alternatives.")
+    unless: Clauses = Field([], description="Exempts; the same form as `when`.")
+    then: Text
+
+
+class EmitShape(Shape):
+    only: Words | None = Field(None, description="The rules to carry.")
+    to: Text | None = Field(None, description="Where the host reads the policy.")
+
+
+class Bars(Shape):
+    min_accuracy: Fraction | None = None
+    max_ece: Fraction | None = None
+    max_brier: Fraction | None = None
+    min_cases: Count = 10
+
+
+class CalibrationShape(Shape):
+    decisions: dict[str, Bars] = {}
+    verdict: Bars | None = None
+
+
+_Targets = dict[str, Annotated[EmitShape, SECTION]]
+_Emit = Annotated[_Targets, BeforeValidator(_emit, json_schema_input_type=str | _Targets)]
+
+
+class SpecShape(Shape):
+    """One jevc program: its inputs, its rules and its outputs. Paths are relative to this file."""
+
+    version: Annotated[Literal[1], BeforeValidator(typed)]
+    model: Text = Field(DEFAULT_MODEL, description="The pinned model.")
+    prompts: Paths = Field([], description="Instruction files. Globs and `!` work.")
+    schema_: Text | None = Field(None, alias="schema", description="FILE, or FILE#name.")
+    state: Text | None = Field(None, description="`tool-call`, or a JSON Schema file.")
+    cases: Paths = Field([], description="Case files.")
+    recording: Text | None = Field(None, description="Where `jevc eval` keeps answers.")
+    out: Text | None = Field(None, description="The folder for artifacts.")
+    residual: Flag = Field(True, description="Whether to write residual.md.")
+    emit: Annotated[list[_Emit], ITEMS] = Field([], description="Code and policy targets.")
+    patterns: Annotated[dict[str, PatternShape], SECTION] = {}
+    decisions: Annotated[dict[str, DecisionShape], SECTION] = {}
+    rules: Annotated[dict[str, RuleShape], SECTION] = {}
+    verdicts: Words = Field(list(DEFAULT_VERDICTS), description="Earlier outranks later.")
+    otherwise: Text | None = Field(None, description="The verdict when no rule holds.")
+    on_unknown: Text | None = Field(None, description="The verdict when a rule cannot be settled.")
+    review: Literal["rules", "all", "none"] | None = Field(
+        None, description="Which new statements fail `check` until they are reviewed."
+    )
+    lint: Annotated[dict[str, Literal["error", "warning", "off"]], SECTION] = {}
+    calibration: CalibrationShape | None = None
+
+
+SECTIONS = ("patterns", "decisions", "rules")
