@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from jevc.cli.main import COMMANDS, cli
-from jevc.explain.checks import by_topic
+from jevc.compiler.known_checks import by_topic
 from jevc.lint.registry import RULES
 from jevc.spec.json_schema import json_schema
 from jevc.spec.syntax import SpecShape

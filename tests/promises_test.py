@@ -12,8 +12,8 @@ import yaml
 
 import jevc
 from jevc.cli.main import cli
+from jevc.compiler.known_checks import all_checks
 from jevc.emit.registry import TARGETS
-from jevc.explain.checks import every_check
 from tests.emit.code import support
 from tests.support.machine import BIN, REPOSITORY
 
@@ -77,7 +77,7 @@ def test_hooks_targets_rules_and_findings():
         "jevc_update(name, programs, **kwargs)",
     ]
     # A spec's `lint` and `ignore` hold these names.
-    adjustable = {name for name, check in every_check().items() if check.adjustable}
+    adjustable = {name for name, check in all_checks().items() if check.adjustable}
     assert adjustable >= set((SAMPLE / "adjustable-findings.txt").read_text().split())
 
 

@@ -7,8 +7,7 @@ import click
 
 from jevc.bazel.gate import check
 from jevc.bazel.manifest import read_manifest
-from jevc.cli.main import COULD_NOT_RUN, FOUND_A_FAULT
-from jevc.errors import JevcError
+from jevc.errors import COULD_NOT_RUN, FOUND_A_FAULT, JevcError
 
 
 def run(arguments: Sequence[str]) -> tuple[int, str]:

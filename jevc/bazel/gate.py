@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from jevc.bazel.declarations import undeclared
 from jevc.bazel.manifest import Listed, Manifest
-from jevc.cli import output
+from jevc.compiler.freshness import COMPILE
 from jevc.compiler.pipeline import Report, check_loaded
 from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.reports.text import findings_text, tally
 from jevc.spec.loader import load_spec
 
 
@@ -26,20 +27,20 @@ def check(manifest: Manifest) -> Checked:
         if found := tuple(undeclared(manifest, source, spec)):
             report = Report(manifest.spec, found)
         else:
-            report = check_loaded(source, spec, manifest.repair)
+            report = check_loaded(source, spec)
     except InvalidInput as error:
         report = Report(manifest.spec, error.findings)
     findings = for_bazel(manifest, report.findings)
     failed = has_errors(findings) or (manifest.strict and bool(findings))
-    text = output.as_text(findings, source, None)
+    text = findings_text(findings, source, None)
     if failed:
-        text += f"Failed: {output.tally(findings)}.\n"
+        text += f"Failed: {tally(findings)}.\n"
     return Checked(replace(report, findings=findings), failed, text)
 
 
 def for_bazel(manifest: Manifest, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Each finding once, and none that sends the user to `jevc compile`."""
     return tuple(
-        replace(each, help=each.help.replace("`jevc compile`", f"`{manifest.repair}`"))
-        for each in dict.fromkeys(findings)
+        replace(finding, repair=manifest.repair) if finding.repair == COMPILE else finding
+        for finding in dict.fromkeys(findings)
     )

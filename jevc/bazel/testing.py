@@ -4,7 +4,7 @@ import click
 
 from jevc.bazel.gate import check
 from jevc.bazel.manifest import Manifest
-from jevc.cli.main import FOUND_A_FAULT
+from jevc.errors import FOUND_A_FAULT
 from jevc.findings.printers import printable
 from jevc.reports.case_xml import as_junit, write_report
 

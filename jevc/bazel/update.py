@@ -11,16 +11,15 @@ import click
 from jevc.bazel.declarations import left_out, other_out
 from jevc.bazel.gate import for_bazel
 from jevc.bazel.manifest import Listed, Manifest
-from jevc.cli import output
-from jevc.cli.main import FOUND_A_FAULT
 from jevc.compiler.pipeline import check_spec
 from jevc.compiler.project import compile_project
-from jevc.errors import JevcError
+from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.files.source import child_names, under
 from jevc.findings.model import Finding, Location, has_errors
 from jevc.findings.printers import printable
 from jevc.findings.wording import counted
 from jevc.limits import FILE_BYTES
+from jevc.reports.text import findings_text, tally
 from jevc.sources.disk import Disk
 
 
@@ -41,11 +40,11 @@ def run(manifests: Sequence[Manifest], root: str) -> int:
     found += [each for each in outcome.findings if each not in own]
     for manifest in manifests:
         found += _undeclared(manifest, workspace)
-    click.echo(output.as_text(found, workspace, None), nl=False)
+    click.echo(findings_text(found, workspace, None), nl=False)
     for change in outcome.written:
         click.echo(printable(f"{'removed' if change.new is None else 'wrote'} {change.path}"))
     if has_errors(found):
-        click.echo(f"Failed: {output.tally(list(dict.fromkeys(found)))}.")
+        click.echo(f"Failed: {tally(list(dict.fromkeys(found)))}.")
         return FOUND_A_FAULT
     if not outcome.written:
         click.echo(f"Up to date: {counted(len(by_spec), 'spec')}.")

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO
 
-from jevc.cli.main import COULD_NOT_RUN
+from jevc.errors import COULD_NOT_RUN
 
 Action = Callable[[Sequence[str]], tuple[int, str]]
 

@@ -76,7 +76,7 @@ def parse_recording(text: str, path: str) -> Recording:
         try:
             record = load_json(line, path, number)
         except InvalidInput as error:
-            findings += [replace(each, help=_REPAIR) for each in error.findings]
+            findings += [replace(each, advice=_REPAIR) for each in error.findings]
             continue
         if version := _version(record):
             if version > FORMAT:

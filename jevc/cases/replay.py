@@ -97,9 +97,9 @@ def _planned(program: Program, case: Case) -> Replayed:
         needed = [id for id in program.decisions if id in wanted]
         check_askable(program, state, needed)
     except StateError as error:
-        message, _, help = str(error).partition("; ")
-        at, message = case.locate("state"), f"`{case.id}` cannot run: {message}"
-        raise InvalidInput(INVALID_STATE.at(at, message, help or "correct the state")) from None
+        message = f"`{case.id}` cannot run: {error.cause}"
+        help = error.help or "correct the state"
+        raise InvalidInput(INVALID_STATE.at(case.locate("state"), message, help)) from None
     keys = {id: answer_key(program.model, state, program.decisions[id].question) for id in needed}
     return Replayed(case, matches, asked, keys, {})
 

@@ -9,11 +9,7 @@ from typing import Any
 import click
 
 from jevc import __version__
-from jevc.errors import JevcError
-
-FOUND_A_FAULT = 1
-COULD_NOT_RUN = 2
-INTERRUPTED = 130
+from jevc.errors import COULD_NOT_RUN, FOUND_A_FAULT, INTERRUPTED, JevcError
 
 # Each is a module of this package that defines `command`, loaded only when it is used.
 COMMANDS = ("init", "lift", "compile", "check", "eval", "diff", "explain", "emit-policy")

@@ -8,21 +8,21 @@ from collections.abc import Sequence
 
 import click
 
-from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
+from jevc.cli import options
 from jevc.compiler.pipeline import program_findings
 from jevc.compiler.severity import adjusted
 from jevc.compiler.single_file import SingleFile, load_single_file, unlifted
 from jevc.emit.artifacts import Generated, rendered, residual_text
 from jevc.emit.target import Job
 from jevc.emit.validate import name_problem
-from jevc.errors import JevcError
+from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.files.source import Overlay, Source
 from jevc.files.text import decode
 from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.printers import printable
 from jevc.hosts.claude.settings import Settings, recorded_entries
 from jevc.limits import FILE_BYTES
+from jevc.reports.text import findings_text
 from jevc.sources.discovery import in_root
 from jevc.sources.disk import Disk
 from jevc.sources.writing import write_files
@@ -58,7 +58,7 @@ def run(
             )
     except InvalidInput as error:
         found += error.findings
-    click.echo(output.as_text(found, source, disk), nl=False, err=True)
+    click.echo(findings_text(found, source, disk), nl=False, err=True)
     if has_errors(found):
         raise SystemExit(FOUND_A_FAULT)
     if out and out != "-":

@@ -18,6 +18,8 @@ from jevc.findings.catalog.artifacts import MISSING_ARTIFACT, ORPHAN_ARTIFACT, S
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.limits import DATA_FILE_BYTES
 
+COMPILE = "jevc compile"
+
 _DIFF_LINES = 12
 _DIFF_WINDOW = 200  # difflib is quadratic, and only the first difference is shown
 
@@ -46,19 +48,18 @@ def changes(source: Source, out: str, generated: Generated) -> list[Rewrite]:
     ]
 
 
-def finding(change: Rewrite, spec_at: Location, repair: str) -> Finding:
+def finding(change: Rewrite, spec_at: Location) -> Finding:
     if change.new is None:
         message = f"`{spec_at.file}` no longer emits this file"
-        return ORPHAN_ARTIFACT.at(Location(change.path), message, f"run `{repair}` to remove it")
+        return ORPHAN_ARTIFACT.repaired_by(COMPILE, Location(change.path), message, " to remove it")
     if change.old is None:
-        return MISSING_ARTIFACT.at(spec_at, f"`{change.path}` is missing", f"run `{repair}`")
+        return MISSING_ARTIFACT.repaired_by(COMPILE, spec_at, f"`{change.path}` is missing")
     old, new = change.old.split("\n"), change.new.split("\n")
     first = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
     lines = [f"`{change.path}` is not what `{spec_at.file}` compiles to", *_diff(old, new, first)]
-    help = f"run `{repair}`; to change this file, edit the spec or its inputs"
-    return STALE_ARTIFACT.at(
-        Location(change.path, min(first + 1, len(old))), "\n".join(lines), help
-    )
+    at = Location(change.path, min(first + 1, len(old)))
+    advice = "; to change this file, edit the spec or its inputs"
+    return STALE_ARTIFACT.repaired_by(COMPILE, at, "\n".join(lines), advice)
 
 
 def _diff(old: list[str], new: list[str], first: int) -> Iterator[str]:

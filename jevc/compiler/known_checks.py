@@ -1,24 +1,22 @@
-"""Every kind of finding that a spec can have, by name."""
+"""The catalog of findings, together with the lint rules."""
 
 from functools import cache
-from importlib import import_module
-from types import ModuleType
 
+from jevc.findings.catalog.topics import TOPICS
 from jevc.findings.model import Check
 from jevc.lint.registry import RULES
 
-_PACKAGES = ("files", "spec", "prose", "schema", "analysis", "cases", "targets", "artifacts")
+
+def by_topic() -> dict[str, list[Check]]:
+    topics = {"Lint": [rule.check for rule in RULES]}
+    for topic in TOPICS:
+        topics[topic.title] = topic.checks
+    return topics
 
 
 @cache
 def all_checks() -> dict[str, Check]:
-    checks = [check for package in _PACKAGES for check in checks_of(package)]
-    return {check.name: check for check in (*checks, *(rule.check for rule in RULES))}
-
-
-def checks_of(package: str) -> list[Check]:
-    return checks_in(import_module(f"jevc.findings.catalog.{package}"))
-
-
-def checks_in(module: ModuleType) -> list[Check]:
-    return [value for value in vars(module).values() if isinstance(value, Check)]
+    by_name = {}
+    for checks in by_topic().values():
+        by_name.update({check.name: check for check in checks})
+    return by_name

@@ -78,20 +78,20 @@ def compile_spec(source: Source, path: str) -> Report:
     return replace(report, changes=() if has_errors(report.findings) else tuple(built.changes))
 
 
-def check_spec(source: Source, path: str, repair: str = "jevc compile") -> Report:
-    """The gate. `repair` is the command that brings the artifacts up to date."""
+def check_spec(source: Source, path: str) -> Report:
+    """The gate."""
     try:
-        return check_loaded(source, load_spec(source, path), repair)
+        return check_loaded(source, load_spec(source, path))
     except InvalidInput as error:
         return Report(path, error.findings)
 
 
-def check_loaded(source: Source, spec: Spec, repair: str) -> Report:
+def check_loaded(source: Source, spec: Spec) -> Report:
     """The gate, for a caller that needs the spec too. Raises InvalidInput."""
     built = build(source, spec)
     cases = check_cases(spec, source)
     built.found += review(spec.prose, spec.lock, spec.resolution, spec.review)
-    built.found += [freshness.finding(it, spec.document.locate(), repair) for it in built.changes]
+    built.found += [freshness.finding(it, spec.document.locate()) for it in built.changes]
     built.found += cases.findings
     built.found += list(unused_ignores(spec, built.found))
     report = _report(built)

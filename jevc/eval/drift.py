@@ -34,7 +34,7 @@ def drift(
     bands = [finding for was, now in pairs for finding in _left_bands(was, now)]
     reported = set(bar_findings(spec, cases, pending_ok=False))
     bars = [
-        replace(each, message=f"live, {each.message}", help=_HELP)
+        replace(each, message=f"live, {each.message}", advice=_HELP)
         for each in bar_findings(spec, [now for _, now in pairs], pending_ok=False)
         if each not in reported
     ]

@@ -3,35 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
-from jevc.compiler.known_checks import checks_in, checks_of
-from jevc.findings.catalog import lift as lift_checks
+from jevc.compiler.known_checks import all_checks, by_topic
 from jevc.findings.model import Check
 from jevc.lint.registry import RULES
 from jevc.lint.rule import Page
 
 _WIDTH = 88
-_TOPICS = {
-    "analysis": "Analysis of the rules",
-    "files": "Reading files",
-    "spec": "The spec and its cases",
-    "prose": "Prompts, quotes and the lock",
-    "schema": "Schemas",
-    "cases": "Cases and recordings",
-    "targets": "Targets",
-    "artifacts": "Artifacts and settings",
-}
-
-
-def by_topic() -> dict[str, list[Check]]:
-    return {
-        "Lint": [rule.check for rule in RULES],
-        **{topic: checks_of(package) for package, topic in _TOPICS.items()},
-        "Lift": checks_in(lift_checks),
-    }
-
-
-def every_check() -> dict[str, Check]:
-    return {check.name: check for checks in by_topic().values() for check in checks}
 
 
 def lint_page(name: str) -> Page | None:
@@ -39,7 +16,7 @@ def lint_page(name: str) -> Page | None:
 
 
 def rule_list() -> str:
-    width = max(map(len, every_check()))
+    width = max(map(len, all_checks()))
     lines = []
     for topic, checks in by_topic().items():
         lines += [topic]

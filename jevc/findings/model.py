@@ -28,13 +28,18 @@ class Finding:
     severity: Severity
     message: str  # the first line is the headline; further lines are detail, such as a diff
     location: Location
-    help: str
+    advice: str  # what to do; with a `repair`, the words that follow that command
     entry: str | None = None  # the pattern, decision or rule whose `ignore` can waive this
     leads: bool = False  # printed before the others, wherever it stands
+    repair: str | None = None  # the command that mends it, which Bazel swaps for its own
+
+    @property
+    def help(self) -> str:
+        return f"run `{self.repair}`{self.advice}" if self.repair else self.advice
 
 
 class Check(NamedTuple):
-    """A kind of finding. Each package lists its own in `checks.py`."""
+    """A kind of finding."""
 
     name: str
     summary: str
@@ -43,6 +48,26 @@ class Check(NamedTuple):
 
     def at(self, location: Location, message: str, help: str, entry: str | None = None) -> Finding:
         return Finding(self.name, self.severity, message, location, help, entry)
+
+    def repaired_by(
+        self, repair: str, location: Location, message: str, advice: str = ""
+    ) -> Finding:
+        return Finding(self.name, self.severity, message, location, advice, repair=repair)
+
+
+class Topic:
+    """One section of the catalog."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.checks: list[Check] = []
+
+    def add(
+        self, name: str, summary: str, severity: Severity = "error", adjustable: bool = False
+    ) -> Check:
+        check = Check(name, summary, severity, adjustable)
+        self.checks.append(check)
+        return check
 
 
 class InvalidInput(ProgramError):

@@ -68,7 +68,7 @@ def read_lock(source: Source, path: str) -> Lock:
             if line := line.rstrip():
                 records.append((Location(path, number), load_json(line, path, number)))
         except InvalidInput as error:
-            problems += [replace(each, help=_REPAIR) for each in error.findings]
+            problems += [replace(each, advice=_REPAIR) for each in error.findings]
     versions = [(where, record["format"]) for where, record in records if _is_header(record)]
     for where, version in versions:
         if version > FORMAT:

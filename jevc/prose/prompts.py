@@ -161,7 +161,7 @@ class _Reader:
 def _at_import(problem: Finding, where: Location, written: str) -> Finding:
     message = f"cannot import `{written}`: {problem.message.removesuffix(' here')}"
     return replace(
-        problem, location=where, message=message, help=f"{problem.help}; {_NOT_AN_IMPORT}"
+        problem, location=where, message=message, advice=f"{problem.help}; {_NOT_AN_IMPORT}"
     )
 
 

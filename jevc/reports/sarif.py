@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from jevc import __version__
-from jevc.explain.checks import every_check, explain_check
+from jevc.compiler.known_checks import all_checks
+from jevc.explain.checks import explain_check
 from jevc.findings.model import Check, Finding
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -15,7 +16,7 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 def as_sarif(findings: Sequence[Finding]) -> str:
     """Paths are from the root, whatever the working folder."""
-    checks = every_check()
+    checks = all_checks()
     indexes = {name: index for index, name in enumerate(sorted({it.check for it in findings}))}
     rules = [_rule(checks.get(name) or Check(name, name)) for name in indexes]
     run = {

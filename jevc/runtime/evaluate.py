@@ -123,8 +123,8 @@ def _check_paths(decision: Decision, state: dict[str, Any]) -> None:
     # A schema's descriptions put its own names and values in backticks.
     if missing := broken or ([] if decision.mapped else paths):
         raise StateError(
-            f"the question `{decision.id}` names {listed(missing)}, which the state lacks; "
-            "add that to the state, or have the question name a field that the state has"
+            f"the question `{decision.id}` names {listed(missing)}, which the state lacks",
+            help="add that to the state, or have the question name a field that the state has",
         )
 
 

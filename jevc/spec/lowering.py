@@ -78,7 +78,7 @@ def _placeholder_finding(spec: Spec, decision: Decision) -> Finding:
         return finding
     first, last = decision.criteria[0], decision.criteria[-1]
     example = f'decisions: {{{id}: {{criteria: ["what {first} means", ..., "what {last} means"]}}}}'
-    return replace(finding, severity="warning", help=f"describe them in the spec: `{example}`")
+    return replace(finding, severity="warning", advice=f"describe them in the spec: `{example}`")
 
 
 def _decisions(

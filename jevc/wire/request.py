@@ -107,7 +107,8 @@ def batches(state: Any, questions: Questions) -> list[dict[str, Question]]:
         if fixed + tokens > QUESTION_TOKENS:
             raise StateError(
                 f"the state and the question `{id}` come to about {fixed + tokens:,} tokens, "
-                f"and the model takes {QUESTION_TOKENS:,}; send less"
+                f"and the model takes {QUESTION_TOKENS:,}",
+                help="send less",
             )
         if tokens > room:
             found.append({})

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 from jevc.cli.main import COMMANDS
-from jevc.explain.checks import every_check
+from jevc.compiler.known_checks import all_checks
 from tests.emit.code.support import node_tool
 from tests.support.guard import SPEC
 from tests.support.machine import BIN, TOOLS
@@ -64,7 +64,7 @@ def test_what_cannot_be_explained(guarded, arguments, told):
 
 def test_every_finding_has_a_page(project):
     listing = project.ok("explain", "--rules").out
-    for name in every_check():
+    for name in all_checks():
         assert name in listing and project.ok("explain", name).out.startswith(f"{name} (")
 
 

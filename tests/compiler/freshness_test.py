@@ -44,10 +44,10 @@ def test_only_layout_may_differ(project, name, stored, wanted, is_fresh):
     ids=["two-lines", "cut-short", "far-down", "all-shown", "too-many"],
 )
 def test_stale_artifact_is_told_at_its_first_difference(old, new, line, diff):
-    found = finding(Rewrite("f", old, new), SPEC, "repair")
+    found = finding(Rewrite("f", old, new), SPEC)
     assert (found.check, found.location) == ("stale-artifact", Location("f", line))
     assert found.message.split("\n") == ["`f` is not what `p.jevc.yaml` compiles to", *diff]
-    assert found.help.startswith("run `repair`;")
+    assert found.help.startswith("run `jevc compile`;")
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def test_stale_artifact_is_told_at_its_first_difference(old, new, line, diff):
     ],
 )
 def test_missing_and_orphaned_files_name_the_repair(change, file, message):
-    found = finding(change, SPEC, "repair")
+    found = finding(change, SPEC)
     assert (found.location.file, found.message) == (file, message)
-    assert found.help.startswith("run `repair`")
+    assert found.help.startswith("run `jevc compile`")
 
 
 def test_copy_that_must_go_is_stale_until_it_has_gone(project):

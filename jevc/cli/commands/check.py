@@ -6,10 +6,11 @@ from functools import partial
 import click
 
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
 from jevc.compiler.project import ProjectReport, check_project
+from jevc.errors import FOUND_A_FAULT
 from jevc.findings import printers
 from jevc.findings.model import Finding, has_errors
+from jevc.reports.text import findings_text, tally
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
 
@@ -88,7 +89,7 @@ def command(
 
         write_coverage(disk, outcome, coverage_xml)
     if form == "text":
-        text = output.as_text(findings, disk, disk) + _summary(disk, outcome, failed)
+        text = findings_text(findings, disk, disk) + _summary(disk, outcome, failed)
     elif form == "github":
         text = "".join(f"{printers.as_annotation(it)}\n" for it in findings)
         text += _summary(disk, outcome, failed)
@@ -121,5 +122,5 @@ def _summary(disk: Disk, outcome: ProjectReport, failed: bool) -> str:
     if (more := len(outcome.reports) - _MOST_SUMMARIES) > 0:
         lines.append(f"... and {more} more specs")
     word = click.style("Failed" if failed else "Passed", fg="red" if failed else "green", bold=True)
-    tally = f": {output.tally(outcome.findings)}" if outcome.findings else ""
-    return "".join(f"{printers.printable(line)}\n" for line in lines) + f"{word}{tally}.\n"
+    counts = f": {tally(outcome.findings)}" if outcome.findings else ""
+    return "".join(f"{printers.printable(line)}\n" for line in lines) + f"{word}{counts}.\n"

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import click
 
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
 from jevc.compiler.project import ProjectReport, compile_project
+from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
 from jevc.findings.printers import printable
 from jevc.findings.wording import counted
+from jevc.reports.text import findings_text, tally
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
 
@@ -62,7 +63,7 @@ def command(
     scopes = scopes_of(disk, paths)
     outcome = compile_project(disk, scopes, cached=not no_cache, progress=output.progress)
     failed = has_errors(outcome.findings)
-    text = output.as_text(outcome.findings, disk, disk)
+    text = findings_text(outcome.findings, disk, disk)
     text += "".join(f"{printable(line)}\n" for line in _summary(disk, outcome, hook))
     output.finish(disk, text, is_repeatable=not (no_cache or failed or outcome.written))
     if failed or (hook and outcome.written):
@@ -77,7 +78,7 @@ def _summary(disk: Disk, outcome: ProjectReport, in_hook: bool) -> Iterator[str]
             yield f"{shown(disk, report.path)}: {'; '.join(report.summary)}"
             yield from (f"  {caveat}" for caveat in report.caveats)
     if has_errors(outcome.findings):
-        yield f"Failed: {output.tally(outcome.findings)}. A spec with an error is not compiled."
+        yield f"Failed: {tally(outcome.findings)}. A spec with an error is not compiled."
     elif not outcome.written:
         yield f"Up to date: {counted(len(outcome.reports), 'spec')}."
     if in_hook and outcome.written:

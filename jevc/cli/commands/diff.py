@@ -6,10 +6,9 @@ from functools import partial
 import click
 
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
 from jevc.diff import printers as diff_printers
 from jevc.diff.specs import diff_project
-from jevc.errors import JevcError
+from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.sources.discovery import find_specs, in_root, no_spec, shown
 from jevc.sources.git_revision import open_revision
 

@@ -10,13 +10,13 @@ import click
 from jevc.calibration import report
 from jevc.cases.gate import check_replay
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
 from jevc.compiler.severity import adjusted
-from jevc.errors import JevcError
+from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.eval.calls import JOBS
 from jevc.eval.recorder import RecordingOptions, record
 from jevc.findings import printers
 from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.reports.text import tally
 from jevc.sources.discovery import shown
 from jevc.spec.loader import load_spec
 
@@ -83,7 +83,7 @@ def command(
             click.echo(printers.printable(report.as_text(each)) + "\n")
         if findings:
             word = "Failed" if has_errors(findings) else "Passed"
-            click.echo(f"{word}: {output.tally(findings)}.")
+            click.echo(f"{word}: {tally(findings)}.")
     if html:
         from jevc.calibration.html import as_html
         from jevc.reports.case_xml import write_report

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
-from jevc.errors import JevcError, StateError
+from jevc.errors import FOUND_A_FAULT, JevcError, StateError
 from jevc.files.naming import SUFFIX
 from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.printers import printable
@@ -98,10 +97,11 @@ def _parsed(text: str) -> Any:
 
 
 def _explain(root: str | None, name: str, paths: Sequence[str]) -> None:
-    from jevc.explain.checks import every_check, explain_check
+    from jevc.compiler.known_checks import all_checks
+    from jevc.explain.checks import explain_check
     from jevc.explain.entries import explain_entries, names
 
-    if check := every_check().get(name):
+    if check := all_checks().get(name):
         # One plain word, such as `generation`, may well be an entry's id too.
         disk = options.open_project(root, paths)
         scopes = discovery.scopes_of(disk, paths) if paths or "-" not in name else []
@@ -118,7 +118,7 @@ def _explain(root: str | None, name: str, paths: Sequence[str]) -> None:
         return _finish(disk, texts, broken)
     if is_file:
         raise JevcError(f"no spec reads {name} as a prompt or a schema; list it under `prompts`")
-    match = nearest(name, [*(id for view in views for id in names(view.spec)), *every_check()])
+    match = nearest(name, [*(id for view in views for id in names(view.spec)), *all_checks()])
     hint = f"did you mean `{match}`?" if match else "see `jevc explain --help`"
     raise JevcError(printable(f"`{name}` is no pattern, decision, rule, finding or file; {hint}"))
 

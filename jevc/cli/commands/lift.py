@@ -9,8 +9,7 @@ import click
 
 from jevc.cases.loader import Case, load_cases
 from jevc.cli import options, output
-from jevc.cli.main import FOUND_A_FAULT
-from jevc.errors import JevcError
+from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.files.source import Overlay
 from jevc.findings.model import InvalidInput, has_errors
 from jevc.findings.printers import printable
@@ -20,6 +19,7 @@ from jevc.lift.applying import Pending, accepted, applied
 from jevc.lift.request import has_work, lift_request, owed, refuse_outdated
 from jevc.lift.response import parse_response, response_text
 from jevc.limits import DATA_FILE_BYTES, FILE_BYTES
+from jevc.reports.text import findings_text, tally
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
 from jevc.sources.writing import exclusive, write_files
@@ -155,7 +155,7 @@ def _converse(disk: Disk, path: str, agent_command: str) -> None:
         except InvalidInput as error:
             if round == agent.ROUNDS:
                 _refuse(disk, error, text, agent.RESPONSE_NAME, keep=True)
-            click.echo(f"Refused: {output.tally(error.findings)}.", err=True)
+            click.echo(f"Refused: {tally(error.findings)}.", err=True)
             feedback = agent.feedback(text, error)
             continue
         if not owed(spec):
@@ -175,8 +175,8 @@ def _cases(disk: Disk, spec: Spec) -> Sequence[Case]:
 def _refuse(disk: Disk, error: InvalidInput, text: str, name: str, keep: bool = False) -> None:
     own = [it for it in error.findings if it.location.file == name]
     output.print_text((it for it in error.findings if it.location.file != name), disk)
-    click.echo(output.as_text(own, Overlay({name: text.encode()}), None), nl=False)
-    click.echo(f"Failed: {output.tally(error.findings)}. Nothing of this response was written.")
+    click.echo(findings_text(own, Overlay({name: text.encode()}), None), nl=False)
+    click.echo(f"Failed: {tally(error.findings)}. Nothing of this response was written.")
     if keep:  # it took the agent time and money
         with tempfile.NamedTemporaryFile(prefix="jevc-", suffix=".json", delete=False) as file:
             file.write(text.encode())

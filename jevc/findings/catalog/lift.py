@@ -1,8 +1,12 @@
 """Findings about a lift response."""
 
-from jevc.findings.model import Check
+from jevc.findings.model import Topic
 
-BROKEN_RESPONSE = Check(
+TOPIC = Topic("Lift")
+
+BROKEN_RESPONSE = TOPIC.add(
     "broken-response", "A lift response is outdated, or names what is not there."
 )
-UNEDITABLE_FILE = Check("uneditable-file", "`lift` cannot edit a file without changing more of it.")
+UNEDITABLE_FILE = TOPIC.add(
+    "uneditable-file", "`lift` cannot edit a file without changing more of it."
+)
