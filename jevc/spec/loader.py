@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from jevc.files.document import Key, typed
+from jevc.files.document import Document, Key, typed
 from jevc.files.naming import CASES_SUFFIX, beside, lock_path, spec_name
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Source, relative, resolve
@@ -31,12 +31,13 @@ if TYPE_CHECKING:
     from jevc.schema.mapper import Mapped
 
 
-def load_spec(source: Source, path: str) -> Spec:
+def load_spec(source: Source, path: str, document: Document | None = None) -> Spec:
     """Raises InvalidInput, with every finding, when there is no valid Program.
 
     A quote that no longer resolves leaves the Program usable, so that `lift` can repair it.
+    A `document` stands in for the file at `path`, which then need not exist.
     """
-    collector = Collector(parse_yaml(read_text(source, path), path))
+    collector = Collector(document or parse_yaml(read_text(source, path), path))
     shape, broken = _shape(collector)
     _check_declarations(shape, collector)
     check_cut_wording(collector)
