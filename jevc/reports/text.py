@@ -1,12 +1,15 @@
 """Findings as text, each with its source line."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+
+import click
 
 from jevc.files.source import Source
 from jevc.files.text import read_text
 from jevc.findings import printers
-from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.wording import counted
 from jevc.limits import DATA_FILE_BYTES
 from jevc.sources.discovery import shown
@@ -31,7 +34,20 @@ def findings_text(findings: Iterable[Finding], source: Source | None, disk: Disk
     return "".join(f"{block}\n\n" for block in blocks)
 
 
-def tally(findings: Sequence[Finding]) -> str:
+def tally(findings: Iterable[Finding]) -> str:
     """Such as "2 errors, 1 warning"; empty when there is nothing."""
-    severities = [finding.severity for finding in findings]
-    return ", ".join(counted(severities.count(it), it) for it in sorted(set(severities)))
+    counts = Counter(finding.severity for finding in set(findings))
+    return ", ".join(counted(count, severity) for severity, count in sorted(counts.items()))
+
+
+def fails(findings: Sequence[Finding], strict: bool = False) -> bool:
+    return bool(findings) if strict else has_errors(findings)
+
+
+def closing_line(findings: Sequence[Finding], strict: bool = False) -> str:
+    """Such as "Failed: 2 errors, 1 warning." or "Passed."."""
+    if fails(findings, strict):
+        word = click.style("Failed", fg="red", bold=True)
+    else:
+        word = click.style("Passed", fg="green", bold=True)
+    return f"{word}: {tally(findings)}." if findings else f"{word}."

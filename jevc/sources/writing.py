@@ -50,6 +50,13 @@ def write_files(disk: Disk, contents: Mapping[str, bytes | None]) -> None:
                 os.rmdir(os.path.join(disk.root, folder))
 
 
+def write_report(path: str, text: str) -> None:
+    """To a path from the command line, which may lie anywhere."""
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    with open(path, "wb") as file:
+        file.write(text.encode(errors="replace"))
+
+
 def _stage(temporary: str, data: bytes, like: str) -> None:
     os.makedirs(os.path.dirname(temporary), exist_ok=True)
     with contextlib.suppress(FileNotFoundError):
