@@ -8,7 +8,7 @@ from jevc.matching.fields import kind_of
 from jevc.program.logic import COMPARE
 from jevc.program.model import PATTERN_LISTS, Pattern
 
-Problem = tuple[str, str, str]  # the key, a message, help
+Mistake = tuple[str, str, str]  # the key, a message, help
 
 _FLAG_KEYS = ("flags", "all_flags", "without_flags")
 _GLOB_KEYS = ("tool", "cwd", "args", "except_args", "writes", "reads")
@@ -16,24 +16,24 @@ _FIELD_PATH = re.compile(r"(?:[^.\[\]\s][^.\[\]]*|\[\d+\])(?:\.[^.\[\]]+|\[\d+\]
 _MOST_REPEATS = 100_000
 
 
-def problems(pattern: Pattern) -> Iterator[Problem]:
+def mistakes(pattern: Pattern) -> Iterator[Mistake]:
     for command in pattern.command:
-        yield from _command_problems(command)
+        yield from _command_mistakes(command)
     for key in _FLAG_KEYS:
         for flag in getattr(pattern, key):
-            yield from _flag_problems(key, flag)
+            yield from _flag_mistakes(key, flag)
     yield from _contradictions(pattern)
     for key in _GLOB_KEYS:
-        yield from _glob_problems(key, getattr(pattern, key))
+        yield from _glob_mistakes(key, getattr(pattern, key))
     if pattern.regex is not None:
-        yield from _regex_problems(pattern.regex)
-    yield from _field_problems(pattern)
+        yield from _regex_mistakes(pattern.regex)
+    yield from _field_mistakes(pattern)
     tests = (pattern.regex, pattern.field, *(getattr(pattern, k) or None for k in PATTERN_LISTS))
     if all(test is None for test in tests) and not pattern.comparisons:
         yield "", "the pattern tests nothing", "add a key such as `command`, `writes` or `field`"
 
 
-def _command_problems(command: str) -> Iterator[Problem]:
+def _command_mistakes(command: str) -> Iterator[Mistake]:
     words = command.split()
     if not words:
         yield "command", "a command is empty", "name a program, such as `git push`"
@@ -64,7 +64,7 @@ def _command_problems(command: str) -> Iterator[Problem]:
         )
 
 
-def _flag_problems(key: str, flag: str) -> Iterator[Problem]:
+def _flag_mistakes(key: str, flag: str) -> Iterator[Mistake]:
     if not flag.startswith("-"):
         dashed = f"-{flag}" if len(flag) == 1 else f"--{flag}"
         yield key, f"the flag `{flag}` has no dash", f"write `{dashed}`, or move it to `args`"
@@ -78,7 +78,7 @@ def _flag_problems(key: str, flag: str) -> Iterator[Problem]:
         )
 
 
-def _contradictions(pattern: Pattern) -> Iterator[Problem]:
+def _contradictions(pattern: Pattern) -> Iterator[Mistake]:
     banned = set(pattern.without_flags)
     needed = [flag for flag in pattern.all_flags if flag in banned]
     if pattern.flags and banned.issuperset(pattern.flags):
@@ -91,7 +91,7 @@ def _contradictions(pattern: Pattern) -> Iterator[Problem]:
         )
 
 
-def _glob_problems(key: str, texts: tuple[str, ...]) -> Iterator[Problem]:
+def _glob_mistakes(key: str, texts: tuple[str, ...]) -> Iterator[Mistake]:
     if texts and all(text.startswith("!") for text in texts):
         yield key, f"`{key}` has only negated globs, so it matches nothing", 'put `"**"` first'
     elif texts and texts[0].startswith("!"):
@@ -123,7 +123,7 @@ def _glob_problems(key: str, texts: tuple[str, ...]) -> Iterator[Problem]:
             yield key, f"`{glob}` is too large: {error}", "use `*` in place of the braces"
 
 
-def _regex_problems(expression: str) -> Iterator[Problem]:
+def _regex_mistakes(expression: str) -> Iterator[Mistake]:
     import regex
 
     # Counted repeats are unrolled when compiling, where no timeout applies.
@@ -147,7 +147,7 @@ def _regex_problems(expression: str) -> Iterator[Problem]:
             yield "regex", f"the regex is invalid: {error}", "escape literal characters with `\\`"
 
 
-def _field_problems(pattern: Pattern) -> Iterator[Problem]:
+def _field_mistakes(pattern: Pattern) -> Iterator[Mistake]:
     if pattern.field is None:
         for op, _ in pattern.comparisons[:1]:
             yield op, f"`{op}` has no `field` to test", "add `field` with a path into the state"
@@ -177,3 +177,6 @@ def _field_problems(pattern: Pattern) -> Iterator[Problem]:
                     f"no number is both `{low}: {bounds[low]}` and `{high}: {bounds[high]}`",
                     "all tests must hold; for either of two ranges, write two patterns",
                 )
+
+
+problems = mistakes

@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
 
 from jevc.files.document import typed
 from jevc.program.model import DEFAULT_VERDICTS
@@ -177,3 +179,26 @@ class SpecShape(Shape):
 
 
 SECTIONS = ("patterns", "decisions", "rules")
+
+
+class _TidySchema(GenerateJsonSchema):
+    """Without titles, and without null where a key is merely optional."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        if schema.get("default") in (None, [], {}):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+
+def json_schema(model: type[BaseModel]) -> dict[str, Any]:
+    """The JSON Schema of one of our formats, for editors and for the lift request."""
+    schema = model.model_json_schema(schema_generator=_TidySchema)
+    for definition in (schema, *schema["$defs"].values()):
+        del definition["title"]
+    return {"$schema": _TidySchema.schema_dialect} | schema

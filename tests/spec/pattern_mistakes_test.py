@@ -1,7 +1,7 @@
 import pytest
 
 from jevc.program.model import Pattern
-from jevc.spec.pattern_mistakes import problems
+from jevc.spec.pattern_mistakes import mistakes
 
 
 def on_field(*comparisons, field="a"):
@@ -44,7 +44,7 @@ def on_field(*comparisons, field="a"):
     ],
 )
 def test_a_broken_pattern_has_one_problem(keys, key, said):
-    [(found, message, help)] = problems(Pattern("p", **keys))
+    [(found, message, help)] = mistakes(Pattern("p", **keys))
     assert found == key
     assert said in f"{message} {help}"
 
@@ -59,4 +59,4 @@ def test_a_broken_pattern_has_one_problem(keys, key, said):
     ],
 )
 def test_a_sound_pattern_has_none(keys):
-    assert list(problems(Pattern("p", **keys))) == []
+    assert list(mistakes(Pattern("p", **keys))) == []
