@@ -9,10 +9,9 @@ from jevc.client import official_sdk
 from jevc.client.endpoint import endpoint
 from jevc.client.transport import AsyncConnection, Connection
 from jevc.errors import AnswerError
+from jevc.wire.models import same_model
 from jevc.wire.request import Questions, batches, check_questions, plain_state, request_body
 from jevc.wire.response import Reply, Response, read_reply
-
-__all__ = ["Reply", "aask", "aconnect", "ask", "connect"]
 
 # How long one request may take, retries included.
 CALL_SECONDS = 45.0  # somebody is waiting, and a hook that its host kills blocks nothing
@@ -34,59 +33,84 @@ async def aconnect(seconds: float | None = None) -> AsyncIterator[AsyncConnectio
         yield connection
 
 
+class OtherModel(AnswerError):
+    """The server answered with another model than the one that was asked."""
+
+
+def check_model(pinned: str, reply: Reply, state: object) -> None:
+    """A threshold holds for the model that it was measured on, and for no other."""
+    if same_model(pinned, reply.model):
+        return
+    served = "another model" if reply.model in repr(state) else f"`{reply.model}`"
+    raise OtherModel(
+        f"{served} answered, but the program pins `{pinned}`; check "
+        "TYPESAFE_BASE_URL, or change `model` in the spec and run `jevc eval`"
+    )
+
+
 def ask(model: str, state: object, questions: Questions, client: Any = None) -> Reply:
-    """A sound answer to every question. The caller compares `Reply.model` with its own.
+    """A sound answer to every question. The caller passes the reply to `check_model`.
 
     `client` comes from `connect`, or from the official SDK.
     """
-    call = _Exchange(model, state, questions)
+    return _joined(list(replies(model, state, questions, client)))
+
+
+def replies(model: str, state: object, questions: Questions, client: Any = None) -> Iterator[Reply]:
+    """As `ask`, with the reply to each part of a split request as soon as it comes."""
+    parts = _Parts(model, state, questions)
     with connect(CALL_SECONDS) if client is None else contextlib.nullcontext(client) as sender:
-        while call.pending:
+        while parts.pending:
             if isinstance(sender, Connection):
-                call.take(sender.post(call.body()))
+                response = sender.post(parts.body())
             else:
-                call.take(official_sdk.post(sender, model, call.state, call.pending[0]))
-    return call.reply()
+                response = official_sdk.post(sender, model, parts.state, parts.pending[0])
+            yield from parts.take(response)
 
 
 async def aask(model: str, state: object, questions: Questions, client: Any = None) -> Reply:
     """As `ask`. `client` comes from `aconnect`, or from the official SDK."""
-    call = _Exchange(model, state, questions)
+    parts = _Parts(model, state, questions)
+    received: list[Reply] = []
     opened = aconnect(CALL_SECONDS) if client is None else contextlib.nullcontext(client)
     async with opened as sender:
-        while call.pending:
+        while parts.pending:
             if isinstance(sender, AsyncConnection):
-                call.take(await sender.post(call.body()))
+                response = await sender.post(parts.body())
             else:
-                call.take(await official_sdk.apost(sender, model, call.state, call.pending[0]))
-    return call.reply()
+                response = await official_sdk.apost(sender, model, parts.state, parts.pending[0])
+            received += parts.take(response)
+    return _joined(received)
 
 
-class _Exchange:
-    """The requests still to send for one state, and the replies so far."""
+class _Parts:
+    """The requests still to send for one state."""
 
     def __init__(self, model: str, state: object, questions: Questions) -> None:
         check_questions(questions)
         self.model = model
         self.state = plain_state(state)
         self.pending = deque(batches(self.state, questions))
-        self._replies: list[Reply] = []
 
     def body(self) -> bytes:
         return request_body(self.model, self.state, self.pending[0])
 
-    def take(self, response: Response) -> None:
-        batch = self.pending.popleft()
-        if response.is_over_budget and len(batch) > 1:  # our count of tokens is only an estimate
-            items, half = list(batch.items()), len(batch) // 2
+    def take(self, response: Response) -> list[Reply]:
+        """The reply to the first part, or nothing if that part has to be sent again in halves."""
+        part = self.pending.popleft()
+        if response.is_over_budget and len(part) > 1:  # our count of tokens is only an estimate
+            items = list(part.items())
+            half = len(items) // 2
             self.pending.extendleft([dict(items[half:]), dict(items[:half])])
-        else:
-            self._replies.append(read_reply(response, self.model, batch))
+            return []
+        return [read_reply(response, self.model, part)]
 
-    def reply(self) -> Reply:
-        served, *others = {reply.model for reply in self._replies}
-        if others:
-            raise AnswerError("different models answered the parts of one call; pin one model")
-        answers = {id: answer for reply in self._replies for id, answer in reply.answers.items()}
-        counts = [reply.input_tokens for reply in self._replies]
-        return Reply(answers, served, None if None in counts else sum(filter(None, counts)))
+
+def _joined(parts: list[Reply]) -> Reply:
+    if len({part.model for part in parts}) > 1:
+        raise AnswerError("different models answered the parts of one call; pin one model")
+    answers: dict[str, dict[str, Any]] = {}
+    for part in parts:
+        answers |= part.answers
+    counts = [part.input_tokens for part in parts]
+    return Reply(answers, parts[0].model, None if None in counts else sum(filter(None, counts)))
