@@ -1,6 +1,7 @@
 """Users' text and data as source code. Python and TypeScript read these the same way."""
 
 import json
+import os
 import re
 import string
 import textwrap
@@ -33,9 +34,16 @@ class _Template(string.Template):
     delimiter = "%"  # TypeScript has a use for `$`
 
 
-def fill(template: str, **parts: str) -> str:
+def template(name: str) -> str:
+    """The text of `templates/NAME.tmpl`. That ending keeps linters and formatters off it."""
+    path = os.path.join(os.path.dirname(__file__), "templates", f"{name}.tmpl")
+    with open(path, encoding="utf-8") as file:
+        return file.read()
+
+
+def fill(text: str, **parts: str) -> str:
     """Puts each part in place of its `%name`. The parts themselves are never searched."""
-    return _Template(template).substitute(parts)
+    return _Template(text).substitute(parts)
 
 
 def quoted(text: str) -> str:
@@ -48,16 +56,14 @@ def literal(value: Any, language: Language, depth: int = 0, taken: int = 40) -> 
         return language.constants[value]
     if isinstance(value, str):
         return quoted(value)
+    margin = len(language.indent) * (depth + 1)
     if isinstance(value, Mapping):
-        keys = [f"{key(name, language)}: " for name in value]
-        margin = len(language.indent) * (depth + 1)
-        items = [
-            start + literal(item, language, depth + 1, margin + len(start))
-            for start, item in zip(keys, value.values(), strict=True)
-        ]
+        items = []
+        for name, item in value.items():
+            start = f"{key(name, language)}: "
+            items.append(start + literal(item, language, depth + 1, margin + len(start)))
         return bracketed("{", items, "}", language, depth, taken)
     if isinstance(value, list | tuple):
-        margin = len(language.indent) * (depth + 1)
         items = [literal(item, language, depth + 1, margin) for item in value]
         return bracketed("[", items, "]", language, depth, taken)
     return repr(value)
@@ -84,9 +90,8 @@ def bracketed(
     if not items or (taken + len(line) < WIDTH and "\n" not in line):
         return line
     margin = language.indent * depth
-    return "".join(
-        [start, *(f"\n{margin}{language.indent}{i}," for i in items), f"\n{margin}{end}"]
-    )
+    lines = [f"{margin}{language.indent}{item}," for item in items]
+    return "\n".join([start, *lines, margin + end])
 
 
 def comment(text: str, language: Language, depth: int = 0) -> list[str]:

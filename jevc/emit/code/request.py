@@ -13,6 +13,10 @@ def refusals(job: Job) -> Iterator[Refusal]:
         yield Refusal(None, reason, "remove `json`; decisions.json holds the patterns and rules")
 
 
+def caveats(job: Job) -> list[str]:
+    return []
+
+
 def render(job: Job) -> str:
     # No placeholder for the state: the API would answer about it, where it now refuses.
     body = {"model": job.program.model, "questions": _questions(job)}

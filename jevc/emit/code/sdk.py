@@ -22,8 +22,9 @@ def caveats(job: Job) -> Iterator[str]:
 
 def sent_order(options: Collection[str]) -> list[str]:
     """As a JavaScript object has its keys. The SDK copies each request into plain objects."""
-    numbers = [it for it in options if re.fullmatch(r"0|[1-9][0-9]{0,8}", it)]
-    return [*sorted(numbers, key=int), *(it for it in options if it not in numbers)]
+    numbers = [option for option in options if re.fullmatch(r"0|[1-9][0-9]{0,8}", option)]
+    others = [option for option in options if option not in numbers]
+    return sorted(numbers, key=int) + others
 
 
 def render(job: Job) -> str:
@@ -34,19 +35,5 @@ _CLIENT = typescript.Client(
     noul="noul",
     imports="""\
 import { TypeSafeClient, type Questions, type RequestOptions } from "@typesafe-ai/sdk";""",
-    code="""\
-export interface Options {
-  /** By default, one that reads TYPESAFE_API_KEY and TYPESAFE_BASE_URL. */
-  client?: TypeSafeClient;
-  request?: RequestOptions;
-}
-
-async function ask(state: State, questions: Questions, options: Options): Promise<Reply> {
-  const client = options.client ?? new TypeSafeClient();
-  const reply = await client.systemOne(
-    { model: MODEL, state: state as string, questions },
-    options.request,
-  );
-  return { model: at(reply, "model"), answers: at(reply, "answers") };
-}""",
+    template="sdk.ts",
 )

@@ -3,8 +3,15 @@
 import re
 from typing import NamedTuple
 
-from jevc.emit.code import typescript_parts as parts
-from jevc.emit.code.literals import TYPESCRIPT, fill, header, lines_literal, literal, quoted
+from jevc.emit.code.literals import (
+    TYPESCRIPT,
+    fill,
+    header,
+    lines_literal,
+    literal,
+    quoted,
+    template,
+)
 from jevc.emit.code.rules import rule_list, tables
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
@@ -16,46 +23,47 @@ from jevc.wire.questions import backtick_paths, path_steps
 # Prettier can be kept off a statement, but not off a file.
 _STATEMENT = re.compile(r"^(?=(?:import|export|const|type|interface|function|async) )", re.M)
 _ROUTE = r"((.+/)?typesafe(-ai)?/)?"
+_WITH_RULES = {"seen": "seen", "verdict_type": "Verdict", "verdict": "verdict"}
+_WITHOUT_RULES = {"seen": "_seen", "verdict_type": "null", "verdict": "null"}
+_READ_RESIDUAL = """\
+const { readFile } = await import("node:fs/promises");
+  const text = await readFile(new URL("./%name", import.meta.url), "utf8");
+  return text.replace(/^\\ufeff/, "").replace(/\\r\\n?/g, "\\n");"""
 
 
 class Client(NamedTuple):
     noul: str  # its name for that type of question
     imports: str  # also of the type `Questions`
-    code: str  # `Options` and `ask`
+    template: str  # has `Options` and `ask`
 
 
 def render(job: Job, client: Client) -> str:
     program = job.program
-    reads_residual = job.has_residual and job.standalone_residual is None
-    directives = ["/* eslint-disable */", *([parts.NODE_TYPES] if reads_residual else [])]
-    standalone = (job.standalone_residual or "") if job.has_residual else ""
-    questions = {
-        id: decision.question | {"type": client.noul if decision.kind == "noul" else decision.kind}
-        for id, decision in program.decisions.items()
-    }
+    directives = ["/* eslint-disable */"]
+    if not job.has_residual:
+        residual = 'return "";'
+    elif job.standalone_residual is not None:
+        residual = f"return {lines_literal(job.standalone_residual, TYPESCRIPT)};"
+    else:
+        residual = fill(_READ_RESIDUAL, name=RESIDUAL)
+        directives.append('/// <reference types="node" />')
     reasons = {id: rule.explanation for id, rule in program.rules.items()}
-    has_decoder = program.decoder is not None
     text = fill(
-        parts.MODULE,
+        template("module.ts").rstrip(),
         header=header(job, TYPESCRIPT, directives),
         imports=client.imports,
-        client=client.code,
-        questions=literal(questions, TYPESCRIPT),
+        client=template(client.template).rstrip(),
+        questions=literal(_questions(program, client), TYPESCRIPT),
         option_order=literal(_option_order(program), TYPESCRIPT),
         named=literal(_named_paths(program), TYPESCRIPT),
         served=quoted(served_models(program.model)),
         rounding=repr(ROUNDING),
         default_floor=repr(DEFAULT_CONFIDENCE_FLOOR),
         reasons=literal(reasons, TYPESCRIPT),
-        seen="seen" if program.rules else "_seen",
         rules=rule_list(program, TYPESCRIPT),
-        verdict_type="Verdict" if program.rules else "null",
-        verdict="verdict" if program.rules else "null",
-        value="decode(DECODER, asked) ?? null" if has_decoder else "null",
-        decoder=_decoder(program) if has_decoder else "",
-        residual=fill(parts.READ_RESIDUAL, name=RESIDUAL)
-        if reads_residual
-        else f"return {lines_literal(standalone, TYPESCRIPT)};",
+        residual=residual,
+        **(_WITH_RULES if program.rules else _WITHOUT_RULES),
+        **_decoding(program),
         **tables(program, TYPESCRIPT),
     )
     return _STATEMENT.sub("// prettier-ignore\n", text)
@@ -81,23 +89,38 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
+def _questions(program: Program, client: Client) -> dict[str, object]:
+    questions: dict[str, object] = {}
+    for id, decision in program.decisions.items():
+        kind = client.noul if decision.kind == "noul" else decision.kind
+        questions[id] = decision.question | {"type": kind}
+    return questions
+
+
 def _option_order(program: Program) -> dict[str, list[str]]:
-    choices = (decision for decision in program.decisions.values() if decision.kind == "choice")
-    return {d.id: list(d.criteria) for d in choices if any(map(str.isdigit, d.criteria))}
+    return {
+        id: list(decision.criteria)
+        for id, decision in program.decisions.items()
+        if decision.kind == "choice" and any(map(str.isdigit, decision.criteria))
+    }
 
 
 def _named_paths(program: Program) -> list[object]:
-    return [
-        (id, list(map(path_steps, paths)), decision.mapped)
-        for id, decision in program.decisions.items()
-        if (paths := backtick_paths(decision.question))
-    ]
+    named: list[object] = []
+    for id, decision in program.decisions.items():
+        paths = [path_steps(path) for path in backtick_paths(decision.question)]
+        if paths:
+            named.append((id, paths, decision.mapped))
+    return named
 
 
-def _decoder(program: Program) -> str:
+def _decoding(program: Program) -> dict[str, str]:
+    if program.decoder is None:
+        return {"value": "null", "decoder": ""}
     offsets = {id: decision.offset for id, decision in program.decisions.items() if decision.offset}
-    return fill(
-        parts.DECODER,
+    decoder = fill(
+        template("decoder.ts"),
         plan=literal(program.decoder, TYPESCRIPT),
         offsets=literal(offsets, TYPESCRIPT),
     )
+    return {"value": "decode(DECODER, asked) ?? null", "decoder": f"\n{decoder}"}
