@@ -10,6 +10,22 @@ from typing import NamedTuple
 NameTest = Callable[[str, str], bool]  # one name of a glob, one name of a path
 
 _ANCHOR = re.compile(r"/|~(?=/|$)|\.\.(?:/\.\.)*(?=/|$)|")
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "ascii": "\0-\x7f",
+    "blank": " \t",
+    "cntrl": "\0-\x1f\x7f",
+    "digit": "0-9",
+    "graph": '"-~!',
+    "lower": "a-z",
+    "print": " -~",
+    "punct": ":-@!-/[-`{-~",
+    "space": " \t-\r",
+    "upper": "A-Z",
+    "word": "a-zA-Z0-9_",
+    "xdigit": "a-fA-F0-9",
+}
 
 
 class Route(NamedTuple):
@@ -47,16 +63,17 @@ def route(path: str) -> Route:
     anchor = found[0] if found else ""
     if anchor == "~" and not path.startswith("~"):  # `./~` is an ordinary name
         anchor = ""
-    return Route(anchor, tuple(n for n in normal[len(anchor) :].split("/") if n not in ("", ".")))
+    names = normal.removeprefix(anchor).split("/")
+    return Route(anchor, tuple(name for name in names if name not in ("", ".")))
 
 
 @lru_cache(maxsize=1024)
 def parse(globs: tuple[str, ...]) -> tuple[Glob, ...]:
-    return tuple(
-        Glob(route(alternative), glob.startswith("!"))
-        for glob in globs
-        for alternative in expand_braces(glob.removeprefix("!"))
-    )
+    parsed = []
+    for glob in globs:
+        for alternative in expand_braces(glob.removeprefix("!")):
+            parsed.append(Glob(route(alternative), glob.startswith("!")))
+    return tuple(parsed)
 
 
 def expand_braces(text: str) -> list[str]:
@@ -77,11 +94,23 @@ def name_matches(glob: str, name: str) -> bool:
         return True
     if is_literal(glob):
         return False
-    if name and "[" not in glob and "\\" not in glob:  # spares a hook the import of wcmatch
-        return fnmatchcase(name, glob)
-    from wcmatch import fnmatch
+    return bool(name) and fnmatchcase(name, _for_fnmatch(glob))
 
-    return fnmatch.fnmatch(name, glob, flags=fnmatch.DOTMATCH | fnmatch.FORCEUNIX)
+
+@lru_cache(maxsize=1024)
+def _for_fnmatch(glob: str) -> str:
+    """fnmatch knows neither backslashes, `[^a]` nor `[[:digit:]]`."""
+
+    def respelled(part: re.Match[str]) -> str:
+        escaped, negation, members = part.groups()
+        if escaped:
+            return f"[{escaped}]" if escaped in "*?[" else escaped
+        for name, characters in _CLASSES.items():
+            members = members.replace(f"[:{name}:]", characters)
+        members = re.sub(r"\\(.)", r"\1", members)
+        return f"[!{members}]" if negation else f"[{members}]"
+
+    return re.sub(r"\\(.)|\[([!^]?+)(\]?+(?:\[:\w+:\]|\\.|[^\]])*+)\]", respelled, glob)
 
 
 def is_literal(name: str) -> bool:

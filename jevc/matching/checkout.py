@@ -32,10 +32,11 @@ def branch(path: str) -> str | None:
 def _checkout(path: str) -> tuple[str, str] | None:
     """The top of the checkout that holds `path`, and its git folder."""
     top = os.path.realpath(path)
-    while not os.path.exists(marker := os.path.join(top, ".git")):
-        if top == (parent := os.path.dirname(top)):
+    while not os.path.exists(os.path.join(top, ".git")):
+        if top == os.path.dirname(top):
             return None
-        top = parent
+        top = os.path.dirname(top)
+    marker = os.path.join(top, ".git")
     if os.path.isfile(marker):
         return top, os.path.join(top, _first_line(marker).removeprefix("gitdir: "))
     return top, marker

@@ -56,6 +56,7 @@ def _compare(op: str, value: Any, wanted: Any) -> Truth:
     kind = kind_of(value)
     if op in COMPARE:
         return COMPARE[op](value, wanted) if kind == kind_of(wanted) == "number" else None
-    alike = [each for each in ([wanted] if op == "is" else wanted) if kind_of(each) == kind]
+    options = [wanted] if op == "is" else wanted
+    alike = [option for option in options if kind_of(option) == kind]
     found = value in alike if kind and alike else None
     return negate(found) if op == "not_in" else found

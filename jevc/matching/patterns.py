@@ -13,8 +13,6 @@ from jevc.shell.effects import Effect, git_folder
 from jevc.shell.model import COMPUTED, Command, is_plain, joined
 from jevc.shell.options import Arguments, holds_flag
 
-__all__ = ["match", "match_all", "match_each"]
-
 Actions = Callable[[], list[Action | None]]  # called only if a pattern needs the line parsed
 
 
@@ -29,11 +27,13 @@ def match(pattern: Pattern, state: object, root: str | None = None) -> Truth:
 
 def match_each(pattern: Pattern, state: object, root: str | None) -> list[tuple[str, Truth]]:
     """Each simple command as written, with the pattern's truth for it alone."""
-
-    def alone(action: Action) -> Truth:
-        return _match(pattern, state, lambda: [action], root)
-
-    return [(it.command.texts[0], alone(it)) for it in _lazy_actions(state)() if it and it.command]
+    truths = []
+    for action in _lazy_actions(state)():
+        if action and action.command:
+            alone: list[Action | None] = [action]
+            truth = _match(pattern, state, alone.copy, root)
+            truths.append((action.command.texts[0], truth))
+    return truths
 
 
 def _lazy_actions(state: object) -> Actions:
@@ -107,7 +107,7 @@ def _command_holds(
             return named
         starts, used = _starts_with(words[1:], arguments)
         # In `git -C app commit`, the `-C` is not commit's.
-        leading = [each for each in arguments.leading if not used or each.flag.startswith("--")]
+        leading = [own for own in arguments.leading if not used or own.flag.startswith("--")]
         options = leading + arguments.options
         if (
             starts is False

@@ -1,7 +1,5 @@
 """Arguments to flags and operands, with what is known of common programs."""
 
-# ruff: noqa: SIM905 (a list of words reads best as text)
-
 import re
 from typing import NamedTuple
 
@@ -71,9 +69,9 @@ _SETTINGS = {
 # Options whose value, if any, is the rest of the same argument: `sed -i.bak`, `git status -uno`.
 _ATTACHED_VALUE = {"sed": "i", "perl": "i", "git commit": "uS", "git status": "u", "xargs": "ile"}
 # Programs for which `-name` is one flag, not four.
-_LONG_SINGLE_DASH = frozenset(
+_LONG_SINGLE_DASH = (
     "find go java javac gcc g++ cc clang clang++ swift swiftc xcodebuild terraform tofu packer "
-    "openssl ffmpeg pwsh powershell".split()
+    "openssl ffmpeg pwsh powershell"
 )
 _FLAG = re.compile(r"--?[^\s=\0\1-][^\s=\0\1]*")
 _LETTERS = re.compile(r"[A-Za-z0-9]*")
@@ -133,7 +131,9 @@ def leading_options(words: tuple[str, ...], takes_value: str) -> tuple[list[Opti
     while position < len(words) and _FLAG.match(words[position]):
         found, position = _read_flag(words, position, program_name(words), takes_value.split())
         options += found
-    return options, position + (_at(words, position) == "--")
+    if _at(words, position) == "--":
+        position += 1
+    return options, position
 
 
 def holds_flag(options: list[Option], flag: str) -> bool:
@@ -147,7 +147,7 @@ def holds_flag(options: list[Option], flag: str) -> bool:
 
 def has_clusters(program: str) -> bool:
     """Whether `-rf` is two flags."""
-    return program not in _LONG_SINGLE_DASH
+    return program not in _LONG_SINGLE_DASH.split()
 
 
 def _read_flag(

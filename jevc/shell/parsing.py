@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from tree_sitter import Node
 
@@ -116,42 +117,52 @@ class _Reader:
         redirects: list[Redirect] = []
         found: list[Statement] = []
         bodies = ""
-        named_at = None
-
-        def substitute(position: int) -> int:
-            if text[position] == "`":
-                return self.backticks(text, position, found, depth)
-            if position not in self.tree.nested:
-                raise Unparsed
-            found.append(self.statement(self.tree.nested[position], depth + 1))
-            return self.tree.nested[position].end_byte
-
-        position = start
-        while (position := _past_blanks(text, position)) < end:
-            word_start = position
-            if redirect := _REDIRECT.match(text, position):
-                word_start = _past_blanks(text, redirect.end())
-            word, position = read_word(text, word_start, substitute)
-            if redirect is None:
-                if named_at is None and _ASSIGNMENT.match(text, word_start, position):
-                    continue
-                if named_at is None and text[word_start:position] in _RESERVED:
-                    raise Unparsed
-                named_at = word_start if named_at is None else named_at
-                words += (arguments := expanded(word))
-                if len(arguments) > 1:
-                    self.budget.spend(sum(len(argument) + 64 for argument in arguments))
-            elif heredoc := self.tree.heredocs.get(redirect.start(2)):
-                body = heredoc.body
-                fed = self.expand_text(body, found, depth) if heredoc.expands else body
-                redirects.append(Redirect("<<", fed, redirect[1] or ""))
-                bodies += "\n" + text[heredoc.start : heredoc.end]
-            elif redirect[2] == "<<<":
-                redirects.append(Redirect("<<", unescaped(word), redirect[1] or ""))
+        named_at = start
+        substitute = partial(self.substitution, found, depth)
+        position = _past_blanks(text, start)
+        while position < end:
+            if operator := _REDIRECT.match(text, position):
+                word, word_end = read_word(text, _past_blanks(text, operator.end()), substitute)
+                redirects += self.redirects(operator, word, found, depth)
+                if heredoc := self.tree.heredocs.get(operator.start(2)):
+                    bodies += "\n" + text[heredoc.start : heredoc.end]
             else:
-                redirects += (Redirect(redirect[2], to, redirect[1] or "") for to in expanded(word))
-        written, own = text[start:end], text[named_at or start : end]
+                word, word_end = read_word(text, position, substitute)
+                if words:
+                    words += self.arguments(word)
+                elif text[position:word_end] in _RESERVED:
+                    raise Unparsed
+                elif not _ASSIGNMENT.match(text, position, word_end):
+                    named_at = position
+                    words += self.arguments(word)
+            position = _past_blanks(text, word_end)
+        written, own = text[start:end], text[named_at:end]
         return Simple(tuple(words), tuple(redirects), tuple(found), written + bodies, own + bodies)
+
+    def arguments(self, word: str) -> list[str]:
+        arguments = expanded(word)
+        if len(arguments) > 1:
+            self.budget.spend(sum(len(argument) + 64 for argument in arguments))
+        return arguments
+
+    def redirects(
+        self, operator: re.Match[str], word: str, found: list[Statement], depth: int
+    ) -> list[Redirect]:
+        descriptor = operator[1] or ""
+        if heredoc := self.tree.heredocs.get(operator.start(2)):
+            fed = self.expand_text(heredoc.body, found, depth) if heredoc.expands else heredoc.body
+            return [Redirect("<<", fed, descriptor)]
+        if operator[2] == "<<<":
+            return [Redirect("<<", unescaped(word), descriptor)]
+        return [Redirect(operator[2], target, descriptor) for target in expanded(word)]
+
+    def substitution(self, found: list[Statement], depth: int, start: int) -> int:
+        if self.text[start] == "`":
+            return self.backticks(self.text, start, found, depth)
+        if start not in self.tree.nested:
+            raise Unparsed
+        found.append(self.statement(self.tree.nested[start], depth + 1))
+        return self.tree.nested[start].end_byte
 
     def expand_text(self, text: str, found: list[Statement], depth: int) -> str:
         """Text that tree-sitter did not look into. Its substitutions are added to `found`."""
@@ -170,7 +181,8 @@ class _Reader:
         return read_string(text, 0, substitute, heredoc=True)[0]
 
     def backticks(self, text: str, start: int, found: list[Statement], depth: int) -> int:
-        if not (quoted := _BACKTICKS.match(text, start)):
+        quoted = _BACKTICKS.match(text, start)
+        if not quoted:
             raise Unparsed
         script = re.sub(r"\\([$`\\])", r"\1", quoted[1])
         found.append(Group("subshell", (parse(script, self.budget, depth + 1),)))

@@ -9,12 +9,10 @@ import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
 from itertools import pairwise
 from typing import NamedTuple
 
+import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from jevc.limits import SHELL_LINE_CHARACTERS
@@ -30,6 +28,7 @@ _NESTED = frozenset(
     {"command_substitution", "process_substitution", "arithmetic_expansion", "expansion", "array"}
 )
 
+_BASH = Language(tree_sitter_bash.language())
 _MOST_SECONDS = 2
 _MOST_PIPES = 2000
 _NODE_COST = 32  # in characters
@@ -42,7 +41,7 @@ _MASKED = re.compile(
       | (?P<text> \\. | \{[^\s'"`\\(){}<>;&|]*\} )
       | (?P<equals> (?<=\s)==(?=[\s;&|]|$) )
       | (?P<heredoc> <<-? )
-      | (?P<both_ways> <> )""",
+      | (?P<both> <> )""",
     re.VERBOSE | re.ASCII,
 )
 _UNUSUAL = re.compile(r"[^\t\n -~]")
@@ -104,7 +103,8 @@ def parse_tree(text: str, budget: Budget) -> Tree:
             break
         only_text.add(mistaken)
     unclosed = any(text.startswith("<<", start) for start in inputs - heredocs.keys())
-    if root.has_error or unclosed or any(_is_quoted(root, each) for each in heredocs.values()):
+    in_string = any(_is_quoted(root, heredoc) for heredoc in heredocs.values())
+    if root.has_error or unclosed or in_string:
         raise Unparsed
     nested = {node.start_byte: node for node in nodes if node.type in _NESTED}
     return Tree(text, root, nested, heredocs)
@@ -112,13 +112,7 @@ def parse_tree(text: str, budget: Budget) -> Tree:
 
 def _mask(found: re.Match[str]) -> str:
     size = len(found[0])
-    masks = {
-        "name": "_" * size,
-        "text": "." * size,
-        "heredoc": "<",
-        "both_ways": ">",
-        "equals": "=",
-    }
+    masks = {"name": "_" * size, "text": "." * size, "heredoc": "<", "both": ">", "equals": "="}
     return masks.get(found.lastgroup or "", found[0]).ljust(size)
 
 
@@ -175,10 +169,12 @@ def _repaired(source: bytearray, budget: Budget) -> tuple[Node, list[Node]]:
     if source.count(b"|") > _MOST_PIPES:  # a broken pipeline takes quadratic memory
         raise Unparsed
     while True:
-        root = Parser(_bash()).parse(read).root_node
+        root = Parser(_BASH).parse(read).root_node
         budget.spend(len(source) + _NODE_COST * root.descendant_count)
         nodes = list(_walk(root))
-        repairs = [repair for node in nodes for repair in _repairs(node, source)]
+        repairs: list[tuple[int, bytes]] = []
+        for node in nodes:
+            repairs += _repairs(node, source)
         if not repairs:
             return root, nodes
         for start, replacement in repairs:
@@ -198,13 +194,11 @@ def _repairs(node: Node, source: bytearray) -> Iterator[tuple[int, bytes]]:
 
 
 def _input_operators(nodes: list[Node]) -> set[int]:
-    return {
-        child.start_byte
-        for node in nodes
-        if node.type == "file_redirect"
-        for child in node.children
-        if child.type == "<"
-    }
+    starts: set[int] = set()
+    for node in nodes:
+        if node.type == "file_redirect":
+            starts.update(child.start_byte for child in node.children if child.type == "<")
+    return starts
 
 
 def _is_quoted(root: Node, heredoc: Heredoc) -> bool:
@@ -216,17 +210,6 @@ def _is_quoted(root: Node, heredoc: Heredoc) -> bool:
 def _walk(root: Node) -> Iterator[Node]:
     stack = [root]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         stack.extend(node.children)
-
-
-@cache
-def _bash() -> Language:
-    # The package's own __init__ imports importlib.resources, a fifth of a hook's time.
-    package = find_spec("tree_sitter_bash")
-    folders = package.submodule_search_locations if package else None
-    if folders and (binding := PathFinder.find_spec("tree_sitter_bash._binding", folders)):
-        return Language(module_from_spec(binding).language())
-    import tree_sitter_bash
-
-    return Language(tree_sitter_bash.language())

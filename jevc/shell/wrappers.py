@@ -75,7 +75,7 @@ def unwrap(words: tuple[str, ...], stdin: str | None) -> Iterator[Wrapped | Scri
     elif name in ("source", ".") and len(words) > 1:
         yield from _script_file(words[1:], stdin)
     elif name == "eval":
-        yield Script(" ".join(words[1 + (words[1:2] == ("--",)) :]), same_shell=True)
+        yield Script(" ".join(words[1:]).removeprefix("-- "), same_shell=True)
     elif name == "watch":
         yield Script(" ".join(words[leading_options(words, "-n --interval")[1] :]))
     elif name == "trap":
@@ -96,10 +96,10 @@ def split_find(words: tuple[str, ...]) -> tuple[tuple[str, ...], list[Wrapped]]:
         own.append(word)
         if word in _FIND_ACTIONS:
             inner: list[str] = []
-            for each in rest:
-                if each == ";" or (each == "+" and inner[-1:] == [COMPUTED]):
+            for argument in rest:
+                if argument == ";" or (argument == "+" and inner[-1:] == [COMPUTED]):
                     break
-                inner.append(each.replace("{}", COMPUTED))
+                inner.append(argument.replace("{}", COMPUTED))
             commands.append(Wrapped(tuple(inner), COMPUTED if word.endswith("dir") else ""))
     return tuple(own), commands
 

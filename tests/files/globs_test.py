@@ -15,6 +15,7 @@ from jevc.files.globs import is_glob, matches
         (["**", "!docs", "docs/keep"], ["a", "./~", "docs/keep/a"], ["docs/a", ".."]),
         (["../*.md", "/dev", "~/.ssh"], ["../a.md", "/dev/null", "~/.ssh/id"], ["a.md", "dev"]),
         (["app/[id]", r"a\*"], ["app/[id]/a", "a*"], ["ab"]),
+        (["[^a]", "v[[:digit:]_]", r"\[x\]"], ["b", "v1", "v_", "[x]"], ["a", "vd", "xx"]),
         (["cafe\u0301/*"], ["caf\u00e9/a"], ["cafe/a"]),
         (["**/a/" * 30 + "b", "*a" * 30 + "*b*"], [], ["a/" * 500, "a" * 500]),
     ],

@@ -441,11 +441,11 @@ def test_heavy_modules_load_only_when_needed():
 import sys
 from jevc.program.model import Pattern
 from jevc.matching.patterns import match
-from jevc.spec.pattern_mistakes import problems
+from jevc.spec.pattern_mistakes import mistakes
 pattern = Pattern("p", command=("rm",), writes=("gen/**",))
-assert not list(problems(pattern))
+assert not list(mistakes(pattern))
 assert match(pattern, {"tool": "Edit", "path": "gen/a"}) is False
-print(*{"tree_sitter", "regex", "wcmatch", "bracex"} & set(sys.modules))
+print(*{"tree_sitter", "regex", "bracex"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
 
