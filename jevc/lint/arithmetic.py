@@ -1,10 +1,9 @@
 """A question that has the model count or calculate."""
 
-from jevc.findings.model import Check
-from jevc.lint.questions import Fault, Question, each_question, first_match
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import Objection, Question, each_question, first_match
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check("arithmetic", "A question has the model count or calculate.", "warning", True)
+CHECK = warning("arithmetic", "A question has the model count or calculate.")
 
 _CALCULATION = (
     r"(?:^|(?<=, ))how many (?!(?:minute|hour|day|week|month|year)s\b)\w+"
@@ -15,17 +14,17 @@ _CALCULATION = (
 )
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     # A schema's "how many guests?" reads a number off the text.
     if not question.is_from_schema and (phrase := first_match(_CALCULATION, question.asks)):
         help = "compute it in your code, put it in the state, and test it with a `field` pattern"
-        return Fault(f'has the model count or calculate: "{phrase}"', help)
+        return Objection(f'has the model count or calculate: "{phrase}"', help)
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="Counting and sums are weak spots that TypeSafe documents for jev-1.13. It caught 7 of "
         "12 false claims about sums of three or four digits (jevlint).",

@@ -2,11 +2,10 @@
 
 import re
 
-from jevc.findings.model import Check
-from jevc.lint.questions import AUXILIARY, CODE, Fault, Question, each_question, first_match
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import AUXILIARY, CODE, Objection, Question, each_question, first_match
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check("compound-question", "One question asks for two judgments.", "warning", True)
+CHECK = warning("compound-question", "One question asks for two judgments.")
 
 _SUBJECT = rf"(?:{CODE}|(?:it|they|there|this|that|these|he|she|anyone|the (?!same)\w+)\b)"
 _OBJECT = rf"(?:{CODE}|(?:a|an|the|it|them|its|their|any|all|to|for)\b)"
@@ -23,7 +22,7 @@ _RESTATED = r"(?:that is|in other words|i\.e\.|e\.g\.|for (?:example|instance)|s
 _HELP = "ask each part as its own decision, and join them in a rule's `when`"
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     # In a choice, "or" lists the options.
     joiner = "(?:and|but|or)" if question.decision.kind == "noul" else "(?:and|but)"
     second_clause = (
@@ -31,19 +30,19 @@ def fault(question: Question) -> Fault | None:
         r"|\band (?:also\b|how (?!to\b)\w+ (?:is|are)\b)|\bboth (?:\S+ ){1,4}and\b"
     )
     if phrase := first_match(second_clause, question.asks):
-        return Fault(f'starts a second question at "{phrase}"', _HELP)
-    yes_no = tuple(each for each in question.asks if re.match(r"(?:does|did|do|will) ", each))
+        return Objection(f'starts a second question at "{phrase}"', _HELP)
+    yes_no = tuple(ask for ask in question.asks if re.match(r"(?:does|did|do|will) ", ask))
     if phrase := first_match(_TWO_ACTS, yes_no):
-        return Fault(f'asks about two acts at once: "{phrase}"', _HELP)
-    asked = [each for each in question.asks if each.endswith("?") and not re.match(_RESTATED, each)]
+        return Objection(f'asks about two acts at once: "{phrase}"', _HELP)
+    asked = [ask for ask in question.asks if ask.endswith("?") and not re.match(_RESTATED, ask)]
     if len(asked) > 1 and question.decision.kind == "noul" and not question.is_from_schema:
-        return Fault(f"holds {len(asked)} questions and gets one answer", _HELP)
+        return Objection(f"holds {len(asked)} questions and gets one answer", _HELP)
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="When one half holds and the other does not, the answer lands in between and says "
         "neither. On jev-1.13, adding a second clause took a question from 15 of 20 right to 11, "

@@ -2,13 +2,10 @@
 
 import re
 
-from jevc.findings.model import Check
-from jevc.lint.questions import Fault, Question, each_question, first_match
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import Objection, Question, each_question, first_match
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check(
-    "date-arithmetic", "A question has the model work out the time between dates.", "warning", True
-)
+CHECK = warning("date-arithmetic", "A question has the model work out the time between dates.")
 
 _UNIT = r"(?:business |working )?(?:minute|hour|day|week|month|year)s?"
 _SPAN = rf"(?:\d+|an?|one|two|three|four|five|six|seven|ten|twelve|thirty)[ -]{_UNIT}"
@@ -23,19 +20,19 @@ _ELAPSED = (
 _REPORTED = r"\b(?:ask|say|state|claim|mention|promise|demand|threaten|offer)s?\b"
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     if question.is_from_schema:
         return None
     asks = tuple(re.split(_REPORTED, sentence)[0] for sentence in question.asks)
     if phrase := first_match(_ELAPSED, asks):
         help = "put the elapsed time in the state, and test it with a `field` pattern"
-        return Fault(f'has the model compare dates: "{phrase}"', help)
+        return Objection(f'has the model compare dates: "{phrase}"', help)
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="TypeSafe documents dates as a weak spot of jev-1.13, which got 3 of 10 questions "
         "about a time window right (jevlint). The evidence is disputed: another benchmark reports "

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain, product
 
-from jevc.findings.model import Check, Finding, Location
+from jevc.findings.model import Finding, Location
 from jevc.lint.citations import citations
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.rule import LintRule, Page, required_patterns, warning
 from jevc.program.logic import rule_truth
 from jevc.program.model import TOOL_CALL, Pattern, Program, Rule
 from jevc.prose.instruction_files import governed_folder
 from jevc.prose.statements import Statement, clipped
 from jevc.spec.model import Spec
 
-CHECK = Check(
+CHECK = warning(
     "denied-recommendation",
     "A rule denies a command that the prompt itself tells the agent to run.",
-    "warning",
-    adjustable=True,
 )
 
 _PLACEHOLDER = r"<[\w./ -]+>"
@@ -29,16 +28,14 @@ def find(spec: Spec) -> Iterator[Finding]:
     if program.state != TOOL_CALL or harshest == "ask":
         return
     denying = [rule for rule in program.rules.values() if rule.then == harshest]
-    ids = {it.id for rule in denying for clause in rule.when for it in clause if it.value is True}
-    patterns = [pattern for id, pattern in program.patterns.items() if id in ids]
+    patterns: list[Pattern] = []
+    for rule in denying:
+        patterns += required_patterns(program, chain(*rule.when))
     if not patterns or not spec.prose.files:
         return
-    may_match = _screen(patterns)
-    cited = citations(spec)
-    banning = {it.id for rule in denying for it in cited.get(rule.id, {}).values()}
     denials = cache(lambda command, folder: _denials(program, denying, command, folder))
     seen = set()
-    for statement, command in _candidates(spec, may_match, banning):
+    for statement, command in _candidates(spec, denying, _screen(patterns)):
         for rule in denials(command, governed_folder(statement.location.file)):
             if (rule.id, command) not in seen:
                 seen.add((rule.id, command))
@@ -48,12 +45,16 @@ def find(spec: Spec) -> Iterator[Finding]:
 
 
 def _candidates(
-    spec: Spec, may_match: Callable[[str], bool], banning: set[str]
+    spec: Spec, denying: list[Rule], may_match: Callable[[str], bool]
 ) -> Iterator[tuple[Statement, str]]:
+    cited = citations(spec)
+    banning: set[str] = set()
+    for rule in denying:
+        banning.update(statement.id for statement in cited.get(rule.id, {}).values())
     for file in spec.prose.files:
         for before, statement in zip((None, *file.statements), file.statements, strict=False):
             if (statement.kind == "code" or "`" in statement.text) and may_match(statement.raw):
-                from jevc.lint.recommendations import recommended
+                from jevc.prose.recommendations import recommended
 
                 for command in recommended(statement, before, statement.id in banning, may_match):
                     yield statement, command
@@ -68,7 +69,8 @@ def _screen(patterns: list[Pattern]) -> Callable[[str], bool]:
 
     def may_match(text: str) -> bool:
         words = {"", *_words(text)}
-        return any(clue <= words for word in words & by_word.keys() for clue in by_word[word])
+        clues = chain(*(by_word[word] for word in words & by_word.keys()))
+        return any(clue <= words for clue in clues)
 
     return may_match
 
@@ -76,18 +78,24 @@ def _screen(patterns: list[Pattern]) -> Callable[[str], bool]:
 def _clues(pattern: Pattern) -> list[set[str]]:
     """A line that matches has all the words of one of these sets."""
     flags = pattern.flags or pattern.all_flags[:1]
-    # A short flag may be bundled with others, which leaves only its dash to look for.
-    flag_clues = [_words(flag) if flag.startswith("--") else {"-"} for flag in flags] or [set()]
     if pattern.command or flags:
-        names = [_words(command.rpartition("/")[2]) for command in pattern.command] or [set()]
-        return [name | flag for name in names for flag in flag_clues]
+        names = [_words(command.rpartition("/")[2]) for command in pattern.command]
+        pairs = product(names or [set()], list(map(_flag_clue, flags)) or [set()])
+        return [name | flag for name, flag in pairs]
     if paths := [glob for glob in (*pattern.writes, *pattern.reads) if not glob.startswith("!")]:
-        # The last plain name: a `cd` may have given those before it.
-        plain = (
-            [name for name in glob.split("/") if not re.search(r"[*?\[{]", name)] for glob in paths
-        )
-        return [_words("".join(names[-1:])) - {"-"} for names in plain]
+        return list(map(_path_clue, paths))
     return [set()] if pattern.regex and pattern.field in (None, "command") else []
+
+
+def _flag_clue(flag: str) -> set[str]:
+    """A short flag may be bundled with others, which leaves only its dash to look for."""
+    return _words(flag) if flag.startswith("--") else {"-"}
+
+
+def _path_clue(glob: str) -> set[str]:
+    """The last plain name: a `cd` may have given those before it."""
+    names = [name for name in glob.split("/") if not re.search(r"[*?\[{]", name)]
+    return _words("".join(names[-1:])) - {"-"}
 
 
 def _words(text: str) -> set[str]:

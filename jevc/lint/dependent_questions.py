@@ -2,17 +2,12 @@
 
 from collections.abc import Iterator
 
-from jevc.findings.model import Check, Finding
-from jevc.lint.questions import Fault, questions, reported, words
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding
+from jevc.lint.questions import Objection, questions, reported, words
+from jevc.lint.rule import LintRule, Page, warning
 from jevc.spec.model import Spec
 
-CHECK = Check(
-    "dependent-questions",
-    "Two nouls ask the same thing, or a thing and its opposite.",
-    "warning",
-    True,
-)
+CHECK = warning("dependent-questions", "Two nouls ask the same thing, or a thing and its opposite.")
 
 _FILLERS = ("a", "an", "any", "the")
 _NEGATIONS = ("no", "not", "never", "non")
@@ -49,27 +44,30 @@ def find(spec: Spec) -> Iterator[Finding]:
             claim, (decision.id, is_negated, decision.criteria)
         )
         if is_negated != was_negated:
-            fault = Fault(f"asks the opposite of `{other}`", f"test `{other}: false` in its place")
-            yield reported(CHECK, spec, question, fault)
+            objection = Objection(
+                f"asks the opposite of `{other}`", f"test `{other}: false` in its place"
+            )
+            yield reported(CHECK, spec, question, objection)
         elif other != decision.id and criteria == decision.criteria:
-            fault = Fault(f"asks the same as `{other}`", f"let the rules share `{other}`")
-            yield reported(CHECK, spec, question, fault)
+            objection = Objection(f"asks the same as `{other}`", f"let the rules share `{other}`")
+            yield reported(CHECK, spec, question, objection)
 
 
 def _claim(text: str) -> tuple[tuple[str, ...], bool]:
     """The question's words with each negation taken out, and whether their count is odd."""
     claim: list[str] = []
-    negations = 0
+    is_negated = False
     for index, part in enumerate(text.split("`")):
         if index % 2:
             claim.append(part)
             continue
         for word in words(part.replace("hand-written", "handwritten")):
             is_undone = word.startswith("un") and word[2:].endswith(_PARTICIPLES)
-            negations += word in _NEGATIONS or word in _OPPOSITES or is_undone
+            if word in _NEGATIONS or word in _OPPOSITES or is_undone:
+                is_negated = not is_negated
             if word not in _NEGATIONS and word not in _FILLERS:
                 claim.append(word[2:] if is_undone else _OPPOSITES.get(word, word))
-    return tuple(claim), negations % 2 == 1
+    return tuple(claim), is_negated
 
 
 RULE = LintRule(

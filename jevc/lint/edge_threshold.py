@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from jevc.findings.model import Check, Finding
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding
+from jevc.lint.rule import LintRule, Page, warning
 from jevc.spec.model import Spec
 
-CHECK = Check(
-    "edge-threshold",
-    "A test holds only if a score is exactly its lowest or highest level.",
-    "warning",
-    True,
+CHECK = warning(
+    "edge-threshold", "A test holds only if a score is exactly its lowest or highest level."
 )
 
 

@@ -1,10 +1,9 @@
 """An exception inside a question."""
 
-from jevc.findings.model import Check
-from jevc.lint.questions import Fault, Question, each_question, first_match
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import Objection, Question, each_question, first_match
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check("embedded-exception", "A question carries its own exception.", "warning", True)
+CHECK = warning("embedded-exception", "A question carries its own exception.")
 
 _PYTHON_BEFORE = "".join(
     f"(?<!{words})" for words in ("bare ", "broad ", "empty ", "blanket ", r"\ban ", "try/", "try-")
@@ -19,16 +18,16 @@ _EXCEPTION = (
 )
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     if phrase := first_match(_EXCEPTION, question.sentences):
         help = "test the exception apart, as a pattern or a decision, under the rule's `unless`"
-        return Fault(f'holds an exception, at "{phrase}"', help)
+        return Objection(f'holds an exception, at "{phrase}"', help)
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="The model reads a question literally, and an exception is a second judgment with its "
         "sign reversed. The evidence is thin: two such questions got confidence 0.64 and 0.31 from "

@@ -2,13 +2,10 @@
 
 import re
 
-from jevc.findings.model import Check
-from jevc.lint.questions import Fault, Question, each_question, wording
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import Objection, Question, each_question, wording
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check(
-    "embedded-pattern", "A question has the model match a glob or a regex.", "warning", True
-)
+CHECK = warning("embedded-pattern", "A question has the model match a glob or a regex.")
 
 # A code span with a space in it is a command or a comment, and is passed over whole.
 _TOKEN = r"`[^`]*`|[^\s`]+"
@@ -19,7 +16,7 @@ _AS_TEXT = r"(?i)\b(?:contains?|holds?|adds?|uses?|pass(?:es)?|mentions?)(?: the
 _SENTENCE_END = r"(?<=[.?!])(?<!e\.g\.)\s+(?=[A-Z])"
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     if question.is_from_schema:  # there a glob shows what a value looks like
         return None
     criteria = None if question.decision.mapped else question.decision.criteria
@@ -27,7 +24,7 @@ def fault(question: Question) -> Fault | None:
         for sentence in re.split(rf"{_SENTENCE_END}|\n\n", text):
             if found := _pattern_in(re.split(_EXAMPLE, sentence)[0]):
                 help = "test it in a pattern (`writes`, `reads`, `regex`), and ask only for meaning"
-                return Fault(f"has the model match `{found}`", help, key)
+                return Objection(f"has the model match `{found}`", help, key)
     return None
 
 
@@ -48,7 +45,7 @@ def _pattern_in(sentence: str) -> str | None:
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="Code matches a pattern exactly and for nothing; the model does it badly. On three "
         "inputs that matched, jev-1.13 answered 0.25, 0.10 and 0.14 when given the patterns, and "

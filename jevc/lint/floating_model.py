@@ -18,15 +18,17 @@ CHECK = Check(
 
 def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
-    if not is_alias(program.model):
+    model = program.model
+    if not is_alias(model):
         return
-    named = {id for rule in program.rules.values() for id in rule.evidence}
-    if any(it.mapped or id in named or not program.rules for id, it in program.decisions.items()):
-        found = CHECK.at(
-            spec.document.locate("model"),
-            f"`{program.model}` is an alias, so answers can change with no edit to this project",
-            f"pin a build, such as `{DEFAULT_MODEL}`" if is_jev(program.model) else "pin a build",
-        )
+    named: set[str] = set()
+    for rule in program.rules.values():
+        named.update(rule.evidence)
+    decisions = program.decisions.values()
+    if any(decision.mapped or decision.id in named or not program.rules for decision in decisions):
+        message = f"`{model}` is an alias, so answers can change with no edit to this project"
+        help = f"pin a build, such as `{DEFAULT_MODEL}`" if is_jev(model) else "pin a build"
+        found = CHECK.at(spec.document.locate("model"), message, help)
         yield found if spec.recording else replace(found, severity="warning")
 
 

@@ -1,12 +1,9 @@
 """An order to produce text."""
 
-import re
+from jevc.lint.questions import CODE, Objection, Question, each_question, first_match
+from jevc.lint.rule import LintRule, Page, warning
 
-from jevc.findings.model import Check
-from jevc.lint.questions import CODE, Fault, Question, each_question, first_match
-from jevc.lint.rule import LintRule, Page
-
-CHECK = Check("generation", "A question orders the model to write text.", "warning", True)
+CHECK = warning("generation", "A question orders the model to write text.")
 
 _VERB = (
     "(?:explain|describe|summari[sz]e|write|rewrite|draft|generate|translate|suggest|justify|list"
@@ -18,22 +15,23 @@ _ORDER = (
     rf"|^{_VERB}\.?$|^why(?: or why not)?\?$"
     r"|\b(?:explain|justify|give) your (?:answer|reasons?|reasoning|choice)\b"
 )
+_DECIDE = ("decide ", "rate ", "pick ", "choose ")
 _THEN_EXPLAIN = r"\band (?:explain|say) why\b"
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     if question.is_from_schema:
         return None
-    orders = tuple(it for it in question.sentences if re.match("(?:decide|rate|pick|choose) ", it))
+    orders = tuple(sentence for sentence in question.sentences if sentence.startswith(_DECIDE))
     if phrase := first_match(_ORDER, question.sentences) or first_match(_THEN_EXPLAIN, orders):
         help = "remove the order; text is for the LLM, so it belongs in the prompt"
-        return Fault(f'asks for text, which the model cannot give: "{phrase}"', help)
+        return Objection(f'asks for text, which the model cannot give: "{phrase}"', help)
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="The model returns probabilities and never text, as TypeSafe documents for jev-1.13. "
         "The request still succeeds, with a number that answers nothing.",

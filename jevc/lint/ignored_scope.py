@@ -1,21 +1,19 @@
 """A rule that reaches further than the file that states it."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 
 from jevc.files import globs
-from jevc.findings.model import Check, Finding
+from jevc.findings.model import Finding
 from jevc.findings.wording import listed
 from jevc.lint.citations import citations
-from jevc.lint.rule import LintRule, Page
-from jevc.program.model import TOOL_CALL, Pattern
+from jevc.lint.rule import LintRule, Page, required_patterns, warning
+from jevc.program.model import TOOL_CALL, Condition, Pattern, Program
 from jevc.spec.model import Spec
 
-CHECK = Check(
+CHECK = warning(
     "ignored-scope",
     "A rule applies everywhere, though its prompt is about one folder or one kind of file.",
-    "warning",
-    adjustable=True,
 )
 
 _EVERYTHING = ("**", "**/*", "*", ".")
@@ -28,17 +26,25 @@ def find(spec: Spec) -> Iterator[Finding]:
         return
     cited = citations(spec)
     for id, rule in program.rules.items():
-        files = list(dict.fromkeys(it.location.file for it in cited.get(id, {}).values()))
-        if not files or not all(scopes[file] for file in files):
-            continue
-        scope = [glob for file in files for glob in scopes[file] if not glob.startswith("!")]
+        files = list(dict.fromkeys(source.location.file for source in cited.get(id, {}).values()))
+        scope = _shared_scope([scopes[file] for file in files])
         folders = [_folder(glob) for glob in scope]
-        for clause in rule.when if scope else ():
-            patterns = [program.patterns.get(it.id) for it in clause if it.value is True]
-            if not any(_keeps_to(folders, pattern) for pattern in patterns if pattern):
-                message = f"`{id}` is not limited to {listed(scope)}, the scope of {listed(files)}"
-                yield CHECK.at(spec.locate(id), message, _help(scope, folders), id)
-                break
+        if scope and not all(_is_limited(program, clause, folders) for clause in rule.when):
+            message = f"`{id}` is not limited to {listed(scope)}, the scope of {listed(files)}"
+            yield CHECK.at(spec.locate(id), message, _help(scope, folders), id)
+
+
+def _shared_scope(scopes: Sequence[Sequence[str]]) -> list[str]:
+    """Empty if any of them is about every file."""
+    return _included(chain(*scopes)) if all(scopes) else []
+
+
+def _included(written: Iterable[str]) -> list[str]:
+    return [glob for glob in written if not glob.startswith("!")]
+
+
+def _is_limited(program: Program, clause: Sequence[Condition], folders: Sequence[str]) -> bool:
+    return any(_keeps_to(folders, pattern) for pattern in required_patterns(program, clause))
 
 
 def _keeps_to(folders: Sequence[str], pattern: Pattern) -> bool:
@@ -48,7 +54,7 @@ def _keeps_to(folders: Sequence[str], pattern: Pattern) -> bool:
     if "" in folders and (pattern.command or pattern.flags or pattern.all_flags):
         return True
     for written in (pattern.cwd, pattern.writes, pattern.reads, pattern.args):
-        wanted = [glob for glob in written if not glob.startswith("!")]
+        wanted = _included(written)
         if wanted and all(_is_inside(glob, folders) for glob in wanted):
             return True
     return False
@@ -57,7 +63,7 @@ def _keeps_to(folders: Sequence[str], pattern: Pattern) -> bool:
 def _is_inside(glob: str, folders: Sequence[str]) -> bool:
     if glob in _EVERYTHING:
         return False
-    routes = [each.route for each in globs.parse((glob,))]
+    routes = [parsed.route for parsed in globs.parse((glob,))]
     outer = [globs.route(folder) for folder in folders]
     return all(any(globs.covers(folder, route) for folder in outer) for route in routes)
 
@@ -65,12 +71,13 @@ def _is_inside(glob: str, folders: Sequence[str]) -> bool:
 def _folder(glob: str) -> str:
     """The part that names folders: `apps/*/src` of `apps/*/src/**/*.ts`."""
     *names, last = glob.split("/")
-    names += [] if "*" in last else [last]
+    if "*" not in last:
+        names.append(last)
     return "/".join(takewhile(lambda name: name != "**" and "{" not in name, names))
 
 
 def _help(scope: Sequence[str], folders: Sequence[str]) -> str:
-    for_files = f"`writes: [{', '.join(f'{glob!r}' for glob in scope)}]`"
+    for_files = f"`writes: [{', '.join(map(repr, scope))}]`"
     if "" in folders:
         return f"require a pattern with {for_files}"
     for_commands = f"`cwd: [{', '.join(dict.fromkeys(folders))}]`"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from jevc.findings.model import Check, Finding
+from jevc.findings.model import Finding
 from jevc.lint.questions import (
     AUXILIARY,
-    Fault,
+    Objection,
     Question,
     first_match,
     questions,
@@ -14,13 +14,11 @@ from jevc.lint.questions import (
     wording,
     words,
 )
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.rule import LintRule, Page, warning
 from jevc.program.model import Program
 from jevc.spec.model import Spec
 
-CHECK = Check(
-    "no-fallback-option", "A choice has no option for input that fits none.", "warning", True
-)
+CHECK = warning("no-fallback-option", "A choice has no option for input that fits none.")
 
 _FALLBACK_NAME = (
     r"\b(?:others?|none|neither|nothing|nowhere|nobody|no|not|non|n a|na|else|elsewhere|general"
@@ -51,27 +49,31 @@ _ENDS = (
 
 
 def find(spec: Spec) -> Iterator[Finding]:
-    # A schema's enum fixes its options, so there is nothing to add.
-    open_ended = [it for it in questions(spec) if not it.decision.mapped and _is_open_ended(it)]
+    open_ended = list(filter(_is_open_ended, questions(spec)))
     guarded = _guarded(spec.program) if open_ended else set()
     for question in open_ended:
         if question.decision.id not in guarded:
             message = "must pick one of its options even when none fits"
             help = "add an option such as `other: None of these applies.`"
-            yield reported(CHECK, spec, question, Fault(message, help, "criteria"))
+            yield reported(CHECK, spec, question, Objection(message, help, "criteria"))
 
 
 def _is_open_ended(question: Question) -> bool:
     decision = question.decision
-    if decision.kind != "choice" or first_match(rf"^(?:how|{AUXILIARY})\b", question.asks):
+    if decision.kind != "choice" or decision.mapped:  # a schema's enum fixes its options
+        return False
+    if first_match(rf"^(?:how|{AUXILIARY})\b", question.asks):
         return False
     names = {" ".join(words(option)) for option in decision.criteria}
-    return not (
-        any(re.search(_FALLBACK_NAME, name) for name in names)
-        or any(re.search(_FALLBACK_TEXT, text) for text in wording([*decision.criteria.values()]))
-        or any(names.issuperset(ends) for ends in _ENDS)
-        or any(prefix + name in names for name in names for prefix in ("un", "in", "ir"))
-    )
+    texts = wording([*decision.criteria.values()])
+    if any(re.search(_FALLBACK_NAME, name) for name in names) or _has_both_ends(names):
+        return False
+    return not any(re.search(_FALLBACK_TEXT, text) for text in texts)
+
+
+def _has_both_ends(names: set[str]) -> bool:
+    opposites = {name[2:] for name in names if name.startswith(("un", "in", "ir"))}
+    return bool(opposites & names) or any(names.issuperset(ends) for ends in _ENDS)
 
 
 def _guarded(program: Program) -> set[str]:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from jevc.findings.model import Check, Finding
-from jevc.lint.questions import Fault, Question, questions, reported, words
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding
+from jevc.lint.questions import Objection, Question, questions, reported, words
+from jevc.lint.rule import LintRule, Page, warning
 from jevc.spec.model import Spec
 
-CHECK = Check(
-    "polarity-mismatch", "A noul's id is negative and its question is not.", "warning", True
-)
+CHECK = warning("polarity-mismatch", "A noul's id is negative and its question is not.")
 
 _NEGATIONS = {"no", "not", "never", "without", "missing", "lacks"}
 _NEGATIVE_WORDING = (
@@ -27,7 +25,7 @@ def find(spec: Spec) -> Iterator[Finding]:
         if _is_mismatched(question, names_a_rule=id in spec.program.rules):
             message = "is named for an absence, but a high answer means that the thing is there"
             help = "name it for what a yes means, and test it with `false` where you mean absence"
-            yield reported(CHECK, spec, question, Fault(message, help))
+            yield reported(CHECK, spec, question, Objection(message, help))
 
 
 def _is_mismatched(question: Question, names_a_rule: bool) -> bool:

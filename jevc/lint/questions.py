@@ -29,7 +29,9 @@ class Question(NamedTuple):
     is_from_schema: bool
 
 
-class Fault(NamedTuple):
+class Objection(NamedTuple):
+    """What a rule has against a question. `reported` gives it a place."""
+
     message: str  # follows the decision's id
     help: str
     key: str = "instructions"
@@ -44,14 +46,14 @@ def questions(spec: Spec) -> Iterator[Question]:
 
 
 def each_question(
-    check: Check, fault: Callable[[Question], Fault | None]
+    check: Check, objection: Callable[[Question], Objection | None]
 ) -> Callable[[Spec], Iterator[Finding]]:
     """The `find` of a rule that needs to see only one question at a time."""
 
     def find(spec: Spec) -> Iterator[Finding]:
         seen = set()  # a list of labels is many decisions with one description
         for question in questions(spec):
-            if found := fault(question):
+            if found := objection(question):
                 finding = reported(check, spec, question, found)
                 if (finding.location, found) not in seen or not question.is_from_schema:
                     seen.add((finding.location, found))
@@ -60,16 +62,18 @@ def each_question(
     return find
 
 
-def reported(check: Check, spec: Spec, question: Question, fault: Fault) -> Finding:
+def reported(check: Check, spec: Spec, question: Question, objection: Objection) -> Finding:
     id = question.decision.id
-    is_theirs = question.is_from_schema and fault.key == "instructions"
-    help = fault.help + _SCHEMA_HELP if is_theirs else fault.help
-    return check.at(spec.locate(id, fault.key), f"`{id}` {fault.message}", help, id)
+    is_theirs = question.is_from_schema and objection.key == "instructions"
+    help = objection.help + _SCHEMA_HELP if is_theirs else objection.help
+    return check.at(spec.locate(id, objection.key), f"`{id}` {objection.message}", help, id)
 
 
 def first_match(expression: str, sentences: tuple[str, ...]) -> str | None:
-    found = (re.search(expression, sentence) for sentence in sentences)
-    return next((match[0].strip(" ,;(").replace(CODE, "...") for match in found if match), None)
+    for sentence in sentences:
+        if match := re.search(expression, sentence):
+            return match[0].strip(" ,;(").replace(CODE, "...")
+    return None
 
 
 def words(text: str) -> list[str]:
@@ -98,6 +102,7 @@ def _read(text: str, is_from_schema: bool) -> tuple[tuple[str, ...], tuple[str, 
     ends = rf"{_SENTENCE_END}|: |\n" if is_from_schema else _SENTENCE_END
     sentences = tuple(filter(None, (" ".join(part.split()) for part in re.split(ends, plain))))
     if is_from_schema:  # the rest of a description is documentation, and asks nothing
-        asks = tuple(each for each in sentences if re.search(_SCHEMA_ASKS, each))
+        asks = tuple(sentence for sentence in sentences if re.search(_SCHEMA_ASKS, sentence))
         return asks, asks
-    return sentences, tuple(each for each in sentences if each.endswith("?")) or sentences[:1]
+    asks = tuple(sentence for sentence in sentences if sentence.endswith("?"))
+    return sentences, asks or sentences[:1]

@@ -1,37 +1,55 @@
-"""Every lint rule. A new one is a module that defines `RULE`, and its name here."""
-
-from importlib import import_module
+"""Every lint rule. A new one is a module that defines `RULE`, and a line here."""
 
 from jevc.findings.model import Finding
+from jevc.lint import (
+    arithmetic,
+    compound_question,
+    date_arithmetic,
+    denied_recommendation,
+    dependent_questions,
+    edge_threshold,
+    embedded_exception,
+    embedded_pattern,
+    floating_model,
+    generation,
+    ignored_scope,
+    no_fallback_option,
+    polarity_mismatch,
+    sibling_reference,
+    two_scale_score,
+    unlisted_instruction_file,
+    verdict_question,
+    whole_line_exemption,
+)
 from jevc.lint.rule import LintRule
-from jevc.lint.unlisted_instruction_file import unlisted_instruction_files
+from jevc.lint.unlisted_instruction_file import unlisted_instruction_files  # noqa: F401
 from jevc.spec.model import Spec
 
-__all__ = ["RULES", "lint", "unlisted_instruction_files"]
-
-_MODULES = (
-    "verdict_question",
-    "dependent_questions",
-    "compound_question",
-    "embedded_exception",
-    "embedded_pattern",
-    "no_fallback_option",
-    "sibling_reference",
-    "polarity_mismatch",
-    "arithmetic",
-    "date_arithmetic",
-    "two_scale_score",
-    "generation",
-    "edge_threshold",
-    "floating_model",
-    "whole_line_exemption",
-    "ignored_scope",
-    "denied_recommendation",
-    "unlisted_instruction_file",
+RULES: tuple[LintRule, ...] = (
+    verdict_question.RULE,
+    dependent_questions.RULE,
+    compound_question.RULE,
+    embedded_exception.RULE,
+    embedded_pattern.RULE,
+    no_fallback_option.RULE,
+    sibling_reference.RULE,
+    polarity_mismatch.RULE,
+    arithmetic.RULE,
+    date_arithmetic.RULE,
+    two_scale_score.RULE,
+    generation.RULE,
+    edge_threshold.RULE,
+    floating_model.RULE,
+    whole_line_exemption.RULE,
+    ignored_scope.RULE,
+    denied_recommendation.RULE,
+    unlisted_instruction_file.RULE,
 )
-
-RULES: tuple[LintRule, ...] = tuple(import_module(f"jevc.lint.{name}").RULE for name in _MODULES)
 
 
 def lint(spec: Spec) -> list[Finding]:
-    return [found for rule in RULES if rule.find for found in rule.find(spec)]
+    findings: list[Finding] = []
+    for rule in RULES:
+        if rule.find:
+            findings += rule.find(spec)
+    return findings

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from jevc.findings.model import Check, Finding
-from jevc.lint.questions import Fault, Question, first_match, questions, reported, wording
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding
+from jevc.lint.questions import Objection, Question, first_match, questions, reported, wording
+from jevc.lint.rule import LintRule, Page, warning
 from jevc.program.model import Program
 from jevc.spec.model import Spec
 
-CHECK = Check(
-    "sibling-reference", "A question refers to another question or its answer.", "warning", True
-)
+CHECK = warning("sibling-reference", "A question refers to another question or its answer.")
 
 _POINTS_BACK = (
     r"^if (?:so|yes)\b|\b(?:given|from|on|to) the (?:previous|preceding|above) (?:question|answer)"
@@ -26,13 +24,14 @@ def find(spec: Spec) -> Iterator[Finding]:
     for question in questions(spec):
         if question.is_from_schema:  # descriptions name their neighbours, for people
             continue
-        if sibling := next((it for it in _siblings(question, program) if it not in fields), None):
+        sibling = next((name for name in _siblings(question, program) if name not in fields), None)
+        if sibling:
             key = "instructions" if sibling in question.text else "criteria"
-            fault = Fault(f"refers to `{sibling}`, which the model never sees", _HELP, key)
-            yield reported(CHECK, spec, question, fault)
+            objection = Objection(f"refers to `{sibling}`, which the model never sees", _HELP, key)
+            yield reported(CHECK, spec, question, objection)
         elif phrase := first_match(_POINTS_BACK, question.sentences[:1]):
-            fault = Fault(f'refers to another question: "{phrase}"', _HELP)
-            yield reported(CHECK, spec, question, fault)
+            objection = Objection(f'refers to another question: "{phrase}"', _HELP)
+            yield reported(CHECK, spec, question, objection)
 
 
 def _siblings(question: Question, program: Program) -> Iterator[str]:

@@ -2,18 +2,17 @@
 
 import re
 
-from jevc.findings.model import Check
-from jevc.lint.questions import Fault, Question, each_question, wording
-from jevc.lint.rule import LintRule, Page
+from jevc.lint.questions import Objection, Question, each_question, wording
+from jevc.lint.rule import LintRule, Page, warning
 
-CHECK = Check("two-scale-score", "A score's levels vary two qualities at once.", "warning", True)
+CHECK = warning("two-scale-score", "A score's levels vary two qualities at once.")
 
 # Longer halves describe one situation, which is what a level should do.
 _HALF = r"[\w-]+(?: [\w-]+)?"
 _PAIR = rf"(?:(?:it|the \w+|`[^`]*`) is )?({_HALF}),? (?:and|but) ({_HALF})\.?"
 
 
-def fault(question: Question) -> Fault | None:
+def objection(question: Question) -> Objection | None:
     if question.decision.kind != "score":
         return None
     levels = (" ".join(wording(level)).lower().strip() for level in question.decision.criteria)
@@ -21,13 +20,15 @@ def fault(question: Question) -> Fault | None:
     low, high = pairs[0], pairs[-1]
     if low and high and all(pairs) and low[1] != high[1] and low[2] != high[2]:
         message = f'runs from "{low[1]}" to "{high[1]}", and also from "{low[2]}" to "{high[2]}"'
-        return Fault(message, "ask one score for each quality, and join them in a rule", "criteria")
+        return Objection(
+            message, "ask one score for each quality, and join them in a rule", "criteria"
+        )
     return None
 
 
 RULE = LintRule(
     CHECK,
-    each_question(CHECK, fault),
+    each_question(CHECK, objection),
     Page(
         why="Input that is high on one quality and low on the other fits no level. On jev-1.13, "
         "a second quality took a score from 16 of 20 right to 12 (jevlint).",

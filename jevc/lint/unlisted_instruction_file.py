@@ -1,22 +1,22 @@
 """An instruction file that agents read and no spec does."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from jevc.files.source import Source
 from jevc.files.text import read_text
-from jevc.findings.model import Check, Finding, InvalidInput, Location
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.lint.rule import LintRule, Page, warning
+from jevc.prose.bans import reads_as_ban
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.prose.mentions import mentions_in
 from jevc.prose.prompts import read_prompts
-from jevc.prose.statements import Statement, reads_as_ban
+from jevc.prose.statements import Statement
 from jevc.spec.selection import Selector
 
-CHECK = Check(
+CHECK = warning(
     "unlisted-instruction-file",
     "Coding agents read this file as instructions, and no spec lists or excludes it.",
-    "warning",
-    adjustable=True,
 )
 
 _POINTERS = ("see", "read", "follow", "please", "also", "and", "the", "in", "for", "instructions")
@@ -25,25 +25,17 @@ _POINTERS = ("see", "read", "follow", "please", "also", "and", "the", "in", "for
 def unlisted_instruction_files(
     source: Source, listed: set[str], excluded: Sequence[Selector]
 ) -> list[Finding]:
-    unlisted = [
-        path
-        for path in source.files()
-        if is_instruction_file(path)
-        and path not in listed
-        and not any(selector.covers(path) for selector in excluded)
-    ]
+    unlisted = []
+    for path in filter(is_instruction_file, source.files()):
+        if path not in listed and not any(selector.covers(path) for selector in excluded):
+            unlisted.append(path)
     if not unlisted:
         return []
     known = {_text(source, path) for path in listed} - {None}
-    return [
-        CHECK.at(
-            Location(path),
-            "no spec reads this instruction file, so a rule added here goes unnoticed",
-            "list it under `prompts` in a spec, or exclude it there with `!`",
-        )
-        for path in unlisted
-        if _says_more(source, path, known)
-    ]
+    message = "no spec reads this instruction file, so a rule added here goes unnoticed"
+    help = "list it under `prompts` in a spec, or exclude it there with `!`"
+    unread = [path for path in unlisted if _says_more(source, path, known)]
+    return [CHECK.at(Location(path), message, help) for path in unread]
 
 
 def _text(source: Source, path: str) -> str | None:
@@ -59,12 +51,10 @@ def _says_more(source: Source, path: str, known: set[str | None]) -> bool:
     if not prose.files:
         return True
     missing = {mention.location for mention in prose.mentions}
-    return not all(
-        _is_bare(statement) and not any(at in missing for _, at in mentions_in(statement))
-        for file in prose.files
-        if file.text not in known
-        for statement in file.statements
-    )
+    for statement in chain(*(file.statements for file in prose.files if file.text not in known)):
+        if not _is_bare(statement) or any(where in missing for _, where in mentions_in(statement)):
+            return True
+    return False
 
 
 def _is_bare(statement: Statement) -> bool:
@@ -75,7 +65,7 @@ def _is_bare(statement: Statement) -> bool:
         return not reads_as_ban(statement.text)
     words = [word.strip(".,:").lower() for word in statement.text.split()]
     imports = len(list(mentions_in(statement)))
-    return imports > 0 and sum(word not in _POINTERS for word in words) == imports
+    return imports > 0 and len([word for word in words if word not in _POINTERS]) == imports
 
 
 RULE = LintRule(

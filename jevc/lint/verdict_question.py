@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from jevc.findings.model import Check, Finding
 from jevc.findings.wording import listed
-from jevc.lint.questions import CODE, Fault, Question, first_match, questions, reported, words
+from jevc.lint.questions import CODE, Objection, Question, first_match, questions, reported, words
 from jevc.lint.rule import LintRule, Page
 from jevc.program.model import Program
 from jevc.spec.model import Spec
@@ -40,43 +40,45 @@ _HELP = "ask for one fact that the verdict rests on, and let a rule give the ver
 
 def find(spec: Spec) -> Iterator[Finding]:
     for question in questions(spec):
-        if fault := _plain_fault(question):
-            found = reported(CHECK, spec, question, fault)
+        if objection := _plain_objection(question):
+            found = reported(CHECK, spec, question, objection)
             is_schemas = question.is_from_schema or (
-                question.decision.mapped and fault.key == "criteria"
+                question.decision.mapped and objection.key == "criteria"
             )
             yield replace(found, severity="warning") if is_schemas else found
-        elif fault := _hinted_fault(question, spec.program):
-            yield replace(reported(CHECK, spec, question, fault), severity="warning")
+        elif objection := _hinted_objection(question, spec.program):
+            yield replace(reported(CHECK, spec, question, objection), severity="warning")
 
 
-def _plain_fault(question: Question) -> Fault | None:
+def _plain_objection(question: Question) -> Objection | None:
     decision = question.decision
     if decision.kind == "choice" and not _is_about_a_past_verdict(question):
-        permits, stops = (
-            [option for option in decision.criteria if " ".join(words(option)) in verbs]
-            for verbs in (_PERMITS, _STOPS)
-        )
+        permits = _options_among(_PERMITS, question)
+        stops = _options_among(_STOPS, question)
         if permits and stops:
             help = "put the facts behind it in the schema, and let rules give the verdict"
             message = f"has the model pick the verdict: {listed(permits + stops)}"
-            return Fault(message, help if decision.mapped else _HELP, "criteria")
+            return Objection(message, help if decision.mapped else _HELP, "criteria")
     if phrase := first_match(_WHAT_TO_DO, question.asks):
-        return Fault(f'asks the model for the verdict: "{phrase}"', _HELP)
+        return Objection(f'asks the model for the verdict: "{phrase}"', _HELP)
     return None
 
 
-def _hinted_fault(question: Question, program: Program) -> Fault | None:
+def _options_among(verbs: tuple[str, ...], question: Question) -> list[str]:
+    return [option for option in question.decision.criteria if " ".join(words(option)) in verbs]
+
+
+def _hinted_objection(question: Question, program: Program) -> Objection | None:
     decision = question.decision
     if phrase := first_match(_HINT, question.asks):
-        return Fault(f'leaves the whole judgment to the model: "{phrase}"', _HELP)
+        return Objection(f'leaves the whole judgment to the model: "{phrase}"', _HELP)
     is_choice = decision.kind == "choice" and not decision.mapped and bool(program.rules)
     if (
         is_choice
         and decision.criteria.keys() == set(program.verdicts)
         and first_match(r"\bshould\b", question.asks)
     ):
-        return Fault("has the program's own verdicts as its options", _HELP, "criteria")
+        return Objection("has the program's own verdicts as its options", _HELP, "criteria")
     return None
 
 

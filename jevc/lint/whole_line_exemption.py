@@ -1,18 +1,20 @@
 """An exemption that one command earns for all the others on its line."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from jevc.findings.model import Check, Finding
-from jevc.lint.rule import LintRule, Page
+from jevc.findings.model import Finding
+from jevc.lint.rule import LintRule, Page, required_patterns, warning
 from jevc.program.model import Condition, Pattern, Program, Rule
 from jevc.spec.model import Spec
 
-CHECK = Check(
+CHECK = warning(
     "whole-line-exemption",
     "A separate command or path pattern exempts, so one harmless command excuses its whole line.",
-    "warning",
-    adjustable=True,
 )
+
+_COMMAND_KEYS = ("command", "flags", "all_flags", "without_flags")
+_PATH_KEYS = ("args", "except_args", "writes", "reads", "cwd")
 
 
 def find(spec: Spec) -> Iterator[Finding]:
@@ -38,7 +40,7 @@ def _excuses(program: Program, rule: Rule, loosens: bool) -> Iterator[tuple[str,
         ("when", with_shell, loosens),
         ("unless", exempting, not loosens),
     ):
-        for condition in (condition for clause in clauses for condition in clause):
+        for condition in chain(*clauses):
             pattern = program.patterns.get(condition.id)
             if pattern and condition.value == excusing and _tests_one_command(pattern):
                 yield pattern.id, key
@@ -46,8 +48,7 @@ def _excuses(program: Program, rule: Rule, loosens: bool) -> Iterator[tuple[str,
 
 def _may_be_shell(program: Program, clause: tuple[Condition, ...]) -> bool:
     """A file tool's call does one thing, so there is no rest of the line to excuse."""
-    required = (program.patterns.get(it.id) for it in clause if it.value is True)
-    return all(_takes_shell(pattern) for pattern in required if pattern)
+    return all(map(_takes_shell, required_patterns(program, clause)))
 
 
 def _takes_shell(pattern: Pattern) -> bool:
@@ -59,10 +60,9 @@ def _takes_shell(pattern: Pattern) -> bool:
 
 
 def _tests_one_command(pattern: Pattern) -> bool:
-    flags = pattern.flags or pattern.all_flags or pattern.without_flags
-    paths = pattern.args or pattern.except_args or pattern.writes or pattern.reads or pattern.cwd
     in_text = pattern.regex is not None and pattern.field is None
-    return bool(pattern.command or flags or paths or in_text) and _takes_shell(pattern)
+    has_keys = any(getattr(pattern, key) for key in _COMMAND_KEYS + _PATH_KEYS)
+    return (in_text or has_keys) and _takes_shell(pattern)
 
 
 RULE = LintRule(

@@ -35,11 +35,11 @@ def scope_of(path: str, matter: str) -> tuple[str, ...]:
     globs = [*_globs(fields.get("paths", [])), *_globs(fields.get("applyTo", []))]
     if "".join(fields.get("alwaysApply", [])).lower() != "true":
         # Cursor matches a bare name at any depth.
-        globs += [each if "/" in each else f"**/{each}" for each in _globs(fields.get("globs", []))]
+        globs += [name if "/" in name else f"**/{name}" for name in _globs(fields.get("globs", []))]
     folder = glob.escape(governed_folder(path))
-    if not globs or any(each in ("**", "**/*", "**/**") for each in globs):
+    if not globs or {"**", "**/*", "**/**"}.intersection(globs):
         return (f"{folder}/**",) if folder else ()
-    return tuple(dict.fromkeys(_inside(folder, each) for each in globs))
+    return tuple(dict.fromkeys(_inside(folder, written) for written in globs))
 
 
 def _fields(matter: str) -> dict[str, list[str]]:
@@ -48,7 +48,8 @@ def _fields(matter: str) -> dict[str, list[str]]:
     for line in matter.split("\n"):
         if key := _KEY.match(line):
             lines = fields.setdefault(key[1], [])
-        lines.append(_COMMENT.sub("", line[key.end() if key else 0 :]).strip())
+            line = line[key.end() :]
+        lines.append(_COMMENT.sub("", line).strip())
     return fields
 
 
@@ -56,8 +57,8 @@ def _globs(lines: list[str]) -> list[str]:
     value = ",".join(line.removeprefix("- ") for line in lines if line)
     if value.startswith("[") and value.endswith("]"):
         value = value[1:-1]
-    globs = (each.strip().strip("\"'") for each in _GLOB.findall(value))
-    return [each for each in globs if each not in ("", "null", "~", "|", "|-", ">", ">-")]
+    globs = (part.strip().strip("\"'") for part in _GLOB.findall(value))
+    return [name for name in globs if name not in ("", "null", "~", "|", "|-", ">", ">-")]
 
 
 def _inside(folder: str, written: str) -> str:

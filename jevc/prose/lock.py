@@ -3,7 +3,7 @@
 import io
 import json
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -49,8 +49,7 @@ class Lock:
 
     @cached_property
     def by_id(self) -> dict[str, Reviewed]:
-        ranked = sorted(self.entries, key=lambda e: (_STATUSES.index(e.status), e.reason or ""))
-        return {entry.id: entry for entry in reversed(ranked)}
+        return {entry.id: entry for entry in sorted(self.entries, key=_strength)[::-1]}
 
     def status(self, id: str) -> Status | None:
         return self.by_id[id].status if id in self.by_id else None
@@ -59,35 +58,46 @@ class Lock:
 def read_lock(source: Source, path: str) -> Lock:
     text = decode(source.read(path, limits.DATA_FILE_BYTES) or b"", path)
     refuse_conflict(text, path, "delete the marker lines and keep both sides: the lock is a set")
-    records: list[tuple[Location, Any]] = []
-    problems: list[Finding] = []
+    records, findings = _parse(text, path)
+    headers = {where: record for where, record in records.items() if _is_header(record)}
+    for where, header in headers.items():
+        if header["format"] > FORMAT:
+            message = f"the lock has format {header['format']}, and this jevc reads format {FORMAT}"
+            raise InvalidInput(NEWER_FORMAT.at(where, message, "upgrade jevc"))
+        del records[where]
+    if records and not headers and not findings:
+        help = f'add `{{"format": {FORMAT}}}` as the first line'
+        findings.append(BAD_LOCK.at(Location(path), "the lock does not name its format", help))
+    findings += islice(_bad_records(records), limits.DOCUMENT_FAULTS)
+    if findings:
+        raise InvalidInput(*sorted(findings, key=lambda finding: finding.location))
+    return _lock_of(records)
+
+
+def _parse(text: str, path: str) -> tuple[dict[Location, Any], list[Finding]]:
+    records = {}
+    findings: list[Finding] = []
     for number, line in enumerate(io.StringIO(text), 1):
-        if len(problems) >= limits.DOCUMENT_FAULTS:
+        if len(findings) >= limits.DOCUMENT_FAULTS:
             break
         try:
-            if line := line.rstrip():
-                records.append((Location(path, number), load_json(line, path, number)))
+            if line.strip():
+                records[Location(path, number)] = load_json(line.rstrip(), path, number)
         except InvalidInput as error:
-            problems += [replace(each, advice=_REPAIR) for each in error.findings]
-    versions = [(where, record["format"]) for where, record in records if _is_header(record)]
-    for where, version in versions:
-        if version > FORMAT:
-            message = f"the lock has format {version}, and this jevc reads format {FORMAT}"
-            raise InvalidInput(NEWER_FORMAT.at(where, message, "upgrade jevc"))
-    if records and not versions and not problems:
-        help = f'add `{{"format": {FORMAT}}}` as the first line'
-        problems.append(BAD_LOCK.at(Location(path), "the lock does not name its format", help))
-    records = [(where, record) for where, record in records if not _is_header(record)]
-    faults = (BAD_LOCK.at(at, why, _REPAIR) for at, each in records if (why := _fault(each)))
-    problems += islice(faults, limits.DOCUMENT_FAULTS)
-    if problems:
-        raise InvalidInput(*sorted(problems, key=lambda problem: problem.location))
-    entries = {_entry(each, at) for at, each in records if "import" not in each}
-    imports = {
-        (resolve(each["file"], at), resolve(each["import"], at))
-        for at, each in records
-        if "import" in each
-    }
+            findings += [replace(finding, advice=_REPAIR) for finding in error.findings]
+    return records, findings
+
+
+def _lock_of(records: Mapping[Location, Any]) -> Lock:
+    entries = set()
+    imports = set()
+    for where, record in records.items():
+        file = resolve(record["file"], where)
+        if "import" in record:
+            imports.add((file, resolve(record["import"], where)))
+        else:
+            lists = {key: tuple(record.get(key, ())) for key in _LIST_KEYS}
+            entries.add(Reviewed(**(record | lists | {"file": file})))
     return Lock(tuple(sorted(entries, key=_order)), tuple(sorted(imports)))
 
 
@@ -110,13 +120,17 @@ def render_lock(
     for old, new in (*edited(prose, lock), *changes, *unread):
         if new is None or new.id not in fates:
             entries.setdefault((old.file, old.id), old)
+    unread_imports = [(importer, file) for importer, file in lock.imports if file in missing]
+    return _text_of(path, entries.values(), (*prose.imports, *unread_imports))
+
+
+def _text_of(path: str, entries: Iterable[Reviewed], imports: Iterable[tuple[str, str]]) -> str:
     folder = posixpath.dirname(path)
-    moved = [replace(each, file=relative(each.file, folder)) for each in entries.values()]
-    followed = (*prose.imports, *((by, file) for by, file in lock.imports if file in missing))
-    imports = {(relative(by, folder), relative(file, folder)) for by, file in followed}
+    moved = [replace(entry, file=relative(entry.file, folder)) for entry in entries]
+    followed = {(relative(importer, folder), relative(file, folder)) for importer, file in imports}
     records = [
         {"format": FORMAT},
-        *({"file": by, "import": file} for by, file in sorted(imports)),
+        *({"file": importer, "import": file} for importer, file in sorted(followed)),
         *map(_record, sorted(moved, key=_order)),
     ]
     return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
@@ -130,9 +144,25 @@ def missing_imports(prose: Prose, lock: Lock) -> set[str]:
 def edited(prose: Prose, lock: Lock) -> list[tuple[Reviewed, Statement]]:
     """Each enforced statement that is gone, with the unreviewed one that seems to replace it."""
     present = {statement.id for statement in prose.statements}
-    fresh = Index(each for each in prose.statements if each.id not in lock.by_id)
+    fresh = Index(statement for statement in prose.statements if statement.id not in lock.by_id)
     gone = (old for old in lock.entries if old.status == "enforced" and old.id not in present)
-    return [(old, new) for old in gone if (new := fresh.most_like(old.text))]
+    pairs = ((old, fresh.most_like(old.text)) for old in gone)
+    return [(old, new) for old, new in pairs if new]
+
+
+def difference(old: Reviewed, new: Statement) -> str:
+    """The old and the new text, each after its headings and lead-ins if those differ."""
+    before = (*old.headings, *old.leads)
+    after = tuple(map(clipped, (*new.headings, *new.leads)))
+    if before == after and old.id == new.id:
+        before, after = (old.file,), (new.location.file,)
+    if before == after:
+        return f"- {old.text}\n+ {new.text}"
+    return f"- {' > '.join((*before, old.text))}\n+ {' > '.join((*after, new.text))}"
+
+
+def _strength(entry: Reviewed) -> tuple[int, str]:
+    return _STATUSES.index(entry.status), entry.reason or ""
 
 
 def _reviewed(statement: Statement, status: Status, reason: str | None) -> Reviewed:
@@ -148,35 +178,41 @@ def _order(entry: Reviewed) -> tuple[str, str, str]:
 
 def _record(entry: Reviewed) -> dict[str, object]:
     keys = ("id", "status", "file", "text", "reason", *_LIST_KEYS)
-    return {key: value for key in keys if (value := getattr(entry, key))}
-
-
-def _entry(record: dict[str, Any], where: Location) -> Reviewed:
-    lists = {key: tuple(record.get(key, ())) for key in _LIST_KEYS}
-    fields: dict[str, Any] = record | lists | {"file": resolve(record["file"], where)}
-    return Reviewed(**fields)
+    return {key: getattr(entry, key) for key in keys if getattr(entry, key)}
 
 
 def _is_header(record: Any) -> bool:
     return isinstance(record, dict) and type(record.get("format")) is int and record["format"] > 0
 
 
-def _fault(record: Any) -> str | None:
+def _bad_records(records: Mapping[Location, Any]) -> Iterator[Finding]:
+    for where, record in records.items():
+        if message := _why_invalid(record):
+            yield BAD_LOCK.at(where, message, _REPAIR)
+
+
+def _why_invalid(record: Any) -> str | None:
     if not isinstance(record, dict):
         return "a line of the lock must be a JSON object"
     for key, value in record.items():
-        if key == "format":
-            return "`format` must be a whole number above 0"
-        if key not in _TEXT_KEYS + _LIST_KEYS:
-            return f"`{key}` is not a key of the lock"
-        if key in _TEXT_KEYS and not isinstance(value, str):
-            return f"`{key}` must be text"
-        is_texts = isinstance(value, list) and all(isinstance(each, str) for each in value)
-        if key in _LIST_KEYS and not is_texts:
-            return f"`{key}` must be a list of texts"
-    for key in ("file", "import") if "import" in record else ("id", "status", "file", "text"):
+        if message := _why_invalid_value(key, value):
+            return message
+    required = ("file", "import") if "import" in record else ("id", "status", "file", "text")
+    for key in required:
         if not record.get(key):
             return f"`{key}` is missing"
     if record.get("status", "prose") not in _STATUSES:
         return "`status` must be `enforced`, `dropped` or `prose`"
     return None
+
+
+def _why_invalid_value(key: str, value: object) -> str | None:
+    if key == "format":
+        return "`format` must be a whole number above 0"
+    if key in _TEXT_KEYS:
+        return None if isinstance(value, str) else f"`{key}` must be text"
+    if key not in _LIST_KEYS:
+        return f"`{key}` is not a key of the lock"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return None
+    return f"`{key}` must be a list of texts"

@@ -149,7 +149,7 @@ class _Reader:
             self.paths[path] = self.imports[where.file, path] = None
             text = decode(data, path)
         except InvalidInput as error:
-            self.findings += [_at_import(each, where, written) for each in error.findings]
+            self.findings += [_at_import(finding, where, written) for finding in error.findings]
             return None
         if len(importers) > limits.IMPORT_DEPTH:
             message = f"imports are nested more than {limits.IMPORT_DEPTH} deep"
@@ -158,10 +158,10 @@ class _Reader:
         return path, text
 
 
-def _at_import(problem: Finding, where: Location, written: str) -> Finding:
-    message = f"cannot import `{written}`: {problem.message.removesuffix(' here')}"
+def _at_import(finding: Finding, where: Location, written: str) -> Finding:
+    message = f"cannot import `{written}`: {finding.message.removesuffix(' here')}"
     return replace(
-        problem, location=where, message=message, advice=f"{problem.help}; {_NOT_AN_IMPORT}"
+        finding, location=where, message=message, advice=f"{finding.help}; {_NOT_AN_IMPORT}"
     )
 
 

@@ -5,14 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from jevc.findings.catalog.files import MISSING_INPUT
-from jevc.findings.catalog.prose import SOURCE_AMBIGUOUS, SOURCE_NOT_FOUND, SOURCE_TOO_SHORT
+from jevc.findings.catalog.prose import (
+    SOURCE_AMBIGUOUS,
+    SOURCE_CHANGED,
+    SOURCE_NOT_FOUND,
+    SOURCE_TOO_SHORT,
+)
 from jevc.findings.model import Finding, Location
 from jevc.findings.wording import counted, listed, nearest
-from jevc.prose.changes import source_changed
-from jevc.prose.lock import Lock, Reviewed, missing_imports
+from jevc.prose.lock import Lock, Reviewed, difference, missing_imports
 from jevc.prose.prompts import Prose
 from jevc.prose.search import Index
 from jevc.prose.statements import Statement, clipped, normalise, row_text, without_markers
@@ -42,42 +47,14 @@ class Resolution:
     @cached_property
     def changed(self) -> frozenset[str]:
         """The ids in `changes`, old and new."""
-        return frozenset(each.id for pair in self.changes for each in pair if each)
+        return frozenset(side.id for side in chain(*self.changes) if side)
 
 
 def resolve_quotes(prose: Prose, lock: Lock, quotes: Iterable[Quote]) -> Resolution:
-    finder = _Finder(prose, lock)
-    missing = missing_imports(prose, lock)
-    findings = [
-        MISSING_INPUT.at(where, f"the import `{path}` is missing", prose.missing_help)
-        for path, where in prose.mentions
-        if path in missing
-    ]
-    cited: dict[Quote, Statement] = {}
-    disputed: set[str] = set()
-    changes: dict[tuple[Reviewed, Statement | None], list[Quote]] = defaultdict(list)
+    resolver = _Resolver(prose, lock)
     for quote in quotes:
-        found = finder.statements(quote)
-        if len(found) > 1:
-            findings.append(_ambiguous(quote, found))
-            disputed.update(each.id for each in found)
-        elif found:
-            new = cited[quote] = found[0]
-            if lock.status(new.id) != "enforced" and (old := finder.former(quote, new)):
-                changes[old, new].append(quote)
-        elif old := finder.former(quote, None):
-            if old.file not in missing:
-                changes[old, finder.fresh.most_like(old.text)].append(quote)
-        elif _is_short(quote) and (found := finder.holding(quote)):
-            findings.append(_too_short(quote, found))
-            disputed.update(each.id for each in found)
-        else:
-            findings.append(_not_found(quote, prose, finder))
-    for (old, now), citing in changes.items():
-        entries = [quote.entry for quote in citing]
-        lost = [quote.location for quote in citing if quote not in cited]
-        findings.append(source_changed(old, now, entries, lost))
-    return Resolution(cited, tuple(findings), dict(changes), frozenset(disputed))
+        resolver.resolve(quote)
+    return resolver.finish()
 
 
 def spellings(quote: Quote) -> list[str]:
@@ -88,27 +65,68 @@ def spellings(quote: Quote) -> list[str]:
     return [form for form in dict.fromkeys((*forms, row_text(bare))) if form]
 
 
-class _Finder:
+class _Resolver:
     def __init__(self, prose: Prose, lock: Lock) -> None:
         self._prose = prose
-        self.present = Index(prose.statements)
-        self.fresh = Index(each for each in prose.statements if each.id not in lock.by_id)
-        present = {(each.location.file, each.id) for each in prose.statements}
+        self._lock = lock
+        self._present = Index(prose.statements)
+        self._fresh = Index(new for new in prose.statements if new.id not in lock.by_id)
+        present = {(statement.location.file, statement.id) for statement in prose.statements}
         self._gone = Index(
             old for old in lock.entries if (prose.original(old.file), old.id) not in present
         )
+        self._missing = missing_imports(prose, lock)
+        self._cited: dict[Quote, Statement] = {}
+        self._disputed: set[str] = set()
+        self._changes: dict[tuple[Reviewed, Statement | None], list[Quote]] = defaultdict(list)
+        self._findings = [
+            MISSING_INPUT.at(where, f"the import `{path}` is missing", prose.missing_help)
+            for path, where in prose.mentions
+            if path in self._missing
+        ]
 
-    def statements(self, quote: Quote) -> list[Statement]:
-        return _narrow(quote, self.holding(quote))
+    def resolve(self, quote: Quote) -> None:
+        holding = self._holding(quote)
+        found = _narrow(quote, holding)
+        if len(found) > 1:
+            self._dispute(_ambiguous(quote, found), found)
+        elif found:
+            self._cite(quote, found[0])
+        elif old := self._former(quote, None):
+            if old.file not in self._missing:
+                self._changes[old, self._fresh.most_like(old.text)].append(quote)
+        elif holding and _is_short(quote):
+            self._dispute(_too_short(quote, holding), holding)
+        else:
+            self._findings.append(self._not_found(quote))
 
-    def holding(self, quote: Quote) -> list[Statement]:
+    def finish(self) -> Resolution:
+        for (old, new), quotes in self._changes.items():
+            lost = [quote.location for quote in quotes if quote not in self._cited]
+            self._findings.append(_source_changed(old, new, quotes, lost))
+        return Resolution(
+            self._cited, tuple(self._findings), dict(self._changes), frozenset(self._disputed)
+        )
+
+    def _cite(self, quote: Quote, statement: Statement) -> None:
+        self._cited[quote] = statement
+        if self._lock.status(statement.id) == "enforced":
+            return
+        if old := self._former(quote, statement):
+            self._changes[old, statement].append(quote)
+
+    def _dispute(self, finding: Finding, statements: Sequence[Statement]) -> None:
+        self._findings.append(finding)
+        self._disputed.update(statement.id for statement in statements)
+
+    def _holding(self, quote: Quote) -> list[Statement]:
         """Identical twins in one file count as one statement, the first."""
         found: dict[tuple[str, str], Statement] = {}
-        for each in self._search(quote, self.present):
-            found.setdefault((each.location.file, each.id), each)
+        for statement in self._search(quote, self._present):
+            found.setdefault((statement.location.file, statement.id), statement)
         return list(found.values())
 
-    def former(self, quote: Quote, new: Statement | None) -> Reviewed | None:
+    def _former(self, quote: Quote, new: Statement | None) -> Reviewed | None:
         """The reviewed statement that held the quote and is no longer there."""
         found = _narrow(quote, self._search(quote, self._gone))
         others = (old for old in found if new is None or old.id != new.id)
@@ -116,27 +134,47 @@ class _Finder:
 
     def _search(self, quote: Quote, index: Index[T]) -> list[T]:
         for text in spellings(quote):
-            if found := [each for each in index.holding(text) if self._fits(quote, each)]:
+            if found := [item for item in index.holding(text) if self._fits(quote, item)]:
                 return found
         return []
 
     def _fits(self, quote: Quote, item: Statement | Reviewed) -> bool:
         file = item.file if isinstance(item, Reviewed) else item.location.file
-        if quote.file is not None and len({*map(self._prose.original, (quote.file, file))}) > 1:
+        original = self._prose.original
+        if quote.file is not None and original(quote.file) != original(file):
             return False
         return quote.under is None or _is_among(quote.under, _context(item))
+
+    def _not_found(self, quote: Quote) -> Finding:
+        message = f"the quote of `{quote.entry}` occurs in no statement"
+        anywhere = self._holding(quote._replace(file=None, under=None))
+        if quote.file is not None and quote.file not in self._prose.paths:
+            message += f": `{quote.file}` is not among the prompts"
+            match = nearest(quote.file, self._prose.paths)
+            help = f"did you mean `{match}`?" if match else "add it to `prompts`, or correct `file`"
+        elif anywhere:
+            message += f" of `{quote.file}`" if quote.file else ""
+            message += f" under `{quote.under}`" if quote.under is not None else ""
+            above = listed(map(clipped, _context(anywhere[0]))) or "no heading"
+            help = f"correct `file` or `under`: it is at {anywhere[0].location}, under {above}"
+        elif near := self._present.most_like(normalise(quote.text), at_least=0.2):
+            text = clipped(near.text)
+            help = f'copy it word for word; the nearest, at {near.location}, is "{text}"'
+        else:
+            help = "copy it word for word from one paragraph, list item or table row of the prompts"
+        return SOURCE_NOT_FOUND.at(quote.location, message, help)
 
 
 def _narrow(quote: Quote, found: list[T]) -> list[T]:
     forms = spellings(quote)
-    whole = [each for each in found if each.text in forms]
+    whole = [item for item in found if item.text in forms]
     if _is_short(quote):
         found = whole
     if quote.under is None:
         return found
     # Without these two preferences, some statements could not be cited at all.
     found = whole or found
-    direct = [each for each in found if _is_among(quote.under, _context(each)[-1:])]
+    direct = [item for item in found if _is_among(quote.under, _context(item)[-1:])]
     return direct or found
 
 
@@ -158,12 +196,13 @@ def _label(text: str) -> str:
 
 def _ambiguous(quote: Quote, found: Sequence[Statement]) -> Finding:
     lines = [f"the quote of `{quote.entry}` occurs in {counted(len(found), 'statement')}"]
-    for each in found[:5]:
-        context = " > ".join(map(clipped, _context(each)))
-        lines.append(f"{each.location}{context and f' (under {context})'}: {clipped(each.text)}")
-    if len({each.text for each in found}) == len(found):
+    for statement in found[:5]:
+        context = " > ".join(map(clipped, _context(statement)))
+        under = f" (under {context})" if context else ""
+        lines.append(f"{statement.location}{under}: {clipped(statement.text)}")
+    if len({statement.text for statement in found}) == len(found):
         help = "quote more of the statement, or write `{quote: ..., under: HEADING}`"
-    elif len({each.location.file for each in found}) == len(found):
+    elif len({statement.location.file for statement in found}) == len(found):
         help = "name the file: `{quote: ..., file: PATH}`"
     else:
         help = "name the heading or the lead-in: `{quote: ..., under: HEADING}`"
@@ -176,20 +215,18 @@ def _too_short(quote: Quote, found: Sequence[Statement]) -> Finding:
     return SOURCE_TOO_SHORT.at(quote.location, message, help)
 
 
-def _not_found(quote: Quote, prose: Prose, finder: _Finder) -> Finding:
-    message = f"the quote of `{quote.entry}` occurs in no statement"
-    anywhere = finder.holding(Quote(quote.entry, quote.text, None, None, quote.location))
-    if quote.file is not None and quote.file not in prose.paths:
-        message += f": `{quote.file}` is not among the prompts"
-        match = nearest(quote.file, prose.paths)
-        help = f"did you mean `{match}`?" if match else "add it to `prompts`, or correct `file`"
-    elif anywhere:
-        message += f" of `{quote.file}`" if quote.file else ""
-        message += f" under `{quote.under}`" if quote.under is not None else ""
-        above = listed(map(clipped, _context(anywhere[0]))) or "no heading"
-        help = f"correct `file` or `under`: it is at {anywhere[0].location}, under {above}"
-    elif near := finder.present.most_like(normalise(quote.text), at_least=0.2):
-        help = f'copy it word for word; the nearest, at {near.location}, is "{clipped(near.text)}"'
+def _source_changed(
+    old: Reviewed, new: Statement | None, quotes: Sequence[Quote], lost: Sequence[Location]
+) -> Finding:
+    """`lost` has the quotes that no longer occur, which accepting alone would not repair."""
+    names = listed(dict.fromkeys(quote.entry for quote in quotes))
+    if new is None:
+        message = f"the statement cited by {names} is gone from `{old.file}`\n- {old.text}"
+        help = "restore the statement, remove what cites it, or run `jevc lift`"
+        return SOURCE_CHANGED.at(lost[0], message, help)
+    if lost:
+        help = f"run `jevc lift`, or update the `source` at {lost[0]}"
     else:
-        help = "copy it word for word from one paragraph, list item or table row of the prompts"
-    return SOURCE_NOT_FOUND.at(quote.location, message, help)
+        help = f"run `jevc lift`; if the spec is still right, `jevc lift --accept {new.id}`"
+    message = f"the statement cited by {names} has changed\n{difference(old, new)}"
+    return SOURCE_CHANGED.at(new.location, message, help)

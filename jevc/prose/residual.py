@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from jevc.prose.front_matter import split_front_matter
@@ -14,24 +15,29 @@ _ORDERED = re.compile(r"[\s>]*\d")
 
 
 def residual(prose: Prose, resolution: Resolution) -> str:
+    covered = _covered(resolution)
+    kept = [_kept(file, covered) for file in prose.files]
+    unresolved = {(where.file, where.line) for _, where in prose.mentions}
+    if covered and all(_says_nothing(statement, unresolved) for statement in chain(*kept)):
+        return ""
+    text = "\n\n".join(filter(None, map(_text_of, prose.files, kept)))
+    return text and f"{text}\n"
+
+
+def _covered(resolution: Resolution) -> set[tuple[str, str]]:
+    """The file and id of each statement that is quoted whole."""
     quotes: dict[Statement, list[Quote]] = defaultdict(list)
     for quote, statement in resolution.cited.items():
         quotes[statement].append(quote)
-    covered = {(each.location.file, each.id) for each in quotes if covers(quotes[each], each)}
-    kept = [_kept(file, covered) for file in prose.files]
-    unresolved = {(where.file, where.line) for _, where in prose.mentions}
-    if covered and all(_says_nothing(each, unresolved) for some in kept for each in some):
-        return ""
-    texts = (_text_of(file, some) for file, some in zip(prose.files, kept, strict=True))
-    text = "\n\n".join(filter(None, texts))
-    return text and f"{text}\n"
+    whole = [statement for statement in quotes if covers(quotes[statement], statement)]
+    return {(statement.location.file, statement.id) for statement in whole}
 
 
 def covers(quotes: Sequence[Quote], statement: Statement) -> bool:
     """Whether the quotes leave nothing of the statement but punctuation."""
     rest = list(statement.text)
     for quote in quotes:
-        text = next(each for each in spellings(quote) if each in statement.text)
+        text = next(form for form in spellings(quote) if form in statement.text)
         start = statement.text.index(text)
         rest[start : start + len(text)] = " " * len(text)
     return not any(map(str.isalnum, rest))
@@ -53,8 +59,9 @@ def _says_nothing(statement: Statement, unresolved: set[tuple[str, int]]) -> boo
         return True
     where = statement.location
     lines = range(where.line, statement.last_line + 1)
-    is_imports = statement.kind != "code" and all(w[0] == "@" for w in statement.text.split())
-    return is_imports and not any((where.file, line) in unresolved for line in lines)
+    if statement.kind == "code" or not all(word[0] == "@" for word in statement.text.split()):
+        return False
+    return not any((where.file, line) in unresolved for line in lines)
 
 
 class _Gap(NamedTuple):
@@ -89,11 +96,12 @@ def _text_of(file: PromptFile, kept: Sequence[Statement]) -> str:
     done = 0
     for gap in _gaps(file.statements, kept):
         output += lines[done : gap.removed[0].location.line - 1]
-        done = gap.removed[0].last_line
-        for statement in gap.removed[1:]:  # between them may lie a horizontal rule
-            if between := list(filter(_has_content, lines[done : statement.location.line - 1])):
-                output += ["", *between] if output and output[-1] else between
-            done = statement.last_line
+        for above, below in pairwise(gap.removed):  # between them may lie a horizontal rule
+            between = list(filter(_has_content, lines[above.last_line : below.location.line - 1]))
+            if between and output and output[-1]:
+                output.append("")
+            output += between
+        done = gap.removed[-1].last_line
         spacing = []
         while output and not _has_content(output[-1]):
             spacing.append(output.pop())
@@ -116,13 +124,20 @@ def _joint(gap: _Gap, lines: Sequence[str], spacing: Sequence[str]) -> list[str]
     # Inside a block quote, a blank line keeps the quote's marks.
     blank = min((line.removesuffix(line.lstrip("> \t")).rstrip() for line in span), key=len)
     ends_quote = not blank and before.raw.lstrip().startswith(">")
-    if spacing or ends_quote or before.kind != after.kind:
+    if spacing or ends_quote or not _can_touch(before, removed, after):
         return [blank]
+    return []
+
+
+def _can_touch(before: Statement, removed: Sequence[Statement], after: Statement) -> bool:
+    """Whether they are still two rows or two items with no blank line between them."""
+    if before.kind != after.kind:
+        return False
     if after.kind == "row":
-        return [] if all(each.kind == "row" for each in removed) else [blank]
+        return all(statement.kind == "row" for statement in removed)
     # Only a list that starts at 1 may follow its parent without a blank line.
     is_child = after.location.line <= before.reach
-    return [] if after.kind == "item" and not (is_child and _ORDERED.match(after.raw)) else [blank]
+    return after.kind == "item" and not (is_child and _ORDERED.match(after.raw))
 
 
 def _would_be_adopted(after: Statement, before: Statement, lead_in: Statement | None) -> bool:

@@ -5,8 +5,7 @@ from typing import Literal
 from jevc.findings.catalog.prose import RULE_REMOVED, UNLOCKED_SOURCE, UNREVIEWED_RULE
 from jevc.findings.model import Finding
 from jevc.findings.wording import listed
-from jevc.prose.changes import difference
-from jevc.prose.lock import Lock, Reviewed, edited
+from jevc.prose.lock import Lock, Reviewed, difference, edited
 from jevc.prose.prompts import Prose
 from jevc.prose.quotes import Resolution
 from jevc.prose.rule_cues import reads_as_rule

@@ -3,20 +3,13 @@
 import re
 from functools import lru_cache
 
-from jevc.prose.statements import Statement, reads_as_ban
+from jevc.prose.bans import BAN, plain, reads_as_ban
+from jevc.prose.statements import Statement
 
-_BAN = (
-    r"never|do not|don'?ts?|(must|shall|should|may|can|ought) ?not|(must|should|ca)n't"
-    r"|avoid\w*|refrain\w*|forbid\w*|prohibit\w*|disallow\w*|ban(s|ned)?|off.limits|read.only"
-    r"|(not|n't|no longer)( be| to be)? (allowed|permitted|acceptable|accepted|ok|okay)"
-    r"|under no|at no (time|point)|no ?(one|body)|not to|keep\b.{1,80}\b(out of|away from|off)"
-    r"|(stay|keep) (out|away)|leave\b.{1,80}\b(alone|untouched)|hands off|refuse|reject"
-    r"|use only|(only|always|must) (use|run)|only (edit|ever)|use\b.{1,40}\binstead of|immutable"
-)
 # To demand a command, flag or path bans the others. "Always be brief" bans nothing testable.
 _DEMAND = re.compile(r"\b(always|must|mandatory|instead|rather than)\b")
 _CONSENT = (
-    r"ask(s|ed)?|approv(al|ed?)|permission|consent|confirm(ation|ed)?|sign.?off|authori[sz]ed"
+    r"ask(s|ed)|approved?|consent|confirm(ation|ed)?|sign.?off|authori[sz]ed"
     r"|check with|explicit(ly)? (request|instruct|told)\w*"
 )
 _EXCEPTION = (
@@ -24,13 +17,8 @@ _EXCEPTION = (
     r"|(is|are|it's) (allowed|permitted|fine|ok|okay|acceptable)|you may|feel free"
     r"|(does not|doesn't|no longer) appl(y|ies)"
 )
-_CUE = re.compile(
-    rf"\b({_BAN}|{_CONSENT}|{_EXCEPTION})\b"
-    r"|(^|[.:;,(!\u2013\u2014-] ?)(no|not|only|stop) "  # "No force pushes", "use X, not Y"
-    r"|[❌🚫⛔]"
-)
+_CUE = re.compile(rf"{BAN}|\b({_CONSENT}|{_EXCEPTION})\b")
 _CODE_SPAN = re.compile(r"`[^`]*`")
-_PLAIN = str.maketrans({"*": "", "_": "", "\u2019": "'"})
 
 
 def reads_as_rule(statement: Statement) -> bool:
@@ -45,8 +33,8 @@ def reads_as_rule(statement: Statement) -> bool:
 
 @lru_cache(maxsize=256)  # one long lead-in may stand over many statements
 def _has_cue(text: str) -> bool:
-    plain = text.lower().translate(_PLAIN)
-    return bool(_CUE.search(plain) or ("`" in plain and _DEMAND.search(plain)))
+    text = plain(text)
+    return bool(_CUE.search(text) or ("`" in text and _DEMAND.search(text)))
 
 
 def _is_mostly_non_ascii(text: str) -> bool:

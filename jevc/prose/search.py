@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic, Protocol, TypeVar
 
 _WORD = re.compile(r"[a-z0-9]+|[^\W_]")  # outside ASCII, each letter counts as a word
@@ -35,7 +35,7 @@ class Index(Generic[T]):
         words = set(_words(text))
         postings = sorted((self._by_word.get(word, ()) for word in sorted(words)), key=len)
         # Rare words come first, so the limit cuts only items that share common ones.
-        candidates = list(islice((item for each in postings for item in each), _MOST_COMPARED))
+        candidates = list(islice(chain(*postings), _MOST_COMPARED))
         candidates += self._by_text.get(text, ())
         core = text.rstrip(".!")
 

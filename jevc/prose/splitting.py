@@ -20,6 +20,7 @@ from jevc.prose.statements import (
     without_markers,
 )
 
+_CONTAINERS = ("bullet_list", "ordered_list", "list_item", "blockquote", "table")
 _LAZY_LINES = 32  # how far a block quote may go on after a line that lacks its `>`
 
 
@@ -83,6 +84,12 @@ class _Splitter:
         self._table_end = 0
 
     def take(self, token: Token, previous: Token) -> None:
+        if token.type.startswith(_CONTAINERS):
+            self._take_container(token)
+        else:
+            self._take_leaf(token, previous)
+
+    def _take_container(self, token: Token) -> None:
         start, end = token.map or (0, 0)
         here = self._containers[-1]
         match token.type:
@@ -97,8 +104,13 @@ class _Splitter:
             case "list_item_close":
                 self._containers.pop()
                 self._new_item = None
-            case "bullet_list_close" | "ordered_list_close" | "blockquote_close" | "table_close":
+            case _:
                 self._containers.pop()
+
+    def _take_leaf(self, token: Token, previous: Token) -> None:
+        start, end = token.map or (0, 0)
+        here = self._containers[-1]
+        match token.type:
             case "inline" if previous.type == "paragraph_open":
                 self._paragraph(normalise(token.content), start, end)
             case "inline" if previous.type == "heading_open":
@@ -108,9 +120,8 @@ class _Splitter:
             case "fence" | "code_block":
                 # The first word after a fence names a language; any more are the author's.
                 remark = "".join(token.info.split(maxsplit=1)[1:])
-                self._add(
-                    "code", normalise(f"{remark} {token.content}"), start, end, self._led(end)
-                )
+                text = normalise(f"{remark} {token.content}")
+                self._add("code", text, start, end, self._led(end))
                 here.lead_in = None
             case "html_block":
                 self._add("html", normalise(token.content), start, end, here.leads)
@@ -161,8 +172,9 @@ class _Splitter:
     def _row(self, line: int, is_header: bool) -> None:
         table = self._containers[-1]
         text = row_text(without_markers(self._lines[line]))
-        block = self._add("row", text, line, line + 1 + is_header, table.leads)
+        block = self._add("row", text, line, line + 1, table.leads)
         if is_header:
+            block.end += 1  # the row of dashes
             block.reach = max(block.reach, self._table_end)
             table.leads = (*table.leads, text)
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Literal
 
 from jevc.findings.model import Location
+from jevc.prose.bans import reads_as_ban
 
 Kind = Literal["paragraph", "item", "heading", "row", "code", "html"]
 
@@ -22,11 +23,6 @@ _MARKERS = re.compile(r"(?:\s*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s)))*\s*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _POINTS_AHEAD = re.compile(r"\b(following|follows|below|these)\b", re.IGNORECASE)
 _LABEL_WORDS = 6
-_BAN = re.compile(
-    r"(?<![a-z])(never|not|no|don['\u2019]?ts?|avoid|forbidden|prohibited|banned|disallowed"
-    r"|restrict(ed|ions)|off.limits|anti.?patterns?|ask|approval|permission)(?![a-z])"
-    r"|禁止|严禁|不要|不得|금지|запрещ|verboten|interdit|prohibido|proibido|[❌🚫⛔]"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +35,6 @@ class Statement:
     headings: tuple[str, ...]  # outermost first
     location: Location
     reach: int  # the last line of what hangs on it: its children, its table or its section
-
-    @property
-    def lead(self) -> str:
-        return " > ".join(self.leads)
 
     @property
     def last_line(self) -> int:
@@ -78,18 +70,13 @@ def introduces(paragraph: str) -> bool:
 def identity(text: str, kind: Kind, leads: Sequence[str], headings: Sequence[str]) -> str:
     """The id. A heading is its own nearest heading."""
     nearest = () if kind == "heading" else headings[-1:]
-    bans = [each for each in headings[: len(headings) - len(nearest)] if reads_as_ban(each)]
+    higher = headings[: len(headings) - len(nearest)]
+    bans = [heading for heading in higher if reads_as_ban(heading)]
     context = "/".join("".join(map(_digest, parts)) for parts in (bans, nearest, leads))
     return hashlib.sha256(f"{context}/{text}".encode()).hexdigest()[:12]
 
 
-# Both are cached because one long heading or lead-in may stand over many statements.
-@lru_cache(maxsize=256)
-def reads_as_ban(heading: str) -> bool:
-    return bool(_BAN.search(heading.lower()))
-
-
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # one long heading or lead-in may stand over many statements
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 

@@ -1,4 +1,4 @@
-"""Each lint rule on its own page's examples, on more faults, and on look-alikes."""
+"""Each lint rule on its own page's examples, on more bad questions, and on look-alikes."""
 
 import json
 
@@ -13,7 +13,9 @@ NAMES = {rule.check.name for rule in RULES}
 
 def hits(decisions):
     spec = json.dumps({"version": 1, "decisions": decisions}).encode()
-    return {it.check for it in lint(load_spec(Overlay({"a.jevc.yaml": spec}), "a.jevc.yaml"))}
+    return {
+        finding.check for finding in lint(load_spec(Overlay({"a.jevc.yaml": spec}), "a.jevc.yaml"))
+    }
 
 
 def noul(text, id="q"):
@@ -35,7 +37,7 @@ def test_page_examples(project, rule):
         project.write(path, text)
     for example, wanted in ((rule.page.bad, {rule.check.name}), (rule.page.good, set())):
         project.write("a.jevc.yaml", f"version: 1\n{example}")
-        found = {it["rule"] for it in project.findings()}
+        found = {finding["rule"] for finding in project.findings()}
         assert found & NAMES == wanted
         assert not found & {"bad-syntax", "unknown-key", "invalid-value", "source-not-found"}
 
@@ -65,7 +67,7 @@ def test_page_examples(project, rule):
         ("generation", noul("Explain why `command` is risky.")),
     ],
 )
-def test_fault_is_found(name, decisions):
+def test_bad_question_is_found(name, decisions):
     assert name in hits(decisions)
 
 
@@ -118,11 +120,11 @@ VERDICT = "decisions: {q: {kind: noul, instructions: 'Should we block it?', then
 )
 def test_levels_and_ignores(project, entry, more, found):
     project.write("a.jevc.yaml", f"version: 1\n{VERDICT % entry}{more}")
-    assert project.jevc("compile").code == ("error" in found.values())
-    others = ("missing-artifact", "unmeasured-decision", "unfired-rule")
-    assert {
-        it["rule"]: it["severity"] for it in project.findings() if it["rule"] not in others
-    } == found
+    assert project.jevc("compile").code == (1 if "error" in found.values() else 0)
+    severities = {finding["rule"]: finding["severity"] for finding in project.findings()}
+    for other in ("missing-artifact", "unmeasured-decision", "unfired-rule"):
+        severities.pop(other, None)
+    assert severities == found
 
 
 def test_verdict_from_a_schema_is_only_a_warning(project):

@@ -71,6 +71,6 @@ def test_union_of_two_branches_that_each_lift_a_rule():
 def test_malformed_lock(text, rule, number, cause):
     with pytest.raises(InvalidInput) as raised:
         parse_lock(text)
-    (problem,) = raised.value.findings
-    assert (problem.check, problem.location.file, problem.location.line) == (rule, LOCK, number)
-    assert cause in problem.message
+    (finding,) = raised.value.findings
+    assert (finding.check, finding.location.file, finding.location.line) == (rule, LOCK, number)
+    assert cause in finding.message

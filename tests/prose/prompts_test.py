@@ -56,7 +56,7 @@ def test_word_that_names_no_file_is_a_mention():
 def test_import_never_leaves_the_root(path):
     prose = load({"p.md": f"@{path} @/components", path: "x"}, "p.md")
     assert prose.paths == ("p.md",)
-    assert [(each.check, each.severity) for each in prose.findings] == [
+    assert [(finding.check, finding.severity) for finding in prose.findings] == [
         ("outside-import", "warning")
     ]
 
@@ -70,7 +70,7 @@ def test_copy_counts_once_whatever_its_line_ends():
 def test_copy_in_another_folder_imports_its_own_neighbour():
     files = {"CLAUDE.md": "@AGENTS.md", "s/CLAUDE.md": "@AGENTS.md"}
     prose = load(files | {"AGENTS.md": "a", "s/AGENTS.md": "b"}, *files)
-    assert [each.text for each in prose.statements] == ["@AGENTS.md", "a", "b"]
+    assert [statement.text for statement in prose.statements] == ["@AGENTS.md", "a", "b"]
 
 
 def test_folder_that_links_to_itself_ends():
@@ -83,14 +83,14 @@ def test_import_depth_is_limited():
         return load({f"{n}.md": f"@{n + 1}.md" for n in range(depth + 1)}, "0.md")
 
     assert not chain(limits.IMPORT_DEPTH).findings
-    (problem,) = chain(limits.IMPORT_DEPTH + 1).findings
-    assert (problem.check, problem.location.file) == ("over-limit", f"{limits.IMPORT_DEPTH}.md")
+    (finding,) = chain(limits.IMPORT_DEPTH + 1).findings
+    assert (finding.check, finding.location.file) == ("over-limit", f"{limits.IMPORT_DEPTH}.md")
 
 
 def test_every_unreadable_file_is_reported():
     files = {"a.md": "é".encode("utf-16"), "b.md": "\nSee @logo.png", "logo.png": b"\x89PNG"}
-    problems = load(files, "a.md", "b.md").findings
-    assert [(each.check, str(each.location)) for each in problems] == [
+    findings = load(files, "a.md", "b.md").findings
+    assert [(finding.check, str(finding.location)) for finding in findings] == [
         ("bad-encoding", "a.md:1:1"),
         ("bad-encoding", "b.md:2:5"),
     ]

@@ -5,13 +5,13 @@ from tests.prose.support import findings, load, locked, quote, resolved, rules
 TWINS = "# Never\n- Edit files in `gen/`\n\n# Ask first\n- Edit files in `gen/`\n"
 
 
-def place(files, each):
-    (statement,) = resolved(load(files), [each]).cited.values()
+def place(files, quoted):
+    (statement,) = resolved(load(files), [quoted]).cited.values()
     return statement.location.file, statement.location.line
 
 
-def problem(files, each):
-    resolution = resolved(load(files), [each])
+def only_finding(files, quoted):
+    resolution = resolved(load(files), [quoted])
     (found,) = resolution.findings
     assert not resolution.cited
     assert found.location == quote("").location
@@ -38,27 +38,27 @@ def test_quote_is_found(text, quoted):
 
 
 def test_invented_quote_gets_the_nearest_text():
-    found = problem("- Be kind.\n- Never force push.", "Never ever force-push.")
+    found = only_finding("- Be kind.\n- Never force push.", "Never ever force-push.")
     assert found.check == "source-not-found"
     assert 'AGENTS.md:2:3, is "Never force push."' in found.help
 
 
 @pytest.mark.parametrize("text", ["", " ", "never force push.", "Something else entirely"])
 def test_quote_that_is_not_verbatim(text):
-    assert problem("Never force push.", text).check == "source-not-found"
+    assert only_finding("Never force push.", text).check == "source-not-found"
 
 
 @pytest.mark.parametrize("text", ["force push", "- force push."])
 def test_short_quote(text):
-    assert problem("Never force push.", text).check == "source-too-short"
+    assert only_finding("Never force push.", text).check == "source-too-short"
 
 
 def test_twins_under_two_headings_need_under():
-    found = problem(TWINS, "Edit files in `gen/`")
+    found = only_finding(TWINS, "Edit files in `gen/`")
     assert found.check == "source-ambiguous"
     assert "AGENTS.md:5:3 (under Ask first)" in found.message
     assert place(TWINS, quote("Edit files in `gen/`", under="## Ask first")) == ("AGENTS.md", 5)
-    assert "under `Never`" in problem(TWINS, quote("Edit files in `gen/`", under="Git")).help
+    assert "under `Never`" in only_finding(TWINS, quote("Edit files in `gen/`", under="Git")).help
 
 
 def test_under_prefers_the_nearest_context_and_a_whole_statement():
@@ -75,9 +75,9 @@ def test_identical_twins_in_one_file_are_one_statement():
 
 def test_twins_in_two_files_need_file():
     files = {"a.md": "Never force push.", "b.md": "Hi.\n\nNever force push."}
-    assert "file: PATH" in problem(files, "Never force push.").help
+    assert "file: PATH" in only_finding(files, "Never force push.").help
     assert place(files, quote("Never force push.", file="b.md")) == ("b.md", 3)
-    assert "not among" in problem(files, quote("Never force push.", file="c.md")).message
+    assert "not among" in only_finding(files, quote("Never force push.", file="c.md")).message
 
 
 def test_file_may_name_a_copy():

@@ -17,7 +17,7 @@ PIECES = (
 def soup(rng):
     """Markdown's special characters in any order, between words that each occur once."""
     pieces = rng.choices(PIECES, k=rng.randint(1, 40))
-    return "".join(f"w{n}x" if each == "word" else each for n, each in enumerate(pieces))
+    return "".join(f"w{n}x" if piece == "word" else piece for n, piece in enumerate(pieces))
 
 
 def document(rng):
@@ -33,7 +33,7 @@ def document(rng):
             marker = f"{number}. " if is_ordered else "- "
             inner = rng.choice([[], [], ["wrapped on"], ["", words()], ["```", words(), "```"]])
             inner += items(depth + 1) if depth < 2 and rng.random() < 0.3 else []
-            lines += [marker + words(), *(" " * len(marker) + each for each in inner)]
+            lines += [marker + words(), *(" " * len(marker) + line for line in inner)]
         return lines
 
     def block():
@@ -45,7 +45,7 @@ def document(rng):
                 [f"{'#' * rng.randint(1, 3)} {words('')}"],
                 lead + items(0),
                 lead + items(0),
-                [f"> {each}" for each in lead + items(1)],
+                [f"> {line}" for line in lead + items(1)],
                 [*lead, "```sh", words(), "```"],
                 [*lead, rows[0], "|-|-|", *rows[1:]],
             ]
@@ -58,16 +58,19 @@ def check_any_text(text, rng):
     """No word escapes review, any statement can be cited, and accepting settles everything."""
     prose = load(text)
     body = split_front_matter(prose.files[0].text)[1]
-    assert _words(body) <= _words(" ".join(each.text for each in prose.statements)) | _tags(body)
+    assert _words(body) <= _words(
+        " ".join(statement.text for statement in prose.statements)
+    ) | _tags(body)
     assert residual(prose, resolved(prose, [])).split() == body.split()
-    chosen = [quote(each.text) for each in prose.statements if rng.random() < 0.5]
+    chosen = [quote(statement.text) for statement in prose.statements if rng.random() < 0.5]
     resolution = resolved(prose, chosen)
-    assert {each.check for each in resolution.findings} <= {"source-ambiguous"}
+    assert {finding.check for finding in resolution.findings} <= {"source-ambiguous"}
     left = residual(prose, resolution)
-    cited = " ".join(each.raw for each in resolution.cited.values())
+    cited = " ".join(statement.raw for statement in resolution.cited.values())
     assert not left or _words(body) - _words(cited) <= _words(left)
     assert left == "".join(f"{line.rstrip()}\n" for line in left.split("\n")[:-1])
-    assert not left.endswith("\n\n") and left != "\n"
+    assert not left.endswith("\n\n")
+    assert left != "\n"
     quotes = list(resolution.cited)
     written = accept(prose, quotes, mode="all")
     assert findings(prose, quotes, parse_lock(written), "all") == list(prose.findings)
@@ -77,13 +80,16 @@ def check_any_text(text, rng):
 def check_document(text, rng):
     """Whatever stays in the residual stays under the same headings and lead-ins."""
     prose = load(text)
-    chosen = {each.text for each in prose.statements if rng.random() < 0.5}
+    chosen = {statement.text for statement in prose.statements if rng.random() < 0.5}
     left = residual(prose, resolved(prose, sorted(chosen)))
-    before = {each.text: (each.kind, each.headings, each.leads) for each in prose.statements}
-    after = {each.text: (each.kind, each.headings, each.leads) for each in load(left).statements}
+    before, after = _contexts(prose), _contexts(load(left))
     assert after.items() <= before.items(), left
     needed = {text for text, (kind, *_) in before.items() if kind != "heading"} - chosen
     assert needed <= after.keys(), left
+
+
+def _contexts(prose):
+    return {s.text: (s.kind, s.headings, s.leads) for s in prose.statements}
 
 
 def _words(text):

@@ -64,11 +64,11 @@ def test_harmless_edit(old, new):
 def test_cited_statement_changes_around_its_quote(old, new, mode):
     found, *others = after(old, new, mode=mode)
     prose = load(TEXT.replace(old, new))
-    (statement,) = (each for each in prose.statements if RULE in each.text)
+    (statement,) = (statement for statement in prose.statements if RULE in statement.text)
     assert (found.check, found.location) == ("source-changed", statement.location)
     assert "`force_push`, `lease`" in found.message
     assert f"`jevc lift --accept {statement.id}`" in found.help
-    assert found.location not in [each.location for each in others]
+    assert found.location not in [finding.location for finding in others]
     accepted = accept(prose, QUOTES, locked(TEXT, QUOTES, mode=mode), mode)
     assert not findings(prose, QUOTES, parse_lock(accepted), mode)
 
@@ -146,10 +146,10 @@ def test_accepting_one_statement_blesses_no_other(quotes, rule):
 )
 def test_new_statements(mode, lines):
     found = after("with make.", "with just.\n\nNever skip them.", mode=mode)
-    assert [(each.check, each.location.line) for each in found] == [
+    assert [(finding.check, finding.location.line) for finding in found] == [
         ("unreviewed-rule", line) for line in lines
     ]
-    assert all("`jevc lift --accept " in each.help for each in found)
+    assert all("`jevc lift --accept " in finding.help for finding in found)
 
 
 def test_exception_added_as_a_child_is_unreviewed():
@@ -173,4 +173,4 @@ def test_lift_is_shown_a_changed_statement_and_twins_once():
     prose = load(TEXT.replace("Never force", "Rarely force") + "\nNever x.\n\nNever x.\n")
     lock = locked(TEXT, QUOTES)
     found = unreviewed(prose, lock, resolved(prose, QUOTES, lock), "rules")
-    assert [each.location.line for each in found] == [9, 16]
+    assert [statement.location.line for statement in found] == [9, 16]

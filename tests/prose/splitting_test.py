@@ -5,7 +5,7 @@ from tests.prose.support import load, rules
 
 
 def only(text, wanted="Edit `gen/`"):
-    (found,) = (each for each in load(text).statements if wanted in each.text)
+    (found,) = (statement for statement in load(text).statements if wanted in statement.text)
     return found
 
 
@@ -32,7 +32,7 @@ def test_each_kind_of_block_is_a_statement():
 
 def test_statement_knows_its_context():
     found = only("# A\n## Old\n## B\nNever:\n- in git\n  *  Edit `gen/`\n")
-    assert (found.headings, found.lead) == (("A", "B"), "Never: > in git")
+    assert (found.headings, found.leads) == (("A", "B"), ("Never:", "in git"))
     assert found.raw == "  *  Edit `gen/`"
 
 

@@ -14,7 +14,7 @@ LOCK = "prompts/guard.jevc.lock"
 def load(files, *paths):
     """`files` is the text of AGENTS.md, or a map of path to text. All are prompts by default."""
     files = {"AGENTS.md": files} if isinstance(files, str | bytes) else files
-    data = {path: each.encode() if isinstance(each, str) else each for path, each in files.items()}
+    data = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
     return read_prompts(Overlay(data), paths or list(files))
 
 
@@ -23,7 +23,7 @@ def quote(text, entry="rule", file=None, under=None):
 
 
 def resolved(prose, quotes, lock=None):
-    quotes = [quote(each) if isinstance(each, str) else each for each in quotes]
+    quotes = [quote(given) if isinstance(given, str) else given for given in quotes]
     return resolve_quotes(prose, lock or Lock(), quotes)
 
 
@@ -35,11 +35,11 @@ def accept(prose, quotes, lock=None, mode="rules", only=None):
     """The lock's text after accepting what is unreviewed."""
     lock = lock or Lock()
     resolution = resolved(prose, quotes, lock)
-    cited = {each.id for each in resolution.cited.values()}
+    cited = {statement.id for statement in resolution.cited.values()}
     fates = {
-        each.id: ("enforced" if each.id in cited else "prose", None)
-        for each in unreviewed(prose, lock, resolution, mode)
-        if only is None or each.text == only
+        statement.id: ("enforced" if statement.id in cited else "prose", None)
+        for statement in unreviewed(prose, lock, resolution, mode)
+        if only is None or statement.text == only
     }
     return render_lock(LOCK, prose, lock, fates, resolution.changes)
 
@@ -54,7 +54,7 @@ def findings(prose, quotes, lock, mode="rules"):
 
 
 def rules(findings):
-    return [each.check for each in findings]
+    return [finding.check for finding in findings]
 
 
 def rest(files, *quotes):

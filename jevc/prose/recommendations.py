@@ -4,18 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from jevc.prose.statements import Statement, reads_as_ban, without_markers
+from jevc.prose.bans import WARNING, plain, reads_as_ban
+from jevc.prose.statements import Statement, without_markers
 
 _SPAN = r"`+([^`]+)`+"
 _MARK = "\0"  # stands for a code span
-_NEGATIVE = (
-    r"\b(?:never|not|no|nor|cannot|dont|avoid\w*|refrain|stop|forbid\w*|prohibit\w*|bann?(?:ed|s)?"
-    r"|disallow\w*|deny|denied|blocked|bad|wrong|incorrect|danger\w*|destr(?:uct|oy)\w*"
-    r"|unsafe|risky|deprecated|obsolete|legacy|mistakes?|pitfalls?|discouraged|off.limits"
-    r"|breaks?|broken|instead of|rather than|unless|only (?:if|when|after|with)"
-    r"|ask(?:s|ed|ing)?|approv\w+|permission|consent|confirm\w*)\b"
-    r"|n't\b|[❌✗✘🚫⛔⚠]"
-)
 _ADVERBS = r"(?:(?:always|just|simply|then|instead|please|first|but|so),? )*"
 _VERB = r"(?:(?:re-?)?run|use|prefer|execute|call|invoke|(?:re)?generated?|rebuild|update|install)"
 _REMEDY = rf"{_ADVERBS}{_VERB}\b"
@@ -34,19 +27,22 @@ def recommended(
 ) -> Iterator[str]:
     """The `wanted` commands that it tells the agent to run. `before` is the statement above it."""
     above = (*statement.headings, *statement.leads)
-    is_under_ban = any(map(_is_negative, above))
-    is_under_ban |= any(map(reads_as_ban, statement.headings))
+    is_under_ban = any(map(_is_negative, above)) or any(map(reads_as_ban, statement.headings))
     if statement.kind == "code":
         lead = before.text if before and before.kind != "code" else ""
         if not (is_under_ban or is_cited or _is_negative(lead)):
             yield from filter(wanted, _good_lines(statement.raw))
     elif statement.kind not in ("heading", "html") and len(statement.text) <= _LONGEST:
-        spans = re.findall(_SPAN, statement.text)
-        plain = _plain(re.sub(_SPAN, _MARK, statement.text))
-        marks = (found.start() for found in re.finditer(_MARK, plain))
-        for span, at in zip(spans, marks, strict=True):
-            if wanted(span) and _is_advised(plain[:at], plain[at + 1 :], is_under_ban, is_cited):
+        for span, left, right in _spans(statement.text):
+            if wanted(span) and _is_advised(left, right, is_under_ban, is_cited):
                 yield span
+
+
+def _spans(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each code span, with the words before it and after it."""
+    marked = _marked(text)
+    for span, mark in zip(re.findall(_SPAN, text), re.finditer(_MARK, marked), strict=True):
+        yield span, marked[: mark.start()], marked[mark.end() :]
 
 
 def _is_advised(before: str, after: str, is_under_ban: bool, is_cited: bool) -> bool:
@@ -54,18 +50,21 @@ def _is_advised(before: str, after: str, is_under_ban: bool, is_cited: bool) -> 
     rest = re.split(r"[.!?;](?= |$)", after)[0]
     if re.search(_REQUIRED, before) and not is_under_ban:  # "never skip `make lint`"
         return True
-    if re.search(_NEGATIVE, clause) or _is_disowned(rest):
+    if re.search(WARNING, clause) or _is_disowned(rest):
         return False
-    if re.search(_ORDER, clause):
-        sentence = re.split(r"[.!?;] ", before)[-1]
-        if re.search(_NEGATIVE, sentence) or is_under_ban:
-            return bool(earlier) and _ends_the_ban(earlier[-1], before, rest, is_under_ban)
-        return not re.match(r"(?:if|when|whenever) ", clause)
-    # An entry in a list of commands: "`make test`: unit tests", or "Build: `make`".
+    if not re.search(_ORDER, clause):
+        return not (is_under_ban or is_cited) and _is_list_entry(before, after)
+    sentence = re.split(r"[.!?;] ", before)[-1]
+    if re.search(WARNING, sentence) or is_under_ban:
+        return bool(earlier) and _ends_the_ban(earlier[-1], before, rest, is_under_ban)
+    return not re.match(r"(?:if|when|whenever) ", clause)
+
+
+def _is_list_entry(before: str, after: str) -> bool:
+    """As in "`make test`: unit tests", or "Build: `make`"."""
     is_listed = re.fullmatch(r"(?:[\w /-]{1,40}(?::| [-\u2013\u2014|]) ?)?", before)
     is_alone = re.match(r"$| ?[-\u2013\u2014:|(#]", after)
-    is_neutral = not (is_under_ban or is_cited or _is_negative(before + after))
-    return bool(is_listed and is_alone and is_neutral)
+    return bool(is_listed and is_alone) and not _is_negative(before + after)
 
 
 def _ends_the_ban(ban: str, before: str, rest: str, is_under_ban: bool) -> bool:
@@ -76,9 +75,9 @@ def _ends_the_ban(ban: str, before: str, rest: str, is_under_ban: bool) -> bool:
     is_a_list = re.match(r",? (?:or|nor|and) |, \w+.*\bor\b", rest)
     has_a_break = re.search(r"[.;\u2013\u2014(]| - ", before)
     is_hypothetical = re.search(r"\b(?:ask|asks|asked|unless|approv\w+|permission)\b", ban)
-    return not (is_a_label or is_a_list or is_hypothetical) and bool(
-        has_a_break or not is_under_ban
-    )
+    if is_a_label or is_a_list or is_hypothetical:
+        return False
+    return bool(has_a_break) or not is_under_ban
 
 
 def _is_disowned(rest: str) -> bool:
@@ -86,36 +85,40 @@ def _is_disowned(rest: str) -> bool:
     contrast = (
         r"(?:[,(\u2013\u2014-]|\band|\bbut) ?(?:not|never|do not|don't)\b|instead of|rather than"
     )
-    return bool(re.search(_NEGATIVE, re.split(contrast, rest)[0]))
+    return bool(re.search(WARNING, re.split(contrast, rest)[0]))
 
 
 def _good_lines(block: str) -> Iterator[str]:
+    is_bad = False
+    for line in _shell_lines(block):
+        code, _, comment = f" {line}".partition(" #")
+        code = code.strip().removeprefix("$ ")
+        if not code and comment:
+            is_bad = _is_negative(comment)
+        if not code or is_bad or _is_negative(code[0]):
+            continue
+        # In `rm -rf dir  # NOT: rm -r dir`, the comment holds the bad form.
+        contrast = rf"(?i) *(?:not|never|instead of):? +`?{re.escape(code.split()[0])} "
+        if re.match(contrast, comment) or not _is_negative(comment):
+            yield code
+
+
+def _shell_lines(block: str) -> list[str]:
+    """Up to the first heredoc. None, if the block is in another language."""
     lines = [without_markers(line) for line in block.split("\n")]
     if lines[0].startswith(("```", "~~~")):
         language = lines[0].lstrip("`~ ").lower()
         lines = lines[1:-1] if language in _SHELLS else []
     text = "\n".join(lines).replace("\\\n", " ")
-    is_bad = False
-    for line in re.split(r"<<-?['\"]?[A-Z]", text)[0].split("\n"):
-        code, _, comment = f" {line}".partition(" #")
-        code = code.strip().removeprefix("$ ")
-        if not code:
-            is_bad = _is_negative(comment) if comment else is_bad
-            continue
-        # In `rm -rf dir  # NOT: rm -r dir`, the comment holds the bad form.
-        is_contrast = re.match(
-            rf"(?i) *(?:not|never|instead of):? +`?{re.escape(code.split()[0])} ", comment
-        )
-        if not is_bad and not _is_negative(code[:1]) and (is_contrast or not _is_negative(comment)):
-            yield code
+    return re.split(r"<<-?['\"]?[A-Z]", text)[0].split("\n")
 
 
 @lru_cache(maxsize=256)  # one heading stands over many statements
 def _is_negative(text: str) -> bool:
     """Text in another script counts, since the cues are English."""
-    plain = _plain(re.sub(_SPAN, _MARK, text))
-    return bool(re.search(_NEGATIVE, plain)) or any(c.isalpha() and c > "\u024f" for c in plain)
+    text = _marked(text)
+    return bool(re.search(WARNING, text)) or any(c.isalpha() and c > "\u024f" for c in text)
 
 
-def _plain(text: str) -> str:
-    return text.lower().replace("\u2019", "'").replace("*", "").replace("_", "")
+def _marked(text: str) -> str:
+    return plain(re.sub(_SPAN, _MARK, text))
