@@ -9,8 +9,8 @@ from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import BROKEN_BAR
 from jevc.findings.model import Finding
 from jevc.findings.wording import counted
+from jevc.spec.calibration_syntax import Bars
 from jevc.spec.model import Spec
-from jevc.spec.syntax import Bars
 
 _FIGURES = {"min_accuracy": "accuracy", "max_ece": "ECE", "max_brier": "Brier"}
 

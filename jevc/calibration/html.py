@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from html import escape
+from importlib.resources import files
 
 from jevc.calibration import svg
 from jevc.calibration.report import (
@@ -15,41 +16,19 @@ from jevc.calibration.report import (
 )
 from jevc.findings.model import Finding
 
-_STYLE = """
-:root { color-scheme: light dark; --ink: #1c2128; --soft: #59636e; --line: #d5dae0; --paper: #fff;
-  --right: #0b6bcb; --wrong: #c8400b; --band: #f2c94c38 }
-@media (prefers-color-scheme: dark) { :root { --ink: #e6edf3; --soft: #9ba6b2; --line: #39414b;
-  --paper: #11151a; --right: #62aeff; --wrong: #ff9057 } }
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
-  max-width: 68rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h2 { margin: 2.5rem 0 0 } h3 { margin: 0 } p { margin: .3rem 0 .8rem }
-section { border-top: 1px solid var(--line); margin-top: 1.5rem; padding-top: 1.2rem }
-.soft, figcaption { color: var(--soft) } figcaption { font-size: 13px }
-.row { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: start; margin: .8rem 0 }
-.scroll { overflow-x: auto; max-width: 100% } figure { margin: 0; max-width: 100% }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }
-th, td { padding: .25rem .8rem; text-align: right; border-bottom: 1px solid var(--line) }
-tr > :first-child { text-align: left; padding-left: 0 } tbody th { font-weight: normal }
-.error { color: var(--wrong) } svg { max-width: 100%; height: auto; display: block }
-svg text { fill: var(--soft); font-size: 12px } .grid { stroke: var(--line); fill: none }
-.edge { stroke: var(--ink); stroke-dasharray: 4 3 } .band { fill: var(--band) }
-svg .value { fill: var(--ink) } .curve { stroke: var(--right); fill: none }
-.right { fill: var(--right); opacity: .65 } .plain { fill: var(--soft); opacity: .65 }
-.wrong { stroke: var(--wrong); stroke-width: 2; fill: none; pointer-events: all }
-"""
-
 
 def as_html(reports: Sequence[Calibration], findings: Sequence[Finding]) -> str:
+    style = files("jevc.calibration").joinpath("report.css").read_text(encoding="utf-8")
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>jevc calibration report</title>\n<style>{_STYLE}</style>",
+        f"<title>jevc calibration report</title>\n<style>\n{style}</style>",
         "<h1>Calibration report</h1>",
         *_findings(findings),
-        *(part for report in reports for part in _spec(report)),
-        "</html>\n",
     ]
-    return "\n".join(parts)
+    for report in reports:
+        parts += _spec(report)
+    return "\n".join([*parts, "</html>\n"])
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:

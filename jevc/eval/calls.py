@@ -3,9 +3,10 @@
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jevc.cases.replay import Replayed
 from jevc.errors import AnswerError, ApiError, JevcError
@@ -19,8 +20,13 @@ if TYPE_CHECKING:
     from jevc.client.transport import Connection
 
 JOBS = 4
-_FAILURES_IN_A_ROW = 8  # then the fault is not with one case
+_FAILURES_IN_A_ROW = 8  # then the cause is not in one case
 _FATAL_STATUSES = (401, 402, 403, 404, 405)
+
+
+class Progress(NamedTuple):
+    say: Callable[[str], None]
+    bar: Callable[[int], AbstractContextManager[Callable[[], None]]]  # given the number of calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,29 +37,28 @@ class Call:
     questions: Questions
 
 
+Keep = Callable[[Call, Reply], None]
+
+
 class _OtherModel(AnswerError):
     pass
 
 
 def calls_for(
-    program: Program, cases: Iterable[Replayed], model: str, is_wanted: Callable[[str, bool], bool]
+    program: Program, cases: Iterable[Replayed], model: str, known: Container[str] = ()
 ) -> dict[Call, dict[str, str]]:
-    """Each call, with the keys of its answers. Cases with one state share their answers.
-
-    `is_wanted` is given an answer's key, and whether it is recorded.
-    """
+    """Each call for an answer whose key is not `known`, with its keys. None is asked twice."""
     calls: dict[Call, dict[str, str]] = {}
     planned: set[str] = set()
-    for each in cases:
-        keys = {
-            id: key
-            for id, key in each.keys.items()
-            if key not in planned and is_wanted(key, id in each.answers)
-        }
+    for replayed in cases:
+        keys = {}
+        for id, key in replayed.keys.items():
+            if key not in planned and key not in known:
+                keys[id] = key
         planned.update(keys.values())
         if keys:
             questions = {id: program.decisions[id].question for id in keys}
-            calls[Call(each.case.id, model, each.case.state, questions)] = keys
+            calls[Call(replayed.case.id, model, replayed.case.state, questions)] = keys
     return calls
 
 
@@ -71,12 +76,7 @@ def estimate(calls: Sequence[Call]) -> str:
     return f"{text}, estimated cost {cost}"
 
 
-def ask_all(
-    calls: Sequence[Call],
-    keep: Callable[[Call, Reply], None],
-    advance: Callable[[], None],
-    jobs: int = JOBS,
-) -> None:
+def ask_all(calls: Sequence[Call], keep: Keep, progress: Progress, jobs: int = JOBS) -> None:
     """Raises JevcError if a call failed, after the others have been tried.
 
     `keep` runs in the worker threads, one at a time, and once for each part of a split request.
@@ -84,47 +84,58 @@ def ask_all(
     """
     from jevc.client.asking import connect
 
-    pending, lock, stop = deque(calls), threading.Lock(), threading.Event()
-    finished: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True for a call, False for a worker
-    failures: list[tuple[Call, Exception]] = []
-    in_a_row = 0
-
-    def work(connection: "Connection") -> None:
-        nonlocal in_a_row
-        while True:
-            with lock:
-                if stop.is_set() or not pending:
-                    break
-                call = pending.popleft()
-            try:
-                for reply in _replies(connection, call):
-                    with lock:
-                        keep(call, reply)
-                        in_a_row = 0
-            except Exception as error:  # the caller's thread raises it
-                with lock:
-                    failures.append((call, error))
-                    in_a_row += 1
-                    if _is_fatal(error) or in_a_row >= _FAILURES_IN_A_ROW:
-                        stop.set()
-            finished.put(True)
-        finished.put(False)
-
-    with connect() as connection:
-        workers: list[threading.Thread] = []
+    batch = _Batch(calls, keep)
+    workers: list[threading.Thread] = []
+    with progress.bar(len(calls)) as advance, connect() as connection:
         try:
             for _ in range(min(jobs, len(calls))):
-                workers.append(threading.Thread(target=work, args=(connection,), daemon=True))
+                workers.append(threading.Thread(target=batch.work, args=(connection,), daemon=True))
                 workers[-1].start()
             for _ in workers:
-                while finished.get():
+                while batch.finished.get():
                     advance()
         finally:
-            stop.set()
+            batch.stop.set()
             for worker in filter(threading.Thread.is_alive, workers):
                 worker.join()
-    if failures:
-        raise _summed_up(failures, untried=len(pending))
+    if batch.failures:
+        raise _summed_up(batch.failures, untried=len(batch.pending))
+
+
+class _Batch:
+    """What the workers share."""
+
+    def __init__(self, calls: Sequence[Call], keep: Keep) -> None:
+        self.pending = deque(calls)
+        self.failures: list[tuple[Call, Exception]] = []
+        self.stop = threading.Event()
+        self.finished: queue.SimpleQueue[bool] = queue.SimpleQueue()  # a call, or else a worker
+        self._keep = keep
+        self._lock = threading.Lock()
+        self._failed_in_a_row = 0
+
+    def work(self, connection: "Connection") -> None:
+        while True:
+            with self._lock:
+                if self.stop.is_set() or not self.pending:
+                    break
+                call = self.pending.popleft()
+            self._ask(call, connection)
+            self.finished.put(True)
+        self.finished.put(False)
+
+    def _ask(self, call: Call, connection: "Connection") -> None:
+        try:
+            for reply in _replies(connection, call):
+                with self._lock:
+                    self._keep(call, reply)
+                    self._failed_in_a_row = 0
+        except Exception as error:  # the caller's thread raises it
+            with self._lock:
+                self.failures.append((call, error))
+                self._failed_in_a_row += 1
+                if _is_fatal(error) or self._failed_in_a_row >= _FAILURES_IN_A_ROW:
+                    self.stop.set()
 
 
 def _replies(connection: "Connection", call: Call) -> Iterator[Reply]:
@@ -160,7 +171,8 @@ def _summed_up(failures: Sequence[tuple[Call, Exception]], untried: int) -> Exce
             return error
         cases.setdefault(str(error), []).append(call.case)
     lines = [f"{counted(len(failures), 'call')} failed"]
-    lines[0] += f", and {untried} more went untried" if untried else ""
+    if untried:
+        lines[0] += f", and {untried} more went untried"
     for message, ids in list(cases.items())[:_FAILURES_IN_A_ROW]:
         more = f" and {len(ids) - 1} more" if len(ids) > 1 else ""
         lines.append(f"  `{min(ids)}`{more}: {message}")

@@ -1,24 +1,20 @@
 """`jevc eval`."""
 
-import contextlib
-import sys
-from collections.abc import Callable, Iterator
 from functools import partial
 
 import click
 
 from jevc.calibration import report
-from jevc.cases.gate import check_replay
 from jevc.cli import options, output
-from jevc.compiler.severity import adjusted
-from jevc.errors import FOUND_A_FAULT, JevcError
+from jevc.cli.progress import TERMINAL, say
+from jevc.errors import FOUND_A_FAULT
 from jevc.eval.calls import JOBS
-from jevc.eval.recorder import RecordingOptions, record
+from jevc.eval.project import evaluate_specs
+from jevc.eval.recorder import RecordingOptions
 from jevc.findings import printers
-from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.model import has_errors
 from jevc.reports.text import tally
 from jevc.sources.discovery import shown
-from jevc.spec.loader import load_spec
 
 
 @click.command("eval", short_help="Record missing answers, and print the calibration report.")
@@ -57,30 +53,18 @@ def command(
       jevc eval prompts/guard.jevc.yaml --html calibration.html
     """
     disk = options.open_project(root, paths)
-    settings = RecordingOptions(refresh, jobs, say, progress_bar)
-    found: list[Finding] = []
-    reports = []
-    for path in options.spec_paths(disk, paths):
-        try:
-            spec = load_spec(disk, path)
-            run = record(disk, spec, settings)
-        except InvalidInput as error:
-            found += error.findings
-            continue
-        except JevcError as error:
-            output.print_text(found, disk, err=True)
-            raise JevcError(printers.printable(f"{shown(disk, path)}: {error}")) from None
-        cases = check_replay(spec, run, disk)
-        found += adjusted(spec, cases.findings)
-        reports.append(report.calibration(spec, run.cases, cases.summary, shown(disk, path)))
-    findings = printers.ordered(found)
+    settings = RecordingOptions(refresh, jobs, TERMINAL)
+    reports, findings, failure = evaluate_specs(disk, options.spec_paths(disk, paths), settings)
+    if failure:
+        output.print_text(findings, disk, err=True)
+        raise failure
     if form == "json":
-        records = [report.as_record(each) for each in reports]
+        records = [report.as_record(calibration) for calibration in reports]
         click.echo(printers.as_json(findings, partial(shown, disk), specs=records))
     else:
         output.print_text(findings, disk)
-        for each in reports:
-            click.echo(printers.printable(report.as_text(each)) + "\n")
+        for calibration in reports:
+            click.echo(printers.printable(report.as_text(calibration)) + "\n")
         if findings:
             word = "Failed" if has_errors(findings) else "Passed"
             click.echo(f"{word}: {tally(findings)}.")
@@ -92,14 +76,3 @@ def command(
         say(f"wrote {html}")
     if has_errors(findings):
         raise SystemExit(FOUND_A_FAULT)
-
-
-def say(text: str) -> None:
-    click.echo(printers.printable(text), err=True)
-
-
-@contextlib.contextmanager
-def progress_bar(calls: int) -> Iterator[Callable[[], None]]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=calls, file=sys.stderr, show_pos=True, hidden=hidden) as bar:
-        yield partial(bar.update, 1)
