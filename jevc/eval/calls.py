@@ -3,18 +3,18 @@
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jevc.cases.replay import Replayed
-from jevc.errors import AnswerError, ApiError, JevcError
+from jevc.errors import ApiError, JevcError
 from jevc.findings.wording import counted
 from jevc.program.model import Program
-from jevc.wire.models import DOLLARS_PER_INPUT_TOKEN, is_jev, same_model
-from jevc.wire.request import Questions, batches, request_body, request_tokens
-from jevc.wire.response import Reply, read_reply
+from jevc.wire.models import DOLLARS_PER_INPUT_TOKEN, is_jev
+from jevc.wire.request import Questions, request_tokens
+from jevc.wire.response import Reply
 
 if TYPE_CHECKING:
     from jevc.client.transport import Connection
@@ -38,10 +38,6 @@ class Call:
 
 
 Keep = Callable[[Call, Reply], None]
-
-
-class _OtherModel(AnswerError):
-    pass
 
 
 def calls_for(
@@ -125,8 +121,11 @@ class _Batch:
         self.finished.put(False)
 
     def _ask(self, call: Call, connection: "Connection") -> None:
+        from jevc.client.asking import OtherModel, check_model, replies
+
         try:
-            for reply in _replies(connection, call):
+            for reply in replies(call.model, call.state, call.questions, connection):
+                check_model(call.model, reply, call.state)
                 with self._lock:
                     self._keep(call, reply)
                     self._failed_in_a_row = 0
@@ -134,34 +133,15 @@ class _Batch:
             with self._lock:
                 self.failures.append((call, error))
                 self._failed_in_a_row += 1
-                if _is_fatal(error) or self._failed_in_a_row >= _FAILURES_IN_A_ROW:
+                is_fatal = isinstance(error, OtherModel) or _is_fatal(error)
+                if is_fatal or self._failed_in_a_row >= _FAILURES_IN_A_ROW:
                     self.stop.set()
-
-
-def _replies(connection: "Connection", call: Call) -> Iterator[Reply]:
-    """`client.ask` returns all or nothing, which would lose the first half of a split request."""
-    parts = deque(batches(call.state, call.questions))
-    while parts:
-        part = parts.popleft()
-        response = connection.post(request_body(call.model, call.state, part))
-        if response.is_over_budget and len(part) > 1:
-            items, half = list(part.items()), len(part) // 2
-            parts.extendleft([dict(items[half:]), dict(items[:half])])
-            continue
-        reply = read_reply(response, call.model, part)
-        if not same_model(call.model, reply.model):
-            served = "another model" if reply.model in repr(call.state) else f"`{reply.model}`"
-            raise _OtherModel(
-                f"{served} answered, but `{call.model}` was asked; check TYPESAFE_BASE_URL, or "
-                "change `model` in the spec"
-            )
-        yield reply
 
 
 def _is_fatal(error: Exception) -> bool:
     if isinstance(error, ApiError):
         return error.status in _FATAL_STATUSES
-    return isinstance(error, _OtherModel) or not isinstance(error, JevcError)
+    return not isinstance(error, JevcError)
 
 
 def _summed_up(failures: Sequence[tuple[Call, Exception]], untried: int) -> Exception:

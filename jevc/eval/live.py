@@ -72,7 +72,9 @@ def gathered(reports: list[Report], others: Sequence[Finding] = ()) -> ProjectRe
     return ProjectReport(reports, list(dict.fromkeys(findings)), [])
 
 
-def run(disk, paths, *, fixtures, live, model):  # type: ignore[no-untyped-def]
+def run(
+    disk: Disk, paths: Sequence[str], *, fixtures: str | None, live: bool, model: str | None
+) -> ProjectReport:
     from jevc.cli.progress import TERMINAL
     from jevc.compiler.project import check_project
     from jevc.eval.fixtures import check_fixtures

@@ -13,8 +13,9 @@ from jevc.eval.project import evaluate_specs
 from jevc.eval.recorder import RecordingOptions
 from jevc.findings import printers
 from jevc.findings.model import has_errors
-from jevc.reports.text import tally
+from jevc.reports.text import closing_line
 from jevc.sources.discovery import shown
+from jevc.sources.writing import write_report
 
 
 @click.command("eval", short_help="Record missing answers, and print the calibration report.")
@@ -66,11 +67,9 @@ def command(
         for calibration in reports:
             click.echo(printers.printable(report.as_text(calibration)) + "\n")
         if findings:
-            word = "Failed" if has_errors(findings) else "Passed"
-            click.echo(f"{word}: {tally(findings)}.")
+            click.echo(closing_line(findings))
     if html:
         from jevc.calibration.html import as_html
-        from jevc.reports.case_xml import write_report
 
         write_report(html, as_html(reports, findings))
         say(f"wrote {html}")
