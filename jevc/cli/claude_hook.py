@@ -9,13 +9,13 @@ from collections.abc import Mapping
 
 from jevc.api import load
 from jevc.errors import JevcError
-from jevc.hosts.claude import payload as claude
+from jevc.hosts import claude, hook
 
 
 def decide(program: str | Mapping[str, object], payload: object) -> tuple[str, str]:
     """`deny`, `ask` or `allow`, and the reason to show. Any failure asks."""
     try:
-        return claude.decide(load(program), payload)
+        return hook.decide(load(program), claude, payload)
     except JevcError as error:
         cause = str(error)
     except Exception as error:  # its text may hold the call

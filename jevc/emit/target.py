@@ -28,10 +28,15 @@ class Refusal(NamedTuple):
 
 
 class Backend(Protocol):
-    """One module per target. It may add `caveats(job)`: where its consumer acts otherwise."""
+    """One module per target."""
 
     def refusals(self, job: Job) -> Iterable[Refusal]:
         """Why the target cannot carry the program exactly."""
 
     def render(self, job: Job) -> str:
         """Called only when there is no refusal."""
+
+
+class BackendWithCaveats(Backend, Protocol):
+    def caveats(self, job: Job) -> Iterable[str]:
+        """Where its consumer acts otherwise than `jevc.evaluate`."""

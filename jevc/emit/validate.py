@@ -25,21 +25,21 @@ def name_problem(target: str) -> tuple[str, str] | None:
 def request_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
     at = spec.document.locate_key(*request.keys)
     first = next((other for other in spec.emit if other.target == request.target), request)
-    if problem := name_problem(request.target):
-        yield BROKEN_EMIT.at(at, *problem)
+    if mistake := name_problem(request.target):
+        yield BROKEN_EMIT.at(at, *mistake)
     elif first is not request:
         line = spec.document.locate_key(*first.keys).line
         message = f"`{request.target}` is already emitted, on line {line}"
         yield BROKEN_EMIT.at(at, message, "keep one entry: both would write the same file")
     else:
         yield from _only_findings(spec, request)
-        if problem := _to_problem(spec, request):
-            yield BROKEN_EMIT.at(spec.document.locate(*request.keys, "to"), *problem)
+        if mistake := _to_mistake(spec, request):
+            yield BROKEN_EMIT.at(spec.document.locate(*request.keys, "to"), *mistake)
 
 
 def unread_place(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
     places = TARGETS[request.target].places
-    if request.target != "toolgate" and request.to not in places:  # toolgate is always told where
+    if not TARGETS[request.target].is_pointed_at and request.to not in places:
         message = f"the host reads {listed(places)} in the root, and not `{request.to}`"
         wanted = relative(places[0], spec.folder)
         help = f"write `{wanted}`; if the host is pointed here, set `lint: {{unread-copy: off}}`"
@@ -52,13 +52,12 @@ def narrowed(job: Job, only: Collection[str] | None) -> Job:
     picked = {id: rule for id, rule in program.rules.items() if only is None or id in only}
     if len(picked) == len(program.rules):
         return job
-    used = {id for rule in picked.values() for id in rule.evidence}
-    part = replace(
-        program,
-        rules=picked,
-        patterns={id: it for id, it in program.patterns.items() if id in used},
-        decisions={id: it for id, it in program.decisions.items() if id in used or it.mapped},
-    )
+    used = {id for id, decision in program.decisions.items() if decision.mapped}
+    for rule in picked.values():
+        used.update(rule.evidence)
+    patterns = {id: pattern for id, pattern in program.patterns.items() if id in used}
+    decisions = {id: decision for id, decision in program.decisions.items() if id in used}
+    part = replace(program, rules=picked, patterns=patterns, decisions=decisions)
     left_out = tuple(rule for id, rule in program.rules.items() if id not in picked)
     return replace(job, program=part, left_out=left_out)
 
@@ -75,7 +74,7 @@ def _only_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
             yield BROKEN_EMIT.at(spec.document.locate(*keys, index), f"`{id}` is no rule", help)
 
 
-def _to_problem(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
+def _to_mistake(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
     if request.to is None:
         return None
     usual = TARGETS[request.target].usual_place
@@ -88,7 +87,7 @@ def _to_problem(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
         return f"`to` names no {endings[0]} file", help
     if posixpath.dirname(request.to) == spec.out:
         return "`to` is in the output folder", f"name the host's own file, such as {usual}"
-    if request.target == "claude" and project_folder(request.to):
+    if TARGETS[request.target].is_permissions and project_folder(request.to):
         picked = narrowed(Job(spec.program, ""), request.only or spec.program.rules).program
         if any(pattern.writes or pattern.reads for pattern in picked.patterns.values()):
             message = "Claude Code would start the paths from that folder, and not from the root"

@@ -1,1 +1,1 @@
-"""The coding agents whose hooks run a program."""
+"""The coding agents that run jevc's hook. Each is one module that satisfies `protocol.Host`."""

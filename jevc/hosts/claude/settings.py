@@ -21,6 +21,7 @@ _EVERY_TOOL = ("*", "", None)
 _INTERPRETER = re.compile(r"""(?:(?:uv|poetry|pdm|pipenv|hatch) run(?: [^\s;&|#]+)* )?"""
                           r"""[^\s;&|#]*python[\d.]*"?(?= )""")  # fmt: skip
 _OUR_HOOK = re.compile(r'"\$CLAUDE_PROJECT_DIR"/(.*claude_hook\.py.?) \|\| exit 2$')
+_STRING_OR_KEY = re.compile(r'("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4})*")(\s*:)?')
 
 Entries = Mapping[str, Sequence[str]]  # permission rules, by the name of their list
 Container = TypeVar("Container", dict[str, Any], list[Any])
@@ -41,9 +42,7 @@ def recorded_entries(policy: str) -> Entries:
     """The rules in an earlier claude.json. It may be in a merge conflict, so it is not parsed."""
     entries: dict[str, list[str]] = {}
     current: list[str] = []
-    for quoted, colon in re.findall(
-        r'("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4})*")(\s*:)?', policy
-    ):
+    for quoted, colon in _STRING_OR_KEY.findall(policy):
         text = json.loads(quoted, strict=False)
         if colon:
             current = entries.setdefault(text, []) if text in ("deny", "ask") else []
@@ -70,26 +69,25 @@ class Settings:
     def set_permissions(self, old: Entries, new: Entries) -> None:
         """An entry that the user has too is there twice, so that one stays when ours goes."""
         # With no record of what is ours, a whole set that is already there is taken for it.
-        if not old and all(
-            {*it} <= {*map(str, self._permissions(name))} for name, it in new.items()
-        ):
+        if not old and all(self._has_all(name, entries) for name, entries in new.items()):
             return
         for name in dict.fromkeys((*new, *old)):
-            wanted, ours, entries = (
-                new.get(name, ()),
-                old.get(name, ()),
-                self._permissions(name)[::-1],
-            )
-            for entry in (it for it in ours if it not in wanted and it in entries):
-                entries.remove(entry)
-            added = [it for it in wanted if it not in ours or it not in entries]
-            self._put("permissions", name, entries[::-1] + added)
+            wanted, ours = new.get(name, ()), old.get(name, ())
+            last_first = self._list("permissions", name)[::-1]
+            for entry in ours:
+                if entry not in wanted and entry in last_first:
+                    last_first.remove(entry)
+            added = [entry for entry in wanted if entry not in ours or entry not in last_first]
+            self._put("permissions", name, last_first[::-1] + added)
 
     def hook_scripts(self) -> list[str]:
         """The path from the root of each script that jevc has registered."""
-        found = (_OUR_HOOK.search(hook["command"]) for _, hook in self._hooks())
         folder = project_folder(self._document.path)
-        return [posixpath.normpath(posixpath.join(folder, _unquoted(it[1]))) for it in found if it]
+        scripts = []
+        for _, hook in self._hooks():
+            if found := _OUR_HOOK.search(hook["command"]):
+                scripts.append(posixpath.normpath(posixpath.join(folder, _unquoted(found[1]))))
+        return scripts
 
     def register_hook(self, script: str) -> None:
         """`script` is its path from the root."""
@@ -116,13 +114,13 @@ class Settings:
             group["hooks"].remove(hook)
             if not group["hooks"]:
                 groups = self._list("hooks", "PreToolUse")
-                self._put("hooks", "PreToolUse", [it for it in groups if it is not group])
+                self._put("hooks", "PreToolUse", [other for other in groups if other is not group])
 
     def _our_hooks(self, script: str) -> list[tuple[dict[str, Any], dict[str, Any]]]:
         """Each hook that runs the script, however it quotes the path, with its group."""
         path = re.escape(_unquoted(self._from_project(script)))
         runs_it = re.compile(rf"(?:CLAUDE_PROJECT_DIR\}}?/|(?:^|\s)(?:\./)?){path}(?:\s|$)")
-        return [it for it in self._hooks() if runs_it.search(_unquoted(it[1]["command"]))]
+        return [pair for pair in self._hooks() if runs_it.search(_unquoted(pair[1]["command"]))]
 
     def _hooks(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         for index, group in enumerate(self._list("hooks", "PreToolUse")):
@@ -132,8 +130,8 @@ class Settings:
                 if isinstance(self._checked(hook, {}, *keys, "hooks", number).get("command"), str):
                     yield group, hook
 
-    def _permissions(self, name: str) -> list[Any]:
-        return self._list("permissions", name)
+    def _has_all(self, name: str, entries: Sequence[str]) -> bool:
+        return all(entry in self._list("permissions", name) for entry in entries)
 
     def _from_project(self, path: str) -> str:
         return relative(path, project_folder(self._document.path))

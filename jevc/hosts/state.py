@@ -1,0 +1,55 @@
+"""A host's call as a `tool-call` state that holds no more than the program needs."""
+
+import os
+
+from jevc.errors import StateError
+from jevc.hosts.protocol import Payload
+from jevc.matching import checkout
+from jevc.program.model import TOOL_CALL_FIELDS, Program
+from jevc.wire.questions import backtick_paths, path_steps
+
+FIELDS = (*TOOL_CALL_FIELDS, "branch")
+
+
+def named_fields(program: Program) -> set[str]:
+    """The first step of each path into the state that a pattern or a question names."""
+    paths: list[str] = []
+    for decision in program.decisions.values():
+        paths += backtick_paths(decision.question)
+    for pattern in program.patterns.values():
+        if pattern.field:
+            paths.append(pattern.field)
+        if pattern.cwd:
+            paths.append("cwd")
+    return {str(step) for path in paths for step in path_steps(path)[:1]}
+
+
+def placed(program: Program, call: dict[str, str], cwd: str) -> tuple[dict[str, str], str]:
+    """The state, and the root that its paths start from."""
+    state, named = dict(call), named_fields(program)
+    place = os.path.join(cwd, os.path.expanduser(state.get("path", "")))
+    root = checkout.root_for(place, program.root or cwd)
+    folder = checkout.from_root(cwd, root)
+    # A path starts from `cwd` if that is given, and reads best from the root.
+    if "cwd" in named or (folder != "." and ("command" in state or "path" not in state)):
+        state["cwd"] = folder
+    if "path" in state:
+        state["path"] = _spelled(checkout.from_root(place, root), root, state.get("cwd", "."))
+    if "branch" in named and (branch := checkout.branch(place)):
+        state["branch"] = branch
+    return state, root
+
+
+def text_at(holder: Payload, key: str) -> str:
+    value = holder.get(key)
+    if not isinstance(value, str):
+        raise StateError(f"`{key}` in the hook's input is missing, or is not text")
+    return value
+
+
+def _spelled(path: str, root: str, folder: str) -> str:
+    if os.path.isabs(path):
+        return path
+    relative = os.path.relpath(os.path.join(root, path), os.path.join(root, folder))
+    relative = relative.replace(os.sep, "/")
+    return f"./{relative}" if relative.startswith("~") else relative
