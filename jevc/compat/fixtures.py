@@ -85,8 +85,10 @@ def load_fixtures(source: Source, path: str) -> FixtureFile:
             sound.append(_fixture(data, document, index))
         except InvalidInput as error:
             findings += error.findings
-            id, why = data.get("id") if isinstance(data, dict) else None, error.findings[0]
-            name, at = str(id or f"fixture {index + 1}"), document.locate(_SECTION, index, "id")
+            id = data.get("id") if isinstance(data, dict) else None
+            name = str(id or f"fixture {index + 1}")
+            at = document.locate(_SECTION, index, "id")
+            why = error.findings[0]
             broken.append(CaseOutcome(name, at, "not run", why.message, why.check))
     return FixtureFile(path, sound, broken, findings)
 
@@ -101,7 +103,8 @@ def replay_fixtures(file: FixtureFile) -> CaseRun:
             outcomes.append(CaseOutcome(case.id, at, "not run", empty.message, empty.check))
         elif misses := list(_misses(case, fixture.answers)):
             help = "correct the question or the band"
-            found += [FAILING_CASE.at(where, f"`{case.id}`: {it}", help) for where, it in misses]
+            for where, miss in misses:
+                found.append(FAILING_CASE.at(where, f"`{case.id}`: {miss}", help))
             message = "\n".join(miss for _, miss in misses)
             outcomes.append(CaseOutcome(case.id, at, "failed", message, FAILING_CASE.name))
         else:
@@ -158,6 +161,6 @@ def _recorded(case: Case, answers: Any) -> Mapping[str, Any]:
     return answers
 
 
-def _bad_answers(case: Case, problem: str) -> InvalidInput:
+def _bad_answers(case: Case, cause: str) -> InvalidInput:
     at = case.locate("measured", "answers")
-    return InvalidInput(BAD_RECORDING.at(at, f"`{case.id}`: {problem}", _RECORD_AGAIN))
+    return InvalidInput(BAD_RECORDING.at(at, f"`{case.id}`: {cause}", _RECORD_AGAIN))

@@ -4,11 +4,12 @@ Its first matching rule wins. Ours are independent, so each gets an `unless` for
 rule that has another verdict.
 """
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
 
-from jevc.files.document import Document, Key
+from jevc.files.document import Document, Key, Node, untyped
 from jevc.findings.catalog.files import DUPLICATE_ID
 from jevc.findings.catalog.spec import BROKEN_REDUCER, INVALID_VALUE, NOUL_CONFIDENCE
 from jevc.findings.model import InvalidInput, Location
@@ -75,7 +76,7 @@ class Original(Shape):
     dropped: list[_Dropped] = Field([])
 
 
-def read_original(document: Document) -> tuple[Original, dict[str, Any]]:
+def read_original(document: Document) -> tuple[Original, Document]:
     """The Program as written, and the spec that means the same."""
     original = validate(Original, document.data, document)
     decisions: dict[str, _Decision] = {}
@@ -84,36 +85,43 @@ def read_original(document: Document) -> tuple[Original, dict[str, Any]]:
             at, message = document.locate("decisions", index, "id"), "two decisions have this id"
             raise InvalidInput(DUPLICATE_ID.at(at, message, "rename one"))
         _check_uncertain(decision, document.locate("decisions", index, "uncertain"))
-    rules: dict[str, dict[str, Any]] = {}
-    for index, rule in enumerate(original.reduce.rules):
-        when = _tests(rule, decisions, document, ("reduce", "rules", index, "when"))
-        earlier = [each["when"] for each in rules.values() if each["then"] != rule.then]
-        rules[f"{_RULE}{index + 1}"] = {"when": when, "unless": earlier, "then": rule.then}
-    if not rules and decisions:  # here, a program with no rules would give no verdict
-        always = {
-            id: {"gte" if it.kind == "noul" else "confidence_gte": 0}
-            for id, it in decisions.items()
-        }
-        rules[f"{_RULE}1"] = {"when": always, "then": original.reduce.otherwise}
-    return original, {
+    lint = dict.fromkeys(_ONLY_WARNINGS, "warning")
+    if not original.reduce.rules:
+        lint["unused-evidence"] = "off"
+    data: dict[str, Any] = {
         "version": VERSION,
         "decisions": {id: _entry(decision) for id, decision in decisions.items()},
-        "rules": rules,
+        "rules": _rules(original.reduce, decisions, document),
         "verdicts": _verdicts(original.reduce),
         "otherwise": original.reduce.otherwise,
-        "lint": dict.fromkeys(_ONLY_WARNINGS, "warning")
-        | ({} if original.reduce.rules else {"unused-evidence": "off"}),
+        "lint": lint,
     }
+    return original, replace(document, data=untyped(data), root=_written_at(data, document))
 
 
-def written_keys(original: Original, keys: tuple[Key, ...]) -> tuple[Key, ...]:
-    """Where the Program has what its spec has at `keys`."""
-    match keys:
-        case ("decisions", id, *rest):
-            return ("decisions", [each.id for each in original.decisions].index(str(id)), *rest)
-        case ("rules", id, *_):
-            return ("reduce", "rules", int(str(id).removeprefix(_RULE)) - 1)
-    return ("reduce",)
+def _rules(reducer: _Reducer, decisions: dict[str, _Decision], document: Document) -> _Tests:
+    rules: dict[str, dict[str, Any]] = {}
+    for index, rule in enumerate(reducer.rules):
+        when = _tests(rule, decisions, document, ("reduce", "rules", index, "when"))
+        earlier = [other["when"] for other in rules.values() if other["then"] != rule.then]
+        rules[f"{_RULE}{index + 1}"] = {"when": when, "unless": earlier, "then": rule.then}
+    if not rules and decisions:  # here, a program with no rules would give no verdict
+        always = {}
+        for id, decision in decisions.items():
+            always[id] = {"gte" if decision.kind == "noul" else "confidence_gte": 0}
+        rules[f"{_RULE}1"] = {"when": always, "then": reducer.otherwise}
+    return rules
+
+
+def _written_at(spec: dict[str, Any], document: Document) -> Node:
+    """Where the Program has each part of its spec, so that findings point into the real file."""
+    reducer = document.node("reduce")
+    decisions, rules = replace(reducer, children={}), replace(reducer, children={})
+    for index, id in enumerate(spec["decisions"]):
+        decisions.children[id] = document.node("decisions", index)
+    for index, id in enumerate(spec["rules"]):
+        rules.children[id] = replace(document.node("reduce", "rules", index), children={})
+    return replace(reducer, children={"decisions": decisions, "rules": rules})
 
 
 def _check_uncertain(decision: _Decision, at: Location) -> None:
@@ -152,16 +160,21 @@ def _tests(
 def _comparisons(condition: _Condition, decision: _Decision, at: Location) -> dict[str, Any]:
     op, value = condition.op, condition.value
     if op == "uncertain":
-        if decision.kind == "noul":
-            return dict(zip(("gt", "lt"), decision.uncertain.band or DEFAULT_BAND, strict=True))
-        floor = decision.uncertain.below_confidence
-        return {"confidence_lt": DEFAULT_CONFIDENCE_FLOOR if floor is None else floor}
+        return _uncertain_test(decision)
     if op == "is" and (decision.kind != "choice" or not isinstance(value, str)):
         message = "`is` needs a choice, and one of its options as `value`"
         raise InvalidInput(BROKEN_REDUCER.at(at, message, "use `gte` or `lte` on a number"))
     if op != "is" and (isinstance(value, bool) or not isinstance(value, int | float)):
         raise InvalidInput(BROKEN_REDUCER.at(at, f"`{op}` needs a number", "set `value`"))
     return {f"confidence_{op}" if decision.kind == "choice" and op != "is" else op: value}
+
+
+def _uncertain_test(decision: _Decision) -> dict[str, Any]:
+    if decision.kind == "noul":
+        low, high = decision.uncertain.band or DEFAULT_BAND
+        return {"gt": low, "lt": high}
+    floor = decision.uncertain.below_confidence
+    return {"confidence_lt": DEFAULT_CONFIDENCE_FLOOR if floor is None else floor}
 
 
 def _verdicts(reducer: _Reducer) -> list[str]:

@@ -1,5 +1,6 @@
 """Parsed YAML or JSON that remembers where each value was written."""
 
+import json
 import math
 import re
 from dataclasses import dataclass, field
@@ -32,8 +33,10 @@ def typed(value: Any) -> Any:
         return {str(key): typed(item) for key, item in value.items()}
     if isinstance(value, list):
         return [typed(item) for item in value]
-    if not isinstance(value, Plain):
-        return value
+    return _scalar(value) if isinstance(value, Plain) else value
+
+
+def _scalar(value: Plain) -> Any:
     if value in _WORDS:
         return _WORDS[value]
     if _INTEGER.fullmatch(value):
@@ -43,6 +46,15 @@ def typed(value: Any) -> Any:
     # JSON has no infinity, so `1e999` is text, as `.inf` is.
     is_number = _FLOAT.fullmatch(value) and math.isfinite(float(value))
     return float(value) if is_number else str(value)
+
+
+def untyped(value: Any) -> Any:
+    """The reverse of `typed`: JSON's values, as if they had been written in YAML."""
+    if isinstance(value, dict):
+        return {key: untyped(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [untyped(item) for item in value]
+    return value if isinstance(value, str) else Plain(json.dumps(value))
 
 
 @dataclass(slots=True)
@@ -99,9 +111,9 @@ class Document:
         """The reverse of `locate`: the keys that lead there, and whether it is the key itself."""
         keys: list[Key] = []
         node, place = self.root, (where.line - 1, where.column - 1)
-        while before := [it for it in node.children.items() if it[1].start <= place]:
-            key, node = before[-1]
-            keys.append(key)
+        while before := [key for key, child in node.children.items() if child.start <= place]:
+            keys.append(before[-1])
+            node = node.children[before[-1]]
             if node.key and node.start == place:
                 return tuple(keys), True
         return tuple(keys), False

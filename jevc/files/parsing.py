@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import yaml
@@ -37,21 +38,23 @@ def parse_yaml(text: str, path: str) -> Document:
         return _Builder(text, path).document()
     except yaml.MarkedYAMLError as error:
         refuse_conflict(text, path)
-        mark = error.problem_mark
-        where = Location(path, mark.line + 1, mark.column + 1) if mark else Location(path)
-        problem = " ".join(filter(None, (error.problem, error.context)))
-        line = text.split("\n")[where.line - 1 : where.line]
-        has_tab = any(re.match(r" *\t", shown) for shown in line)
-        help = (
-            "indent with spaces, not tabs" if has_tab else f"check the indentation; {_QUOTE_HELP}"
-        )
-        if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit first
-            raise _too_deep(where) from None
-        raise InvalidInput(BAD_SYNTAX.at(where, f"invalid YAML: {problem}", help)) from None
+        raise _invalid_yaml(error, text, path) from None
     except yaml.reader.ReaderError as error:
         where = _place(text, max(0, text.find(chr(error.character))), path)
         message = f"invalid YAML: it holds the control character U+{error.character:04X}"
         raise InvalidInput(BAD_SYNTAX.at(where, message, "remove that character")) from None
+
+
+def _invalid_yaml(error: yaml.MarkedYAMLError, text: str, path: str) -> InvalidInput:
+    mark = error.problem_mark
+    where = Location(path, mark.line + 1, mark.column + 1) if mark else Location(path)
+    cause = " ".join(filter(None, (error.problem, error.context)))
+    if "nesting depth" in cause:  # libyaml looks ahead, and may meet its own limit first
+        return _too_deep(where)
+    help = f"check the indentation; {_QUOTE_HELP}"
+    if re.match(r" *\t", "".join(text.split("\n")[where.line - 1 : where.line])):
+        help = "indent with spaces, not tabs"
+    return InvalidInput(BAD_SYNTAX.at(where, f"invalid YAML: {cause}", help))
 
 
 def parse_json(text: str, path: str) -> Document:
@@ -62,7 +65,7 @@ def parse_json(text: str, path: str) -> Document:
         root = _Builder(masked, path, json_lines=text.split("\n")).document().root
     except yaml.YAMLError:  # a key of over 1,024 characters, or on another line than its colon
         root = Node(0, 0, 0, 0)
-        _refuse_hidden_faults(text, Location(path))
+        _check_keys_and_depth(text, Location(path))
     return Document(path, text, data, root)
 
 
@@ -83,19 +86,19 @@ def load_json(text: str, path: str, first_line: int = 1) -> Any:
             raise ValueError("a \\u escape is half of a surrogate pair")
     except json.JSONDecodeError as error:
         refuse_conflict(text, path)
-        where, problem = Location(path, first_line + error.lineno - 1, error.colno), error.msg
+        where, cause = Location(path, first_line + error.lineno - 1, error.colno), error.msg
     except ValueError as error:
-        problem = str(error)
+        cause = str(error)
     except RecursionError:
         raise _too_deep(where) from None
     else:
         return data
     help = "correct the JSON; it allows no comments and no trailing commas"
-    raise InvalidInput(BAD_SYNTAX.at(where, f"invalid JSON: {problem}", help))
+    raise InvalidInput(BAD_SYNTAX.at(where, f"invalid JSON: {cause}", help))
 
 
-def _refuse_hidden_faults(text: str, where: Location) -> None:
-    """Duplicate keys and deep nesting, in JSON that the builder cannot read."""
+def _check_keys_and_depth(text: str, where: Location) -> None:
+    """For JSON that the builder cannot read."""
 
     def values(pairs: list[tuple[str, Any]]) -> list[Any]:
         for key, count in Counter(key for key, _ in pairs).most_common(1):
@@ -106,7 +109,7 @@ def _refuse_hidden_faults(text: str, where: Location) -> None:
 
     level = [json.loads(text, object_pairs_hook=values)]
     for _ in range(limits.NESTING + 1):
-        level = [item for value in level if isinstance(value, list) for item in value]
+        level = list(chain(*(value for value in level if isinstance(value, list))))
     if level:
         raise _too_deep(where)
 
@@ -116,7 +119,8 @@ def _place(text: str, offset: int, path: str) -> Location:
 
 
 def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
+    number = float(text)
+    if not math.isfinite(number):
         raise ValueError(f"{text} is not a finite number")
     return number
 
@@ -146,7 +150,7 @@ class _Builder:
         self._nodes = self._characters = 0  # so far, with aliases expanded
         self._aliased_nodes = self._aliased_characters = 0
         self._deepest = 0
-        self._problems: list[Finding] = []
+        self._findings: list[Finding] = []
 
     def document(self) -> Document:
         data, root = None, Node(0, 0, 0, 0)
@@ -155,8 +159,8 @@ class _Builder:
             data, root = self._value(next(self._events), 0)
         if second := next(starts, None):
             self._report(BAD_SYNTAX, second, "a second YAML document starts here", "keep one")
-        if self._problems:
-            raise InvalidInput(*self._problems)
+        if self._findings:
+            raise InvalidInput(*self._findings)
         return Document(self._path, self._text, data, root)
 
     def _value(self, event: Any, depth: int) -> tuple[Any, Node]:
@@ -271,6 +275,6 @@ class _Builder:
         return Location(self._path, start.line + 1, start.column + 1, width)
 
     def _report(self, check: Check, event: Any, message: str, help: str) -> None:
-        self._problems.append(check.at(self._where(event), message, help))
-        if len(self._problems) >= limits.DOCUMENT_FAULTS:
-            raise InvalidInput(*self._problems)
+        self._findings.append(check.at(self._where(event), message, help))
+        if len(self._findings) >= limits.DOCUMENT_FAULTS:
+            raise InvalidInput(*self._findings)

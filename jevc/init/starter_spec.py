@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Sequence
 
 from jevc.files.source import Source, relative
@@ -34,5 +35,5 @@ def starter_spec(prompts: Sequence[str], for_claude: bool) -> str:
 
 def _from_spec(path: str) -> str:
     written = relative(path, posixpath.dirname(SPEC_PATH))
-    is_plain = all(it.isalnum() or it in "./_-" for it in written) and not written.startswith("-")
+    is_plain = re.fullmatch(r"[\w./][\w./-]*", written)
     return written if is_plain else json.dumps(f"./{written}", ensure_ascii=False)

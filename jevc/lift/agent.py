@@ -3,9 +3,8 @@
 import subprocess
 
 from jevc.errors import JevcError
-from jevc.findings.model import InvalidInput
 from jevc.lift.request import fenced, findings_text
-from jevc.lift.response import response_text
+from jevc.lift.response import Refused, response_text
 
 ROUNDS = 4
 RESPONSE_NAME = "<response>"
@@ -21,13 +20,13 @@ def ask_agent(command: str, request: str) -> str:
     return response_text(done.stdout, RESPONSE_NAME)
 
 
-def feedback(response: str, error: InvalidInput) -> str:
+def feedback(refusal: Refused) -> str:
     """It follows the whole request again, because the agent keeps nothing between calls."""
     parts = (
         "\n## Your last response was refused",
-        fenced(response),
+        fenced(refusal.text),
         "Nothing was written. The errors:",
-        fenced(findings_text(error.findings)),
+        fenced(findings_text(refusal.findings)),
         "Send the whole response again, corrected. Where a case fails, repair the entry unless the "
         "case misreads the prompt.",
     )

@@ -3,25 +3,25 @@
 The pending files go through the same pipeline as `check`. Nothing here writes.
 """
 
-import json
 import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from jevc.cases.gate import check_cases
 from jevc.cases.loader import Cases, load_cases
 from jevc.compiler.pipeline import build
-from jevc.files.document import Document, typed
+from jevc.files.document import Document
 from jevc.files.naming import CASES_SUFFIX, beside
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Overlay, Source, relative
 from jevc.files.text import decode
 from jevc.findings.catalog.lift import BROKEN_RESPONSE
-from jevc.findings.model import Finding, InvalidInput, has_errors
+from jevc.findings.model import Finding, InvalidInput, Location, has_errors
 from jevc.findings.wording import listed, suggest
-from jevc.lift.editing import edited, encoded_like
-from jevc.lift.request import owed, unseen
+from jevc.lift.editing import edited_file, encoded_like
+from jevc.lift.request import citing_entries, owed, statement_ids, unseen
 from jevc.lift.response import LiftResponse
 from jevc.limits import DATA_FILE_BYTES
 from jevc.prose.lock import Fate, render_lock
@@ -42,27 +42,38 @@ class Pending:
     fates: Mapping[str, Fate]
     released: tuple[str, ...]  # the statements that were enforced until now
     warnings: tuple[Finding, ...] = ()
+    removed: Sequence[str] = ()  # the ids of entries and cases
 
 
 def accepted(source: Source, spec: Spec, ids: Sequence[str]) -> Pending:
     """Locks the statements as they stand: enforced if something cites them, else prose."""
-    cited = {statement.id for statement in spec.resolution.cited.values()}
+    citing = citing_entries(spec)
     is_all = "all" in ids
-    fates: dict[str, Fate] = {
-        statement.id: ("enforced" if statement.id in cited else "prose", None)
-        for statement in unseen(spec)
-        if is_all or statement.id in ids
-    }
+    fates: dict[str, Fate] = {}
+    for statement in unseen(spec):
+        if is_all or statement.id in ids:
+            fates[statement.id] = ("enforced" if statement.id in citing else "prose", None)
     files = {spec.lock_path: _lock_bytes(source, spec, fates)}
     after = load_spec(Overlay(files, source), spec.path)
-    # Accepting cannot repair a quote that no longer occurs, and would lose the old wording.
-    has_lost_quote = any(
+    if _has_lost_quote(spec, ids) or (is_all and has_errors(after.resolution.findings)):
+        raise InvalidInput(*spec.resolution.findings)
+    return Pending(files if fates or is_all else {}, after, fates, _released(spec, fates))
+
+
+def _has_lost_quote(spec: Spec, ids: Sequence[str]) -> bool:
+    """Accepting cannot repair a quote that no longer occurs, and would lose the old wording."""
+    return any(
         new and new.id in ids and not spec.resolution.cited.keys() >= set(quotes)
         for (_, new), quotes in spec.resolution.changes.items()
     )
-    if has_lost_quote or (is_all and has_errors(after.resolution.findings)):
-        raise InvalidInput(*spec.resolution.findings)
-    return Pending(files, after, fates, _released(spec, fates))
+
+
+def sound_cases(source: Source, spec: Spec) -> Cases:
+    """A broken case file would refuse every response, so it is reported before any is asked for."""
+    cases = load_cases(source, spec)
+    if has_errors(cases.findings):
+        raise InvalidInput(*cases.findings)
+    return cases
 
 
 def applied(
@@ -72,19 +83,18 @@ def applied(
 
     `unshown` has the ids of statements written since the request, which stay unreviewed.
     """
-    cases = load_cases(source, before)
-    if has_errors(cases.findings):
-        raise InvalidInput(*cases.findings)
-    problems = list(_unknown_names(before, cases, response))
+    cases = sound_cases(source, before)
+    errors = [*_unknown_names(before, cases, response), *_repeated_cases(response)]
     files = _edited_cases(source, before, cases, response)
     wanted = _wanted_spec(before, response)
     if files and not cases.paths:
         wanted = _with_cases_key(wanted, [relative(path, before.folder) for path in files])
-    files[before.path] = _edited_file(source, before.document, wanted, _SPEC_LAYOUT)
+    files[before.path] = edited_file(source, before.document, wanted, _SPEC_LAYOUT)
+    edited = dict(files)
     pending = Overlay(files, source)
     try:
         spec = load_spec(pending, before.path)
-        fates = _fates(before, spec, response, problems)
+        fates = _fates(before, spec, response, errors)
         fates = {id: fate for id, fate in fates.items() if id not in unshown}
         files[spec.lock_path] = _lock_bytes(source, spec, fates)
         spec = load_spec(pending, before.path)
@@ -93,16 +103,11 @@ def applied(
         found = built.findings
     except InvalidInput as error:
         found = list(error.findings)
-    if problems or has_errors(found):
-        documents = {
-            path: parse_yaml(decode(data, path), path)
-            for path, data in files.items()
-            if path != before.lock_path
-        }
-        errors = (it for it in found if it.severity == "error")
-        placed = (_placed(it, documents, response, before, cases) for it in errors)
-        raise InvalidInput(*problems, *placed)
-    return Pending(files, spec, fates, _released(before, fates), tuple(found))
+    errors += _placed_errors(found, edited, response, before, cases)
+    if errors:
+        raise InvalidInput(*errors)
+    released = _released(before, fates)
+    return Pending(files, spec, fates, released, tuple(found), response.shape.remove)
 
 
 def _unknown_names(spec: Spec, cases: Cases, response: LiftResponse) -> Iterator[Finding]:
@@ -112,16 +117,20 @@ def _unknown_names(spec: Spec, cases: Cases, response: LiftResponse) -> Iterator
         if id not in removable:
             at = document.locate("remove", index)
             yield BROKEN_RESPONSE.at(at, f"`{id}` is no entry or case", suggest(id, removable))
-    statements = {statement.id for statement in spec.prose.statements}
+    statements = statement_ids(spec)
     named = [(id, document.locate("prose", index)) for index, id in enumerate(shape.prose)]
-    for id, at in (*named, *((id, document.locate_key("dropped", id)) for id in shape.dropped)):
+    named += [(id, document.locate_key("dropped", id)) for id in shape.dropped]
+    for id, at in named:
         if id not in statements:
             help = "use the ids in the request; if the prompt has changed since, ask for a new one"
             yield BROKEN_RESPONSE.at(at, f"`{id}` is the id of no statement", help)
+
+
+def _repeated_cases(response: LiftResponse) -> Iterator[Finding]:
     seen = set()
-    for index, case in enumerate(shape.cases):
+    for index, case in enumerate(response.shape.cases):
         if case.id in seen:
-            at = document.locate("cases", index, "id")
+            at = response.document.locate("cases", index, "id")
             yield BROKEN_RESPONSE.at(at, f"two cases have the id `{case.id}`", "rename one")
         seen.add(case.id)
 
@@ -133,9 +142,8 @@ def _wanted_spec(spec: Spec, response: LiftResponse) -> dict[str, Any]:
         old, new = wanted.get(section) or {}, response.entries(section)
         entries = {id: entry for id, entry in old.items() if id in new or id not in leaving}
         for id, entry in new.items():
-            entries[id] = _with_own_notes(
-                entry, {} if id in response.shape.remove else old.get(id, {})
-            )
+            replaced = {} if id in response.shape.remove else old.get(id, {})
+            entries[id] = _with_own_notes(entry, replaced)
         if entries or old:
             wanted[section] = {id: entries[id] for id in _interleaved(entries, old)}
     return wanted
@@ -154,15 +162,16 @@ def _interleaved(ids: Mapping[str, Any], old: Mapping[str, Any]) -> list[str]:
     if not order:
         return list(ids)
     for id in sorted(ids.keys() - old.keys()):
-        order.insert(next((n for n, other in enumerate(order) if other > id), len(order)), id)
+        later = (index for index, other in enumerate(order) if other > id)
+        order.insert(next(later, len(order)), id)
     return order
 
 
 def _with_cases_key(wanted: dict[str, Any], paths: list[str]) -> dict[str, Any]:
-    items = [item for item in wanted.items() if item[0] != "cases"]
-    place = [key for key, _ in items].index("prompts" if "prompts" in wanted else "version") + 1
-    place = list(wanted).index("cases") if "cases" in wanted else place
-    return dict([*items[:place], ("cases", paths), *items[place:]])
+    keys = list(wanted)
+    if "cases" not in keys:
+        keys.insert(keys.index("prompts" if "prompts" in keys else "version") + 1, "cases")
+    return dict.fromkeys(keys) | wanted | {"cases": paths}
 
 
 def _edited_cases(
@@ -171,38 +180,28 @@ def _edited_cases(
     """A case is replaced in the file that holds it. New ones go to the first case file."""
     homes = {case.id: case.document.path for case in cases.sound}
     first = cases.paths[0] if cases.paths else beside(spec.path, CASES_SUFFIX)
-    sent = {case["id"]: case for case in response.cases}
-    touched = [homes.get(id, first) for id in sent]
-    touched += [homes[id] for id in response.shape.remove if id in homes]
-    files = {}
-    for path in dict.fromkeys(touched):
-        data = source.read(path, DATA_FILE_BYTES) or b"cases:\n"
-        document = parse_yaml(decode(data, path), path)
-        if not cases.paths and source.read(path, DATA_FILE_BYTES):
-            message = f"`{path}` exists, and `{posixpath.basename(spec.path)}` does not list it"
-            help = "list it under `cases`, or remove it"
-            raise InvalidInput(BROKEN_RESPONSE.at(document.locate(), message, help))
-        old = document.data["cases"] or []
-        old = old if isinstance(old, list) else [old]
-        wanted = {
-            it["id"]: it for it in old if it["id"] not in response.shape.remove or it["id"] in sent
-        }
-        wanted |= {id: case for id, case in sent.items() if homes.get(id, first) == path}
-        files[path] = _edited_file(source, document, {"cases": list(wanted.values())}, {"cases": 2})
-    return files
+    changes: dict[str, dict[str, Any]] = {}  # by file and id; None removes the case
+    for case in response.cases:
+        changes.setdefault(homes.get(case["id"], first), {})[case["id"]] = case
+    for id in response.shape.remove:
+        if id in homes:
+            changes.setdefault(homes[id], {}).setdefault(id, None)
+    if changes and not cases.paths and source.read(first, DATA_FILE_BYTES):
+        message = f"`{first}` exists, and `{posixpath.basename(spec.path)}` does not list it"
+        help = "list it under `cases`, or remove it"
+        raise InvalidInput(BROKEN_RESPONSE.at(Location(first), message, help))
+    return {path: _case_file(source, path, by_id) for path, by_id in changes.items()}
 
 
-def _edited_file(
-    source: Source, document: Document, wanted: Mapping[str, Any], layout: Mapping[str, int]
-) -> bytes:
-    original = source.read(document.path, DATA_FILE_BYTES) or b""
-    if original and repr(wanted) == repr(document.data):
-        return original
-    if document.path.endswith(".json"):
-        return encoded_like(
-            original, json.dumps(typed(wanted), indent=2, ensure_ascii=False) + "\n"
-        )
-    return encoded_like(original, edited(document, wanted, layout))
+def _case_file(source: Source, path: str, changes: dict[str, Any]) -> bytes:
+    document = parse_yaml(decode(source.read(path, DATA_FILE_BYTES) or b"cases:\n", path), path)
+    old = document.data["cases"] or []
+    if not isinstance(old, list):
+        old = [old]
+    wanted = {case["id"]: case for case in old} | changes
+    return edited_file(
+        source, document, {"cases": list(filter(None, wanted.values()))}, {"cases": 2}
+    )
 
 
 def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
@@ -212,60 +211,73 @@ def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
 
 
 def _fates(
-    before: Spec, spec: Spec, response: LiftResponse, problems: list[Finding]
+    before: Spec, spec: Spec, response: LiftResponse, errors: list[Finding]
 ) -> dict[str, Fate]:
-    citing: dict[str, set[str]] = {}
-    for quote, statement in spec.resolution.cited.items():
-        citing.setdefault(statement.id, set()).add(quote.entry)
-    marked = {statement.id for statement in owed(before)}
-    unmarked = (statement.id for statement in unseen(before) if statement.id not in marked)
-    # Only `remove` lets a statement go. An entry replaced under its id leaves `rule-removed`.
-    cited = before.resolution.cited
-    kept = {it.id for quote, it in cited.items() if quote.entry not in response.shape.remove}
-    released = {it.id for it in cited.values()} - kept - citing.keys()
-    fates: dict[str, Fate] = dict.fromkeys(
-        (*unmarked, *released, *response.shape.prose), ("prose", None)
-    )
-    fates |= {id: ("dropped", reason) for id, reason in response.shape.dropped.items()}
-    sent = response.entry_ids
+    shape, sent = response.shape, response.entry_ids
+    citing = citing_entries(spec)
+    prose = [*_unmarked(before), *(_let_go(before, shape.remove) - citing.keys()), *shape.prose]
+    fates: dict[str, Fate] = dict.fromkeys(prose, ("prose", None))
+    fates |= {id: ("dropped", reason) for id, reason in shape.dropped.items()}
     for id, entries in citing.items():
+        unsent = set(entries) - sent
         # A changed statement is blessed only when every entry that cites it was looked at again.
-        if entries <= sent or (entries & sent and id not in spec.resolution.changed):
+        if not unsent or (sent.intersection(entries) and id not in spec.resolution.changed):
             fates[id] = ("enforced", None)
-        elif fates.pop(id, None) and id in (*response.shape.prose, *response.shape.dropped):
-            at = response.document.locate("dropped" if id in response.shape.dropped else "prose")
-            message = f"the statement `{id}` is still cited by {listed(sorted(entries - sent))}"
+        elif fates.pop(id, None) and id in (*shape.prose, *shape.dropped):
+            at = response.document.locate("dropped" if id in shape.dropped else "prose")
+            message = f"the statement `{id}` is still cited by {listed(sorted(unsent))}"
             help = "send that entry again to confirm it, or list it under `remove`"
-            problems.append(BROKEN_RESPONSE.at(at, message, help))
+            errors.append(BROKEN_RESPONSE.at(at, message, help))
     return fates
+
+
+def _unmarked(spec: Spec) -> list[str]:
+    marked = {statement.id for statement in owed(spec)}
+    return [statement.id for statement in unseen(spec) if statement.id not in marked]
+
+
+def _let_go(spec: Spec, removed: Sequence[str]) -> set[str]:
+    """Only `remove` lets a statement go. An entry replaced under its id leaves `rule-removed`."""
+    return {id for id, entries in citing_entries(spec).items() if set(entries) <= set(removed)}
 
 
 def _released(before: Spec, fates: Mapping[str, Fate]) -> tuple[str, ...]:
     ids = {id for id, (status, _) in fates.items() if status != "enforced"}
     ids |= {old.id for old, new in lock_edits(before.prose, before.lock) if new.id in ids}
-    return tuple(it.text for it in before.lock.entries if it.status == "enforced" and it.id in ids)
+    enforced = [entry for entry in before.lock.entries if entry.status == "enforced"]
+    return tuple(entry.text for entry in enforced if entry.id in ids)
 
 
-def _placed(
-    found: Finding,
-    pending: Mapping[str, Document],
+def _placed_errors(
+    findings: Sequence[Finding],
+    edited: Mapping[str, bytes],
     response: LiftResponse,
     spec: Spec,
     cases: Cases,
-) -> Finding:
-    """A pending file is never written, so a finding in it moves to where its text came from."""
-    document = pending.get(found.location.file)
-    if document is None:
-        return found
-    keys, is_key = document.keys_at(found.location)
+) -> Iterator[Finding]:
+    """A pending file is never written, so an error in it moves to where its text came from."""
+    parsed = cache(lambda path: parse_yaml(decode(edited[path], path), path))
+    for finding in findings:
+        if finding.severity != "error":
+            continue
+        if finding.location.file in edited:
+            origin = _origin(finding.location, parsed(finding.location.file), response, spec, cases)
+            finding = replace(finding, location=origin)
+        yield finding
+
+
+def _origin(
+    at: Location, pending: Document, response: LiftResponse, spec: Spec, cases: Cases
+) -> Location:
+    keys, is_key = pending.keys_at(at)
     origin = response.document
-    if document.path == spec.path:
+    if pending.path == spec.path:
         is_entry = len(keys) > 1 and keys[0] in SECTIONS
         if not (is_entry and keys[1] in response.entries(str(keys[0]))):
             origin = spec.document
     elif len(keys) > 1:
         homes = {case.id: (case.document, case.index) for case in cases.sound}
         homes |= {case["id"]: (origin, index) for index, case in enumerate(response.cases)}
-        origin, index = homes[document.data["cases"][keys[1]]["id"]]
+        origin, index = homes[pending.data["cases"][keys[1]]["id"]]
         keys = ("cases", index, *keys[2:])
-    return replace(found, location=origin.locate_key(*keys) if is_key else origin.locate(*keys))
+    return origin.locate_key(*keys) if is_key else origin.locate(*keys)

@@ -4,15 +4,18 @@ A round-trip library would lay the whole file out anew, and read `no` or `089` i
 """
 
 import codecs
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from jevc.files.document import Document, Node, typed
 from jevc.files.parsing import parse_yaml
+from jevc.files.source import Source
 from jevc.findings.catalog.lift import UNEDITABLE_FILE
 from jevc.findings.model import InvalidInput
 from jevc.lift.yaml_text import item_lines, key_lines
+from jevc.limits import DATA_FILE_BYTES
 
 
 class _Splice(NamedTuple):
@@ -21,21 +24,31 @@ class _Splice(NamedTuple):
     lines: list[str]
 
 
-def edited(document: Document, wanted: Mapping[str, Any], open_levels: Mapping[str, int]) -> str:
-    """The text with `wanted` as its data. `open_levels` lays out the top-level keys that change."""
+def edited_file(
+    source: Source, document: Document, wanted: Mapping[str, Any], open_levels: Mapping[str, int]
+) -> bytes:
+    """The file with `wanted` as its data. `open_levels` lays out the top-level keys that change."""
+    original = source.read(document.path, DATA_FILE_BYTES) or b""
+    if original and repr(wanted) == repr(document.data):
+        return original
+    if document.path.endswith(".json"):
+        text = json.dumps(typed(wanted), indent=2, ensure_ascii=False) + "\n"
+    else:
+        text = _edited(document, wanted, lambda key: open_levels.get(key, 0))
+    return encoded_like(original, text)
+
+
+def _edited(document: Document, wanted: Mapping[str, Any], levels: Callable[[str], int]) -> str:
     editor = _Editor(document)
     if document.root.flow or not document.root.children:
         lines = editor.comments(document.root, 0, len(document.lines), 0)
-        lines += (
-            line for k, v in wanted.items() for line in key_lines(k, v, 0, open_levels.get(k, 0))
-        )
+        for key, value in wanted.items():
+            lines += key_lines(key, value, 0, levels(key))
     else:
         lines = document.text.removesuffix("\n").split("\n")
-        splices = editor.mapping(
-            document.root, document.data, wanted, lambda k: open_levels.get(k, 0)
-        )
+        splices = editor.mapping(document.root, document.data, wanted, levels)
         # From the bottom up; of two insertions at one line, the earlier ends up on top.
-        for splice in sorted(splices, key=lambda it: (it.start, it.stop))[::-1]:
+        for splice in reversed(sorted(splices, key=lambda splice: (splice.start, splice.stop))):
             lines[splice.start : splice.stop] = splice.lines
     text = "\n".join(lines) + "\n"
     try:
@@ -56,15 +69,14 @@ def encoded_like(original: bytes, text: str) -> bytes:
 
 def _same(old: Any, new: Any) -> bool:
     """Unlike `==`, this tells `true` from 1 and one order of options from another."""
-    old, new = _comparable(typed(old)), _comparable(typed(new))
-    return bool(old == new)
+    return bool(_comparable(typed(old)) == _comparable(typed(new)))
 
 
 def _comparable(value: Any, is_ordered: bool = False) -> Any:
     if isinstance(value, dict):
         items = {key: _comparable(item, key == "criteria") for key, item in value.items()}
         return list(items.items()) if is_ordered else items
-    return [_comparable(it) for it in value] if isinstance(value, list) else repr(value)
+    return [_comparable(item) for item in value] if isinstance(value, list) else repr(value)
 
 
 class _Editor:
@@ -78,28 +90,29 @@ class _Editor:
         new: Mapping[str, Any],
         levels: Callable[[str], int],
     ) -> Iterator[_Splice]:
-        """Turns the block mapping `old` into `new`. A new key goes above the one after it."""
+        """Turns the block mapping `old` into `new`."""
         indent = node.column
-        place = _stop(node)
-        insertions = []
-        for key in reversed(list(new)):
-            child = node.children.get(key)
-            if child and child.key:
-                place = self._above_comments(child.key.line)
-            elif key not in old or not _same(old[key], new[key]):
-                lines = list(key_lines(key, new[key], indent, levels(key)))
-                insertions.append(
-                    _Splice(place, place, ["", *lines] if not indent and levels(key) else lines)
-                )
         for name, child in node.children.items():
-            key, start = str(name), (child.key or child).line
+            key, start, stop = str(name), child.start[0], _stop(child)
             if key not in new:
-                yield _Splice(
-                    start, _stop(child), self.comments(child, start, _stop(child), indent)
-                )
+                yield _Splice(start, stop, self.comments(child, start, stop, indent))
             elif not _same({key: old[key]}, {key: new[key]}):
                 yield from self._value(child, key, old[key], new[key], indent, levels(key))
-        yield from reversed(insertions)
+        for key, place in self._places(node, list(new)):
+            if key not in old or not _same(old[key], new[key]):  # `<<` may have merged it in
+                gap = [""] if levels(key) and not indent else []
+                yield _Splice(place, place, [*gap, *key_lines(key, new[key], indent, levels(key))])
+
+    def _places(self, node: Node, keys: list[str]) -> list[tuple[str, int]]:
+        """A line for each key that the mapping lacks: above the key that follows it."""
+        places = []
+        place = _stop(node)
+        for key in reversed(keys):
+            if key in node.children:
+                place = self._above_comments(node.children[key].start[0])
+            else:
+                places.append((key, place))
+        return places[::-1]
 
     def comments(self, node: Node, start: int, stop: int, indent: int) -> list[str]:
         """The comments in the lines of `node`, each on a line of its own."""
@@ -122,12 +135,9 @@ class _Editor:
         elif is_block and isinstance(old, list) and key == "cases":
             yield from self._cases(node, old, new)
         else:
-            start, stop = (node.key or node).line, _stop(node)
-            lines = [
-                *self.comments(node, start, stop, indent),
-                *key_lines(key, new, indent, levels),
-            ]
-            yield _Splice(start, stop, lines)
+            start, stop = node.start[0], _stop(node)
+            comments = self.comments(node, start, stop, indent)
+            yield _Splice(start, stop, [*comments, *key_lines(key, new, indent, levels)])
 
     def _cases(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[_Splice]:
         """Cases are told apart by id. New ones come last."""
@@ -139,8 +149,8 @@ class _Editor:
                 lines = self.comments(child, child.line, _stop(child), indent)
                 lines += item_lines(replacement, indent, 1) if replacement else ()
                 yield _Splice(child.line, _stop(child), lines)
-        added = [line for case in wanted.values() for line in item_lines(case, indent, 1)]
-        yield _Splice(_stop(node), _stop(node), added)
+        for case in wanted.values():
+            yield _Splice(_stop(node), _stop(node), list(item_lines(case, indent, 1)))
 
     def _above_comments(self, line: int) -> int:
         while line > 0 and self._lines[line - 1].lstrip().startswith("#"):

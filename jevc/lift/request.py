@@ -30,6 +30,19 @@ def owed(spec: Spec) -> list[Statement]:
     return unreviewed(spec.prose, spec.lock, spec.resolution, spec.review)
 
 
+def statement_ids(spec: Spec) -> set[str]:
+    return {statement.id for statement in spec.prose.statements}
+
+
+def citing_entries(spec: Spec) -> dict[str, list[str]]:
+    """By the id of each cited statement."""
+    citing: dict[str, list[str]] = {}
+    for quote, statement in spec.resolution.cited.items():
+        if quote.entry not in citing.setdefault(statement.id, []):
+            citing[statement.id].append(quote.entry)
+    return citing
+
+
 def has_work(spec: Spec) -> bool:
     return bool(unseen(spec) or spec.resolution.findings)
 
@@ -51,7 +64,9 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
     if spec.program.state and not is_tool_call:
         parts += ["The state's JSON Schema:", fenced(json.dumps(spec.program.state), "json")]
     if cases:
-        lines = (f"{it.id} -> {it.verdict}: {clipped(json.dumps(it.state))}" for it in cases)
+        lines = (
+            f"{case.id} -> {case.verdict}: {clipped(json.dumps(case.state))}" for case in cases
+        )
         parts += ["Its cases, which must still pass:", fenced("\n".join(lines))]
     if spec.resolution.findings:
         parts += [
@@ -73,17 +88,14 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
 
 
 def request_id(spec: Spec) -> str:
-    ids = sorted({statement.id for statement in spec.prose.statements})
-    return hashlib.sha256(" ".join(ids).encode()).hexdigest()[:12]
+    return hashlib.sha256(" ".join(sorted(statement_ids(spec))).encode()).hexdigest()[:12]
 
 
 def refuse_outdated(response: LiftResponse, spec: Spec) -> None:
     """Or the response would bless wording that its author never saw."""
     if response.shape.request not in (None, request_id(spec)):
-        at, message = (
-            response.document.locate("request"),
-            "the prompts have changed since this request",
-        )
+        at = response.document.locate("request")
+        message = "the prompts have changed since this request"
         raise InvalidInput(
             BROKEN_RESPONSE.at(at, message, "run `jevc lift` again, and answer that")
         )
@@ -96,7 +108,10 @@ def fenced(text: str, language: str = "text") -> str:
 
 
 def findings_text(findings: Iterable[Finding]) -> str:
-    return "\n".join(f"{d.location}: {d.check}: {d.message}\n  help: {d.help}" for d in findings)
+    return "\n".join(
+        f"{found.location}: {found.check}: {found.message}\n  help: {found.help}"
+        for found in findings
+    )
 
 
 def _page(name: str) -> str:
@@ -105,11 +120,9 @@ def _page(name: str) -> str:
 
 def _statement_lines(spec: Spec) -> Iterator[str]:
     marked = {statement.id for statement in owed(spec)}
-    citing: dict[str, dict[str, None]] = {}
-    for quote, statement in spec.resolution.cited.items():
-        citing.setdefault(statement.id, {})[quote.entry] = None
+    citing = citing_entries(spec)
     scopes = {file.path: file.scope for file in spec.prose.files}
-    for path, statements in groupby(unseen(spec), lambda it: it.location.file):
+    for path, statements in groupby(unseen(spec), lambda statement: statement.location.file):
         scope = f" (scope: {', '.join(scopes[path])})" if scopes[path] else ""
         yield f"FILE {relative(path, posixpath.dirname(spec.path))}{scope}"
         shown: set[str] = set()  # context that the reader has just seen needs no repeating

@@ -1,17 +1,19 @@
 """The agent's answer to a lift request."""
 
-import json
 import re
+import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field
 
 from jevc.cases.loader import CaseShape
-from jevc.files.document import Document, Plain
+from jevc.files.document import Document, untyped
 from jevc.files.parsing import parse_json
 from jevc.files.source import too_large
 from jevc.files.text import decode
+from jevc.findings.model import Finding, InvalidInput
 from jevc.limits import FILE_BYTES
 from jevc.spec.scalars import Shape, Text
 from jevc.spec.syntax import SECTIONS, DecisionShape, PatternShape, RuleShape
@@ -40,12 +42,28 @@ class LiftResponse:
 
     @property
     def entry_ids(self) -> set[str]:
-        return {id for section in SECTIONS for id in self.entries(section)}
+        return set[str]().union(*map(self.entries, SECTIONS))
 
     @property
     def cases(self) -> list[dict[str, Any]]:
         cases: list[dict[str, Any]] = self.document.data.get("cases", [])
         return cases
+
+
+class Refused(InvalidInput):
+    """A response of which nothing was written."""
+
+    def __init__(self, text: str, name: str, findings: Sequence[Finding]) -> None:
+        super().__init__(*findings)
+        self.text = text
+        self.name = name
+        self.kept_in: str | None = None
+
+    def keep(self) -> None:
+        """Saves it for the user to correct: it took the agent time and money."""
+        with tempfile.NamedTemporaryFile(prefix="jevc-", suffix=".json", delete=False) as file:
+            file.write(self.text.encode())
+        self.kept_in = file.name
 
 
 def response_text(data: bytes, name: str) -> str:
@@ -56,7 +74,7 @@ def response_text(data: bytes, name: str) -> str:
 
 def parse_response(text: str, name: str) -> LiftResponse:
     document = parse_json(_without_chatter(text), name)
-    document = replace(document, data=_as_yaml(document.data))
+    document = replace(document, data=untyped(_without_nulls(document.data)))
     return LiftResponse(document, validate(ResponseShape, document.data, document))
 
 
@@ -69,11 +87,11 @@ def _without_chatter(text: str) -> str:
     return "\n" * text.count("\n", 0, found.start(1)) + found[1] if found else text
 
 
-def _as_yaml(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, dict):
-        # On a section, an entry or a case, null says that the key is not used.
-        kept = (it for it in value.items() if it[1] is not None or depth > 2 or it[0] == "is")
-        return {key: _as_yaml(item, depth + 1) for key, item in kept}
+def _without_nulls(value: Any, depth: int = 0) -> Any:
+    """On a section, an entry or a case, null says that the key is not used."""
+    if depth > 2 or not isinstance(value, dict | list):
+        return value
     if isinstance(value, list):
-        return [_as_yaml(item, depth + 1) for item in value]
-    return value if isinstance(value, str) else Plain(json.dumps(value))
+        return [_without_nulls(item, depth + 1) for item in value]
+    used = [key for key in value if value[key] is not None or key == "is"]
+    return {key: _without_nulls(value[key], depth + 1) for key in used}

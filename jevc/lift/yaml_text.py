@@ -35,13 +35,14 @@ def key_lines(key: str, value: Any, indent: int, open_levels: int = 0) -> Iterat
     """`key: value`. The outer `open_levels` levels of the value take a line for each member."""
     head = f"{' ' * indent}{_inline(Plain(key) if key in ('true', 'false') else key)}:"
     line = f"{head} {_inline(value)}".rstrip()
-    if not isinstance(value, dict | list) or not value or (open_levels < 1 and len(line) <= _WIDTH):
+    if not isinstance(value, dict | list) or _stays_inline(value, line, open_levels):
         yield line
         return
     yield head
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from key_lines(name, item, indent + 2, open_levels - 1 + (name == "criteria"))
+            levels = open_levels if name == "criteria" else open_levels - 1
+            yield from key_lines(name, item, indent + 2, levels)
     else:
         for item in value:
             yield from item_lines(item, indent + 2, open_levels - 1)
@@ -50,14 +51,18 @@ def key_lines(key: str, value: Any, indent: int, open_levels: int = 0) -> Iterat
 def item_lines(value: Any, indent: int, open_levels: int = 0) -> Iterator[str]:
     dash = f"{' ' * indent}- "
     line = dash + _inline(value)
-    if not isinstance(value, dict) or not value or (open_levels < 1 and len(line) <= _WIDTH):
+    if not isinstance(value, dict) or _stays_inline(value, line, open_levels):
         yield line
         return
-    first, *rest = (
-        text for key, item in value.items() for text in key_lines(key, item, indent + 2)
-    )
-    yield dash + first.lstrip()
-    yield from rest
+    lines: list[str] = []
+    for key, item in value.items():
+        lines += key_lines(key, item, indent + 2)
+    yield dash + lines[0].lstrip()
+    yield from lines[1:]
+
+
+def _stays_inline(collection: Any, line: str, open_levels: int) -> bool:
+    return not collection or (open_levels < 1 and len(line) <= _WIDTH)
 
 
 def _inline(value: Any) -> str:

@@ -94,8 +94,8 @@ def test_entries_are_added_replaced_and_removed_in_any_layout(edited, layout):
         edited.write(path, layout(yaml.safe_load(edited.read(path))).encode())
     push = ban("force_push", "git push", "Never force push.", flags=["--force"])
     response = {
-        key: REBASE[key] | push[key] if key == "patterns" else REBASE[key] + push[key]
-        for key in push
+        "patterns": REBASE["patterns"] | push["patterns"],
+        "cases": REBASE["cases"] + push["cases"],
     }
     dropped = {statement_id_in_lock(edited, "shipit"): "The pipeline checks it."}
     run = apply(edited, response | {"remove": ["ship"], "dropped": dropped})
@@ -107,7 +107,8 @@ def test_entries_are_added_replaced_and_removed_in_any_layout(edited, layout):
 
 
 def statement_id_in_lock(project, text):
-    return json.loads(next(it for it in project.read(LOCK).splitlines() if text in it))["id"]
+    [line] = [line for line in project.read(LOCK).splitlines() if text in line]
+    return json.loads(line)["id"]
 
 
 @pytest.mark.parametrize("text", ["no", "1e3", "a: b # c", '"x" \\ y\nz', "*a", "é\u2028 "])
@@ -158,7 +159,8 @@ def test_unrecorded_answers_never_block_a_response(edited):
 
 def test_silence_on_a_ban_does_not_review_it(fresh):
     apply(fresh, PUSH)
-    assert [it["line"] for it in fresh.findings() if it["rule"] == "unreviewed-rule"] == [13]
+    unreviewed = [found for found in fresh.findings() if found["rule"] == "unreviewed-rule"]
+    assert [found["line"] for found in unreviewed] == [13]
     assert apply(fresh, {"prose": [statement_id(fresh, "Never deploy with")]}).code == 0
     assert "unreviewed-rule" not in fresh.errors()
 

@@ -1,0 +1,110 @@
+"""What `jevc lift` does to a project: pick the spec, ask the agent, and write under the lock."""
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from jevc.errors import JevcError
+from jevc.findings.model import InvalidInput
+from jevc.findings.wording import counted
+from jevc.lift import agent
+from jevc.lift.applying import Pending, accepted, applied, sound_cases
+from jevc.lift.request import has_work, lift_request, owed, refuse_outdated, statement_ids
+from jevc.lift.response import Refused, parse_response
+from jevc.limits import DATA_FILE_BYTES
+from jevc.sources.discovery import shown
+from jevc.sources.disk import Disk
+from jevc.sources.writing import exclusive, write_files
+from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
+
+
+class Review(NamedTuple):
+    """One spec's pending files, once they are on the disk."""
+
+    pending: Pending
+    written: Sequence[str]
+
+
+def spec_to_lift(disk: Disk, paths: Sequence[str]) -> Spec:
+    """The only spec with prompts, or else the only one with something to review."""
+    specs = _specs_with_prompts(disk, paths)
+    if not specs:
+        raise JevcError("there is nothing to lift: no spec here lists `prompts`")
+    failing = [spec for spec in specs if owed(spec) or spec.resolution.findings]
+    candidates = failing or list(filter(has_work, specs)) or specs
+    if len(candidates) > 1:
+        names = ", ".join(shown(disk, spec.path) for spec in candidates)
+        raise JevcError(f"name the spec to lift, as in `jevc lift PATH`: {names}")
+    return candidates[0]
+
+
+def printed_request(disk: Disk, spec: Spec) -> str:
+    apply_line = f"jevc lift {shlex.quote(shown(disk, spec.path))} --apply FILE"
+    delivery = (
+        f"Write the JSON object to a file outside the project, and run `{apply_line}`. If that "
+        "reports errors, correct the file and run it again. Then run `jevc compile`. If you "
+        "cannot run commands, reply with the JSON object and nothing else."
+    )
+    return lift_request(spec, sound_cases(disk, spec).sound, delivery)
+
+
+def accept(disk: Disk, paths: Sequence[str], ids: Sequence[str]) -> list[Review]:
+    with exclusive(disk):
+        specs = _specs_with_prompts(disk, paths)
+        known = {"all"}.union(*map(statement_ids, specs))
+        for id in ids:
+            if id not in known:
+                raise JevcError(f"no statement has the id `{id}`; `jevc check` prints the ids")
+        pendings = [accepted(disk, spec, ids) for spec in specs]
+        return [_write(disk, pending) for pending in pendings]
+
+
+def apply_response(disk: Disk, asked: Spec, text: str, name: str) -> Review:
+    """`asked` is the spec as the request showed it: a prompt may change while the agent works."""
+    try:
+        response = parse_response(text, name)
+        refuse_outdated(response, asked)
+        with exclusive(disk):
+            spec = load_spec(disk, asked.path)
+            unshown = statement_ids(spec) - statement_ids(asked)
+            return _write(disk, applied(disk, spec, response, unshown))
+    except InvalidInput as error:
+        raise Refused(text, name, error.findings) from None
+
+
+def converse(disk: Disk, path: str, command: str, say: Callable[[str], None]) -> Iterator[Review]:
+    """Asks until nothing is owed, or the rounds are spent. Raises the last round's refusal."""
+    feedback = ""
+    for number in range(1, agent.ROUNDS + 1):
+        spec = load_spec(disk, path)
+        request = lift_request(spec, sound_cases(disk, spec).sound, agent.DELIVERY)
+        say(f"Asking `{command}` (round {number} of {agent.ROUNDS})")
+        text = agent.ask_agent(command, request + feedback)
+        try:
+            review = apply_response(disk, spec, text, agent.RESPONSE_NAME)
+        except Refused as refusal:
+            if number == agent.ROUNDS:
+                refusal.keep()
+                raise
+            say(f"Refused: {counted(len(refusal.findings), 'error')}.")
+            feedback = agent.feedback(refusal)
+            continue
+        yield review
+        if not owed(review.pending.spec):
+            return
+        feedback = ""
+
+
+def _specs_with_prompts(disk: Disk, paths: Sequence[str]) -> list[Spec]:
+    specs = [load_spec(disk, path) for path in paths]
+    return [spec for spec in specs if spec.shape.prompts]
+
+
+def _write(disk: Disk, pending: Pending) -> Review:
+    files = pending.files
+    changed = {
+        path: files[path] for path in files if disk.read(path, DATA_FILE_BYTES) != files[path]
+    }
+    write_files(disk, changed)
+    return Review(pending, list(changed))
