@@ -5,8 +5,8 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from jevc.emit.registry import TARGETS
 from jevc.files.source import Source, relative
-from jevc.hosts.claude.settings import SETTINGS
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.wire.questions import DEFAULT_MODEL
 
@@ -23,7 +23,9 @@ def starter_spec(prompts: Sequence[str], for_claude: bool) -> str:
     lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
     lines += [f"  - {_from_spec(path)}" for path in prompts]
     if for_claude or any(map(is_instruction_file, prompts)):
-        hook = f"claude-hook: {{to: {_from_spec(SETTINGS)}}}" if for_claude else "claude-hook"
+        hook = "claude-hook"
+        if for_claude:
+            hook += f": {{to: {_from_spec(TARGETS[hook].places[0])}}}"
         lines += ["state: tool-call", "emit:", f"  - {hook}"]
     else:
         lines += [

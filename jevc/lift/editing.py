@@ -47,8 +47,9 @@ def _edited(document: Document, wanted: Mapping[str, Any], levels: Callable[[str
     else:
         lines = document.text.removesuffix("\n").split("\n")
         splices = editor.mapping(document.root, document.data, wanted, levels)
+        in_order = sorted(splices, key=lambda splice: (splice.start, splice.stop))
         # From the bottom up; of two insertions at one line, the earlier ends up on top.
-        for splice in reversed(sorted(splices, key=lambda splice: (splice.start, splice.stop))):
+        for splice in reversed(in_order):
             lines[splice.start : splice.stop] = splice.lines
     text = "\n".join(lines) + "\n"
     try:

@@ -16,8 +16,8 @@ from jevc.lift.response import LiftResponse, ResponseShape
 from jevc.program.model import TOOL_CALL
 from jevc.prose.review import unreviewed
 from jevc.prose.statements import Statement, clipped
-from jevc.spec.json_schema import json_schema
 from jevc.spec.model import Spec
+from jevc.spec.syntax import json_schema
 
 
 def unseen(spec: Spec) -> list[Statement]:

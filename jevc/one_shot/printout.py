@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from jevc.compiler.pipeline import program_findings
 from jevc.compiler.severity import adjusted
-from jevc.emit.artifacts import Generated, rendered, residual_text
+from jevc.emit.artifacts import Generated, artifact_text, residual_text
+from jevc.emit.install import with_permissions
 from jevc.emit.registry import TARGETS
 from jevc.emit.target import Job
 from jevc.errors import JevcError
 from jevc.files.source import Source
 from jevc.files.text import decode
 from jevc.findings.model import Finding, InvalidInput, has_errors
-from jevc.hosts.claude.settings import Settings, recorded_entries
 from jevc.one_shot.single_file import SingleFile, unlifted
 from jevc.sources.disk import Disk
 from jevc.sources.writing import write_files
@@ -50,7 +50,7 @@ def artifact_of(source: Source, single: SingleFile, target: str | None) -> Print
     notes = []
     if not spec.program.decisions and not spec.program.rules:
         notes.append("No decisions: all of it is left to the LLM. See --residual.")
-        if target == "json":
+        if not TARGETS[target].enforces:
             return Printout("", findings, notes)
     asked = (request for request in spec.emit if request.target == target)
     request = next(asked, EmitRequest(target, None, None, ("rules",)))
@@ -59,7 +59,7 @@ def artifact_of(source: Source, single: SingleFile, target: str | None) -> Print
     )
     generated = Generated()
     try:
-        text, _ = rendered(spec, request, job, source, generated)
+        text = artifact_text(spec, request, job, source, generated)
     except InvalidInput as error:
         return Printout("", [*findings, *error.findings], notes)
     return Printout(text, findings + adjusted(spec, generated.findings), notes + generated.caveats)
@@ -73,8 +73,7 @@ def write_out(out: str, text: str, target: str | None) -> None:
         return
     folder, name = os.path.split(os.path.realpath(out))
     disk = Disk(folder)
-    if target == "claude" and (present := disk.read(name)):
-        settings = Settings(decode(present, out), out)
-        settings.set_permissions({}, recorded_entries(text))
-        text = settings.text
+    present = disk.read(name) if target and TARGETS[target].is_permissions else None
+    if present:
+        text = with_permissions(decode(present, out), out, text)
     write_files(disk, {name: text.encode()})

@@ -54,8 +54,10 @@ def load_single_file(source: Source, path: str, fragment: str | None) -> SingleF
 
 def unlifted(source: Source, prompt: str) -> Spec:
     """The spec that `jevc init` would write for this prompt."""
-    document = parse_yaml(starter_spec([prompt], False), SPEC_PATH)
-    return _in_memory(source, document)
+    text = starter_spec([prompt], False)
+    data = parse_yaml(text, SPEC_PATH).data | {"prompts": [f"./{posixpath.basename(prompt)}"]}
+    document = Document(prompt, text, data, Node(0, 0, 0, 0))
+    return load_spec(Overlay({lock_path(SPEC_PATH): None}, source), SPEC_PATH, document)
 
 
 def _is_spec(data: dict[str, Any]) -> bool:
@@ -100,5 +102,5 @@ def _from_original(source: Source, written: Document) -> SingleFile:
 
 def _in_memory(source: Source, document: Document) -> Spec:
     """The document's nodes lie in the user's file, and so do the findings."""
-    path = posixpath.splitext(document.path.removesuffix(SUFFIX))[0] + SUFFIX
+    path = posixpath.splitext(document.path)[0] + SUFFIX
     return load_spec(Overlay({lock_path(path): None}, source), path, document)

@@ -14,7 +14,7 @@ from jevc.lift import session
 from jevc.lift.request import has_work, owed
 from jevc.lift.response import Refused, response_text
 from jevc.limits import FILE_BYTES
-from jevc.reports.text import findings_text, tally
+from jevc.reports.text import closing_line, findings_text
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
 from jevc.spec.model import Spec
@@ -104,7 +104,7 @@ def _print_refusal(disk: Disk, refusal: Refused) -> None:
     own = [finding for finding in refusal.findings if finding.location.file == refusal.name]
     output.print_text([finding for finding in refusal.findings if finding not in own], disk)
     click.echo(findings_text(own, Overlay({refusal.name: refusal.text.encode()}), None), nl=False)
-    click.echo(f"Failed: {tally(refusal.findings)}. Nothing of this response was written.")
+    click.echo(f"{closing_line(refusal.findings)} Nothing of this response was written.")
     if refusal.kept_in:
         click.echo(f"Correct {refusal.kept_in} and run `jevc lift --apply` on it.")
 
