@@ -46,7 +46,7 @@ DECISIONS = [
 def first_match(reducer, answers):
     def holds(test):
         decision, answer = (
-            next(it for it in DECISIONS if it["id"] == test["id"]),
+            next(decision for decision in DECISIONS if decision["id"] == test["id"]),
             answers[test["id"]],
         )
         limits = decision.get("uncertain", {})
@@ -166,4 +166,4 @@ def test_original_program_with_no_rules_keeps_its_verdict(project):
     project.ok("compile", "-", "--emit", "python", "-o", "out.py", stdin=text)
     program = support.imported(project.root / "out.py").PROGRAM
     result = jevc.evaluate(program, "x", answers=random_answers(random.Random(0), program))
-    assert result.verdict == "deny" and all(it.answer for it in result.decisions.values())
+    assert result.verdict == "deny" and all(asked.answer for asked in result.decisions.values())
