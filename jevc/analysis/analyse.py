@@ -5,15 +5,13 @@ from collections.abc import Iterator, Set
 from jevc.analysis.dead_rules import dead_rules
 from jevc.analysis.encoding import Encoding, between
 from jevc.analysis.examples import Proof
-from jevc.analysis.fingerprint import evidence_of
-from jevc.analysis.formulas import STEPS, Formula, Formulas, OutOfSteps
+from jevc.analysis.fingerprint import evidence_of, is_output
+from jevc.analysis.formulas import STEPS, Formulas, OutOfSteps
 from jevc.analysis.inputs import Inputs
-from jevc.analysis.non_monotonic import dips
+from jevc.analysis.non_monotonic import non_monotonic_verdicts
 from jevc.analysis.solver import Solver
 from jevc.findings.catalog.analysis import ANALYSIS_UNDECIDED, UNREACHABLE_VERDICT, UNUSED_EVIDENCE
 from jevc.program.model import DEFAULT_VERDICTS, Program
-
-__all__ = ["Proof", "analyse"]
 
 
 def analyse(program: Program, steps: int = STEPS) -> list[Proof]:
@@ -40,7 +38,7 @@ def _findings(encoding: Encoding) -> Iterator[Proof]:
     yield from _unused_evidence(encoding, live)
     if encoding.rules:
         yield from _unreachable_verdicts(encoding, live)
-        yield from dips(encoding)
+        yield from non_monotonic_verdicts(encoding)
 
 
 def _unreachable_verdicts(encoding: Encoding, live: Set[int]) -> Iterator[Proof]:
@@ -71,38 +69,43 @@ def _unreachable_verdicts(encoding: Encoding, live: Set[int]) -> Iterator[Proof]
 
 
 def _unused_evidence(encoding: Encoding, live: Set[int]) -> Iterator[Proof]:
-    program, solver, rest = encoding.program, Solver(encoding.formulas), encoding.inputs.rest
+    program, solver = encoding.program, Solver(encoding.formulas)
     naming: dict[str, list[int]] = {}
     for index, rule in enumerate(encoding.rules):
         for id in rule.evidence:
             naming.setdefault(id, []).append(index)
-    at_rest = (
-        f"the verdict is `{encoding.verdict(rest)}`" if program.rules else "there is no verdict"
-    )
     for id in evidence_of(program):
-        if id in program.decisions and (program.decisions[id].mapped or not program.rules):
-            continue  # its answer is part of the result
-        variable, rules = encoding.variables[id], naming.get(id, [])
+        if id in program.decisions and is_output(program, program.decisions[id]):
+            continue
+        rules = naming.get(id, [])
         if not rules:
-            cause = f"no rule names `{id}`"
             help = "give it a `then`, name it in a rule, or remove it"
-        elif live.isdisjoint(rules) or any(
-            _depends(encoding, solver, truth[index], variable)
-            for index in rules
-            for truth in (encoding.true, encoding.not_false)
-        ):
-            continue  # if only dead rules name it, they are the finding
-        else:
+            yield _unused(encoding, id, f"no rule names `{id}`", help)
+        elif live.isdisjoint(rules):
+            continue  # only dead rules name it, and they are the finding
+        elif not _depend_on(encoding, solver, rules, encoding.variables[id]):
             cause = f"the rules that name `{id}` come out the same whatever it is"
             help = f"correct the tests on it in `{encoding.rules[rules[0]].id}`, or remove them"
-        example = encoding.inputs.example(0, rest, {variable})
-        message = f"{cause}\nFor example, when {example.text}, {at_rest}, with or without it."
-        yield Proof(UNUSED_EVIDENCE, id, message, help, example)
+            yield _unused(encoding, id, cause, help)
 
 
-def _depends(encoding: Encoding, solver: Solver, formula: Formula, variable: int) -> bool:
+def _unused(encoding: Encoding, id: str, cause: str, help: str) -> Proof:
+    rest = encoding.inputs.rest
+    example = encoding.inputs.example(0, rest, {encoding.variables[id]})
+    outcome = "there is no verdict"
+    if encoding.rules:
+        outcome = f"the verdict is `{encoding.verdict(rest)}`"
+    message = f"{cause}\nFor example, when {example.text}, {outcome}, with or without it."
+    return Proof(UNUSED_EVIDENCE, id, message, help, example)
+
+
+def _depend_on(encoding: Encoding, solver: Solver, rules: list[int], variable: int) -> bool:
     formulas = encoding.formulas
-    first = formulas.given(formula, variable, 1)
-    return solver.can(formulas.all((formula, formulas.negate(first)))) or solver.can(
-        formulas.all((first, formulas.negate(formula)))
-    )
+    for index in rules:
+        for formula in (encoding.true[index], encoding.not_false[index]):
+            at_rest = formulas.given(formula, variable, 1)
+            if solver.can(formulas.all((formula, formulas.negate(at_rest)))):
+                return True
+            if solver.can(formulas.all((at_rest, formulas.negate(formula)))):
+                return True
+    return False

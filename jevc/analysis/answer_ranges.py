@@ -4,45 +4,68 @@ The first cell is the answer at rest: a noul or a score of 0, the first option, 
 """
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
+from typing import Any
 
 from jevc.program.logic import COMPARE
 from jevc.program.model import Condition, Decision
 from jevc.wire.answers import Answer
 
 Use = tuple[Decision, Sequence[Condition]]  # a question under one id, and the tests on that id
+_Test = tuple[str, Any]  # an op and its value
 
 
 def answer_cells(uses: Sequence[Use], spend: Callable[[int], None]) -> list[Answer]:
     """One answer for each cell. A noul's come in rising order."""
-    kind = uses[0][0].kind
-    tests = {(c.op, c.value) for _, conditions in uses for c in conditions}
+    decisions = [decision for decision, _ in uses]
+    kind = decisions[0].kind
+    tests: set[_Test] = set()
+    for _, conditions in uses:
+        tests |= {(condition.op, condition.value) for condition in conditions}
     cuts = {test for test in tests if test[0] in COMPARE}
     spend(2 * len(tests) ** 2)
     if kind == "noul":
-        for decision, conditions in uses:
-            if any(condition.op == "is" for condition in conditions):
-                cuts |= {("lte", decision.band[0]), ("gte", decision.band[1])}
-        return [{"type": kind, kind: noul} for noul in _numbers(cuts, 0, 1)]
-
-    floors = {(op.removeprefix("confidence_"), at) for op, at in tests if "confidence" in op}
-    floors |= {("lt", d.below_confidence) for d, _ in uses if d.below_confidence is not None}
-    confidences = _numbers(floors, 1, 0)
-    values: Sequence[float | str]
-    if kind == "score":
-        values = _numbers(cuts, 0, min(len(decision.criteria) for decision, _ in uses) - 1)
-    else:
-        groups = [options for op, options in tests if op in ("in", "not_in")]
-        alike: dict[tuple[bool, ...], str] = {}
-        for option in shared_options([decision for decision, _ in uses]):
-            alike.setdefault(tuple(option in group for group in groups), option)
-        values = list(alike.values())
+        return [{"type": kind, kind: noul} for noul in _numbers(cuts | _band_cuts(uses), 0, 1)]
+    values = _levels(decisions, cuts) if kind == "score" else _options(decisions, tests)
+    confidences = _confidences(decisions, tests)
     spend(4 * len(confidences) * len(values) * len(tests))
-    return [{"type": kind, kind: v, "confidence": c} for c in confidences for v in values]
+    return [
+        {"type": kind, kind: value, "confidence": confidence}
+        for confidence, value in product(confidences, values)
+    ]
+
+
+def _band_cuts(uses: Sequence[Use]) -> set[_Test]:
+    cuts = set()
+    for decision, conditions in uses:
+        if any(condition.op == "is" for condition in conditions):
+            cuts |= {("lte", decision.band[0]), ("gte", decision.band[1])}
+    return cuts
+
+
+def _levels(scores: Sequence[Decision], cuts: set[_Test]) -> Sequence[float | str]:
+    return _numbers(cuts, 0, min(len(score.criteria) for score in scores) - 1)
+
+
+def _options(choices: Sequence[Decision], tests: set[_Test]) -> Sequence[float | str]:
+    groups = [options for op, options in tests if op in ("in", "not_in")]
+    alike: dict[tuple[bool, ...], str] = {}
+    for option in shared_options(choices):
+        alike.setdefault(tuple(option in group for group in groups), option)
+    return list(alike.values())
+
+
+def _confidences(decisions: Sequence[Decision], tests: set[_Test]) -> list[float]:
+    cuts = {(op.removeprefix("confidence_"), at) for op, at in tests if "confidence" in op}
+    for decision in decisions:
+        if decision.below_confidence is not None:
+            cuts.add(("lt", decision.below_confidence))
+    return _numbers(cuts, 1, 0)
 
 
 def shared_options(choices: Sequence[Decision]) -> list[str]:
-    return [name for name in choices[-1].criteria if all(name in c.criteria for c in choices)]
+    shared = set.intersection(*(set(choice.criteria) for choice in choices))
+    return [name for name in choices[-1].criteria if name in shared]
 
 
 def _numbers(cuts: Collection[tuple[str, float]], rest: float, end: float) -> list[float]:
@@ -52,7 +75,8 @@ def _numbers(cuts: Collection[tuple[str, float]], rest: float, end: float) -> li
     between = (_between(below, above) for below, above in pairwise(points))
     numbers = sorted({*points, *between}, reverse=rest > end)
     stretches = groupby(numbers, lambda number: [COMPARE[op](number, at) for op, at in cuts])
-    return [rest, *[_plainest(list(stretch), points) for _, stretch in stretches][1:]]
+    picked = [_plainest(list(stretch), points) for _, stretch in stretches]
+    return [rest, *picked[1:]]
 
 
 def _between(below: float, above: float) -> float:

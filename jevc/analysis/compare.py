@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from typing import Literal
 
 from jevc.analysis.encoding import Encoding, between
@@ -10,7 +10,7 @@ from jevc.analysis.examples import Example
 from jevc.analysis.fingerprint import content
 from jevc.analysis.formulas import STEPS, Formulas, OutOfSteps, Values
 from jevc.analysis.inputs import Inputs
-from jevc.analysis.setting_changes import can_agree, obstacles, remarks, reworded
+from jevc.analysis.setting_changes import Reworded, can_agree, obstacles, remarks, reworded
 from jevc.program.model import Program
 
 Relation = Literal["equivalent", "stricter", "looser", "mixed", "not-comparable", "undecided"]
@@ -41,61 +41,73 @@ class Comparison:
 
 
 def compare(old: Program, new: Program, steps: int = STEPS) -> Comparison:
-    unclear = list(obstacles(old, new))
     pairs = reworded(old, new)
     same = {content(before): content(after) for before, after in pairs if can_agree(before, after)}
     differences: list[Difference] = []
     own: tuple[list[int], list[int]] = [], []
-    is_decided = True
+    unclear = list(obstacles(old, new))
     try:
         inputs = Inputs(Formulas(steps), [old, new], same)
         sides = Encoding(inputs, 0), Encoding(inputs, 1)
         own = _own_rules(*sides), _own_rules(*reversed(sides))
         # Where a question changed its kind, any example would only restate that.
-        if (old.rules or new.rules) and all(can_agree(*pair) for pair in pairs):
+        if (old.rules or new.rules) and all(starmap(can_agree, pairs)):
             for direction in _DIRECTIONS:
                 differences += _examples(sides, own, direction)
     except OutOfSteps:
-        is_decided = False
-
-    directions = {difference.direction for difference in differences}
-    if "unranked" in directions:
-        unclear.append("`verdicts` changed, so some old and new verdicts have no agreed order.")
-    if is_decided and not directions and bool(old.rules) != bool(new.rules):
-        unclear.append(f"The program {'now' if new.rules else 'no longer'} gives a verdict.")
-    relation: Relation = "equivalent"
-    if not is_decided:
-        relation = "undecided"
+        relation: Relation = "undecided"
+        unclear += _unranked(differences)
         unclear.append(f"The comparison could not be finished within {steps:,} steps.")
-    elif unclear:
-        relation = "not-comparable"
-    elif len(directions) > 1:
-        relation = "mixed"
-    elif directions:
-        relation = "looser" if "looser" in directions else "stricter"
+    else:
+        unclear += _unranked(differences) if differences else _verdict_comes_or_goes(old, new)
+        relation = _relation(differences, unclear)
     notes = (*unclear, *remarks(old, new))
-    ids = {after.id for _, after in pairs}
-    changed = _changed_rules(old, own[0], ids), _changed_rules(new, own[1], ids)
+    changed = _changed_rules(old, own[0], pairs), _changed_rules(new, own[1], pairs)
     return Comparison(relation, tuple(differences), notes, *changed)
+
+
+def _unranked(differences: list[Difference]) -> Iterator[str]:
+    if any(difference.direction == "unranked" for difference in differences):
+        yield "`verdicts` changed, so some old and new verdicts have no agreed order."
+
+
+def _verdict_comes_or_goes(old: Program, new: Program) -> Iterator[str]:
+    if bool(old.rules) != bool(new.rules):
+        yield f"The program {'now' if new.rules else 'no longer'} gives a verdict."
+
+
+def _relation(differences: list[Difference], unclear: list[str]) -> Relation:
+    directions = {difference.direction for difference in differences}
+    if unclear:
+        return "not-comparable"
+    if not directions:
+        return "equivalent"
+    if len(directions) > 1:
+        return "mixed"
+    return "looser" if "looser" in directions else "stricter"
 
 
 def direction_of(old: Program, new: Program, was: str | None, now: str | None) -> Direction | None:
     """Which way a verdict moved. No verdict stops nothing, so it ranks as the last one."""
-    if was is None or now is None:
-        program, verdict = (new, now) if was is None else (old, was)
-        if verdict in (None, program.verdicts[-1]):
-            return None
-        return "stricter" if was is None else "looser"
     if was == now:
         return None
-    orders = [p for p in (old, new) if was in p.verdicts and now in p.verdicts]
+    if was is None:
+        return None if now == new.verdicts[-1] else "stricter"
+    if now is None:
+        return None if was == old.verdicts[-1] else "looser"
+    return _direction_by_rank(old, new, was, now)
+
+
+def _direction_by_rank(old: Program, new: Program, was: str, now: str) -> Direction:
+    orders = [program for program in (old, new) if {was, now} <= set(program.verdicts)]
     falls = [program.rank(now) > program.rank(was) for program in orders]
     if falls and falls[0]:
         return "looser"
     return "stricter" if falls and not any(falls) else "unranked"
 
 
-def _changed_rules(program: Program, own: list[int], reworded_ids: set[str]) -> tuple[str, ...]:
+def _changed_rules(program: Program, own: list[int], pairs: Reworded) -> tuple[str, ...]:
+    reworded_ids = {after.id for _, after in pairs}
     indexes = set(own)
     return tuple(
         rule.id
@@ -118,25 +130,29 @@ def _examples(
 ) -> list[Difference]:
     """The simplest inputs that move this way, each with a changed rule that no other has."""
     old, new = sides
-    found = sorted(_moves(old, new, direction), key=lambda v: (len(v) - v.count(1), sum(v)))
     differences: list[Difference] = []
-    explained: set[tuple[int, int]] = set()
-    for values in found:
-        involved = [
-            [index for index in rules if side.not_false[index].holds(values)]
-            for side, rules in zip(sides, own, strict=True)
-        ]
-        causes = {(side, index) for side in (0, 1) for index in involved[side]}
+    explained: set[tuple[str, int]] = set()
+    for values in sorted(_moves(old, new, direction), key=_distance_from_rest):
+        in_old, in_new = _not_false(old, own[0], values), _not_false(new, own[1], values)
+        causes = {("old", index) for index in in_old} | {("new", index) for index in in_new}
         if differences and causes <= explained:
             continue
         explained |= causes
-        shown = old.named_by(involved[0]) | new.named_by(involved[1])
+        shown = old.named_by(in_old) | new.named_by(in_new)
         was, now = (side.verdict(values) if side.rules else None for side in sides)
-        before, after = (old.inputs.example(side, values, shown) for side in (0, 1))
+        before, after = old.inputs.example(0, values, shown), new.inputs.example(1, values, shown)
         differences.append(Difference(direction, was, now, before, after))
         if len(differences) == MOST_EXAMPLES:
             break
     return differences
+
+
+def _distance_from_rest(values: Values) -> tuple[int, int]:
+    return len(values) - values.count(1), sum(values)
+
+
+def _not_false(side: Encoding, rules: list[int], values: Values) -> list[int]:
+    return [index for index in rules if side.not_false[index].holds(values)]
 
 
 def _moves(old: Encoding, new: Encoding, direction: Direction) -> Iterator[Values]:
@@ -149,11 +165,11 @@ def _moves(old: Encoding, new: Encoding, direction: Direction) -> Iterator[Value
 
     for rank, was in ranked(old):
         formulas.spend(8 * len(new.program.verdicts))
-        ways = [(n, direction_of(old.program, new.program, was, now)) for n, now in ranked(new)]
-        for way, run in groupby(ways, lambda each: each[1]):
+        ways = {at: direction_of(old.program, new.program, was, now) for at, now in ranked(new)}
+        for way, run in groupby(ways, ways.get):
             if way != direction:
                 continue
-            ranks = [each[0] for each in run]
+            ranks = list(run)
             # The side with the stricter verdict reaches a level that the other one misses.
             strict = old.level(rank), old.level(rank - 1)
             lax = new.level(ranks[-1]), new.level(ranks[0] - 1)

@@ -18,24 +18,25 @@ def dead_rules(encoding: Encoding) -> Iterator[Proof]:
         rules = (true[n] if at <= rank else formulas.false for n, at in enumerate(ranks))
         return Solver(formulas, map(formulas.negate, rules))
 
-    covered = [n for n, rank in enumerate(ranks) if not none_true(rank).can(true[n], {n})]
-    examples = {index: Solver(formulas).example(true[index]) for index in covered}
+    examples: dict[int, Values] = {}
     dead: set[int] = set()
-    for index, values in examples.items():
+    for index, rank in enumerate(ranks):
+        if none_true(rank).can(true[index], {index}):
+            continue
+        values = Solver(formulas).example(true[index])
         if values is None:
             yield _contradictory(encoding, index)
             dead.add(index)
-        elif not none_true(ranks[index] - 1).can(true[index]):
+        elif not none_true(rank - 1).can(true[index]):
             yield _outranked(encoding, index, values)
             dead.add(index)
+        else:
+            examples[index] = values
     # From the end, so that of two rules that say the same it is the later one that goes.
     for index, values in reversed(examples.items()):
-        if values is None or index in dead:
-            continue
         dead.add(index)
-        if none_true(ranks[index]).can(true[index], dead) or _matters_unknown(
-            encoding, index, dead
-        ):
+        decides_alone = none_true(ranks[index]).can(true[index], dead)
+        if decides_alone or _matters_unknown(encoding, index, dead):
             dead.remove(index)
         else:
             yield _redundant(encoding, index, values, dead)

@@ -6,6 +6,7 @@ an unknown rule counts as true if that moves the verdict towards `on_unknown`, e
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from jevc.analysis.formulas import Formula, Formulas, Values
 from jevc.analysis.inputs import Inputs
@@ -83,14 +84,16 @@ class Encoding:
     def truth(self, clauses: Clauses) -> tuple[Formula, Formula]:
         """When one of the `clauses` is true, and when all are false."""
         formulas = self.formulas
-        tests = [[self._truth(condition) for condition in clause] for clause in clauses]
-        return (
-            formulas.any(formulas.all(true for true, _ in clause) for clause in tests),
-            formulas.all(formulas.any(false for _, false in clause) for clause in tests),
-        )
+        true, false = [], []
+        for clause in clauses:
+            truths = [self._truth(condition) for condition in clause]
+            true.append(formulas.all(when_true for when_true, _ in truths))
+            false.append(formulas.any(when_false for _, when_false in truths))
+        return formulas.any(true), formulas.all(false)
 
     def named_by(self, rules: Iterable[int]) -> set[int]:
-        return {self.variables[id] for index in rules for id in self.rules[index].evidence}
+        ids = chain.from_iterable(self.rules[index].evidence for index in rules)
+        return {self.variables[id] for id in ids}
 
     def level(self, rank: int) -> Level:
         """Rank -1 is never reached. A program with no rules stops nothing: it has the last."""

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from jevc.analysis.fingerprint import Evidence
 from jevc.findings.model import Check
-from jevc.program.evaluation import Result, conclude
-from jevc.program.model import Pattern, Program, Truth
+from jevc.program.model import Pattern, Truth
 from jevc.wire.answers import Answer
 
 _MATCHING = {True: "matches", False: "does not match", None: "is unknown"}
@@ -19,10 +18,6 @@ class Example(NamedTuple):
     matches: Mapping[str, Truth]
     answers: Mapping[str, Answer]  # of every decision that the state lets be asked
     missing: tuple[str, ...] = ()  # the fields that the state lacks
-
-    def result(self, program: Program) -> Result:
-        unasked = program.decisions.keys() - self.answers.keys()
-        return conclude(program, self.matches, self.answers, unasked)
 
 
 class Proof(NamedTuple):

@@ -11,6 +11,11 @@ def evidence_of(program: Program) -> dict[str, Evidence]:
     return {**program.patterns, **program.decisions}
 
 
+def is_output(program: Program, decision: Decision) -> bool:
+    """Whether its answer is part of the result, and not only a step towards the verdict."""
+    return decision.mapped or not program.rules
+
+
 def content(evidence: Evidence) -> str:
     """Equal for two patterns that match alike, and for two decisions that ask the same."""
     if isinstance(evidence, Decision):

@@ -1,7 +1,7 @@
 """All that a verdict can depend on, as variables: patterns, answers and the state's fields."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence, Set
+from typing import Any, NamedTuple
 
 from jevc.analysis.answer_ranges import answer_cells
 from jevc.analysis.examples import Example, phrase, sentence
@@ -12,6 +12,12 @@ from jevc.program.model import TOOL_CALL, Condition, Decision, Program
 
 _PATTERN_CELLS = (False, True, None)
 _PRESENT = 1  # the first cell of a field
+
+
+class _Use(NamedTuple):
+    side: int  # the index of its program
+    evidence: Evidence
+    tests: list[Condition]
 
 
 class Inputs:
@@ -29,22 +35,24 @@ class Inputs:
         self.programs = programs
         self._labels: list[tuple[str, Evidence]] = []
         for uses in _uses_by_content(programs, same):
-            decisions = [(each, tests) for _, each, tests in uses if isinstance(each, Decision)]
-            cells = answer_cells(decisions, formulas.spend) if decisions else _PATTERN_CELLS
-            variable = formulas.new_variable(len(cells))
-            self.cells.append(cells)
-            for side, evidence, _ in uses:
-                self.variables[side][evidence.id] = variable
-            side, evidence, _ = max(uses, key=lambda use: use[0])
-            is_reused = side < len(programs) - 1 and (
-                evidence.id in programs[-1].patterns or evidence.id in programs[-1].decisions
-            )
-            self._labels.append((f"{'the old ' * is_reused}`{evidence.id}`", evidence))
+            self._add_variable(uses)
         self._present = self._fields()
-        self._asked = [
-            {id: self._has_any(decision.needs) for id, decision in program.decisions.items()}
-            for program in programs
+        self._asked = [self._when_asked(program) for program in programs]
+
+    def _add_variable(self, uses: list[_Use]) -> None:
+        decisions = [
+            (use.evidence, use.tests) for use in uses if isinstance(use.evidence, Decision)
         ]
+        cells = answer_cells(decisions, self.formulas.spend) if decisions else _PATTERN_CELLS
+        variable = self.formulas.new_variable(len(cells))
+        self.cells.append(cells)
+        for use in uses:
+            self.variables[use.side][use.evidence.id] = variable
+        side, evidence, _ = max(uses, key=lambda use: use.side)
+        label = f"`{evidence.id}`"
+        if side < len(self.programs) - 1 and evidence.id in evidence_of(self.programs[-1]):
+            label = f"the old {label}"
+        self._labels.append((label, evidence))
 
     @property
     def rest(self) -> Values:
@@ -76,61 +84,63 @@ class Inputs:
         self.formulas.spend(4 * len(values))
         program, variables = self.programs[side], self.variables[side]
         missing = tuple(path for path, field in self._present.items() if not field.holds(values))
-        unasked = set[int]()
-        if missing:
-            unasked = {self.variables[n][id] for n, ids in enumerate(self._asked) for id in ids}
-            for ids, asked in zip(self.variables, self._asked, strict=True):
-                unasked -= {ids[id] for id in asked if asked[id].holds(values)}
-        phrases = [
-            phrase(label, evidence, self.value(variable, values))
-            for variable, (label, evidence) in enumerate(self._labels)
-            if (values[variable] != 1 or variable in shown)
-            and variable != hidden
-            and variable not in unasked
-        ]
+        left_out = {hidden, *self._unasked(values)} if missing else {hidden}
+        phrases = self._phrases(values, shown, left_out)
         phrases += [f"the state has no `{path}`" for path in missing]
-        return Example(
-            sentence(phrases) if phrases or hidden is None else "",
-            matches={id: self.value(variables[id], values) for id in program.patterns},
-            answers={
-                id: self.value(variables[id], values)
-                for id, asked in self._asked[side].items()
-                if not missing or asked.holds(values)
-            },
-            missing=missing,
-        )
+        text = sentence(phrases) if phrases or hidden is None else ""
+        matches = {id: self.value(variables[id], values) for id in program.patterns}
+        return Example(text, matches, self._answers(side, values), missing)
+
+    def _phrases(
+        self, values: Values, shown: Collection[int], left_out: Set[int | None]
+    ) -> list[str]:
+        phrases = []
+        for variable, (label, evidence) in enumerate(self._labels):
+            is_at_rest = values[variable] == 1
+            if (variable in shown or not is_at_rest) and variable not in left_out:
+                phrases.append(phrase(label, evidence, self.value(variable, values)))
+        return phrases
+
+    def _answers(self, side: int, values: Values) -> dict[str, Any]:
+        asked = [id for id, when in self._asked[side].items() if when.holds(values)]
+        return {id: self.value(self.variables[side][id], values) for id in asked}
+
+    def _unasked(self, values: Values) -> set[int]:
+        """The variables of the questions that no program asks."""
+        questions, asked = set[int](), set[int]()
+        for side, variables in enumerate(self.variables):
+            questions |= {variables[id] for id in self._asked[side]}
+            asked |= {variables[id] for id in self._answers(side, values)}
+        return questions - asked
 
     def _fields(self) -> dict[str, Formula]:
         """When the state has each field. Decisions that need the same one go unasked together."""
         formulas = self.formulas
-        paths = sorted(
-            {p for each in self.programs for d in each.decisions.values() for p in d.needs}
-        )
+        needed: set[str] = set()
+        for program in self.programs:
+            for decision in program.decisions.values():
+                needed.update(decision.needs)
+        paths = sorted(needed)
         own = {path: formulas.test(formulas.new_variable(2), _PRESENT) for path in paths}
         if all(program.state == TOOL_CALL for program in self.programs):
             own["tool"] = formulas.true
         formulas.spend(len(paths) ** 2)
-        return {
-            path: formulas.any(
-                field
-                for inner, field in own.items()
-                if f"{inner}.".startswith((f"{path}.", f"{path}["))
-            )
-            for path in paths
-        }
+        present = {}
+        for path in paths:
+            inside = [inner for inner in own if f"{inner}.".startswith((f"{path}.", f"{path}["))]
+            present[path] = formulas.any(own[inner] for inner in inside)
+        return present
 
-    def _has_any(self, paths: Sequence[str]) -> Formula:
-        return (
-            self.formulas.any(map(self._present.__getitem__, paths))
-            if paths
-            else self.formulas.true
-        )
+    def _when_asked(self, program: Program) -> dict[str, Formula]:
+        asked = dict.fromkeys(program.decisions, self.formulas.true)
+        for id, decision in program.decisions.items():
+            if decision.needs:
+                asked[id] = self.formulas.any(self._present[path] for path in decision.needs)
+        return asked
 
 
-def _uses_by_content(
-    programs: Sequence[Program], same: Mapping[str, str]
-) -> list[list[tuple[int, Evidence, list[Condition]]]]:
-    uses: dict[str, list[tuple[int, Evidence, list[Condition]]]] = {}
+def _uses_by_content(programs: Sequence[Program], same: Mapping[str, str]) -> list[list[_Use]]:
+    uses: dict[str, list[_Use]] = {}
     for side, program in enumerate(programs):
         tests: dict[str, list[Condition]] = {}
         for rule in program.rules.values():
@@ -138,5 +148,5 @@ def _uses_by_content(
                 tests.setdefault(condition.id, []).append(condition)
         for id, evidence in evidence_of(program).items():
             key = content(evidence)
-            uses.setdefault(same.get(key, key), []).append((side, evidence, tests.get(id, [])))
+            uses.setdefault(same.get(key, key), []).append(_Use(side, evidence, tests.get(id, [])))
     return list(uses.values())

@@ -4,30 +4,31 @@ from collections.abc import Iterator, Mapping
 
 from jevc.analysis.answer_ranges import shared_options
 from jevc.analysis.examples import number
-from jevc.analysis.fingerprint import Evidence, content, evidence_of
+from jevc.analysis.fingerprint import Evidence, content, evidence_of, is_output
 from jevc.program.model import Decision, Pattern, Program
 
+Reworded = list[tuple[Evidence, Evidence]]
 
-def reworded(old: Program, new: Program) -> list[tuple[Evidence, Evidence]]:
+
+def reworded(old: Program, new: Program) -> Reworded:
     """The evidence in use that kept its id, but says what the other program nowhere says."""
     before, after = _in_use(old), _in_use(new)
     said_before, said_after = _by_content(before), _by_content(after)
-    return [
-        (before[id], after[id])
-        for id in after
-        if id in before
-        and content(before[id]) not in said_after
-        and content(after[id]) not in said_before
-    ]
+    pairs = []
+    for id, now in after.items():
+        was = before.get(id)
+        if was and content(was) not in said_after and content(now) not in said_before:
+            pairs.append((was, now))
+    return pairs
 
 
 def can_agree(before: Evidence, after: Evidence) -> bool:
     """Whether there is an outcome that both can have."""
     if isinstance(before, Pattern) or isinstance(after, Pattern):
         return type(before) is type(after)
-    return before.kind == after.kind and (
-        after.kind != "choice" or bool(shared_options([before, after]))
-    )
+    if before.kind == after.kind == "choice":
+        return bool(shared_options([before, after]))
+    return before.kind == after.kind
 
 
 def obstacles(old: Program, new: Program) -> Iterator[str]:
@@ -40,21 +41,33 @@ def obstacles(old: Program, new: Program) -> Iterator[str]:
     if old.model != new.model and kept:
         yield f"The model changed from `{old.model}` to `{new.model}`, so any answer may differ."
     told = {after.id for _, after in pairs}
-    for program, other, since in ((old, new, "no longer"), (new, old, "now")):
-        said = _by_content(_in_use(other))
-        for id, decision in program.decisions.items():
-            if _is_output(program, decision) and id not in told and content(decision) not in said:
-                told.add(id)
-                yield f"The result {since} holds an answer to `{id}`."
+    yield from _answers_not_in(new, old, "no longer", told)
+    yield from _answers_not_in(old, new, "now", told)
     for before, after in kept:
-        if _is_output(old, before) and _is_output(new, after):
-            if change := _uncertainty_change(before, after):
-                yield f"{change}, and its answer is part of the result."
-            if set(before.needs) != set(after.needs):
-                yield f"The fields without which `{after.id}` is not asked changed."
-    is_shifted = any(before.offset != after.offset for before, after in kept)
-    if not told and (is_shifted or old.decoder != new.decoder):
+        if is_output(old, before) and is_output(new, after):
+            yield from _output_changes(before, after)
+    if not told and _decodes_differently(old, new):
         yield "The value that the answers decode to changed."
+
+
+def _answers_not_in(other: Program, program: Program, since: str, told: set[str]) -> Iterator[str]:
+    said = _by_content(_in_use(other))
+    for id, decision in program.decisions.items():
+        if is_output(program, decision) and id not in told and content(decision) not in said:
+            told.add(id)
+            yield f"The result {since} holds an answer to `{id}`."
+
+
+def _output_changes(before: Decision, after: Decision) -> Iterator[str]:
+    if change := _uncertainty_change(before, after):
+        yield f"{change}, and its answer is part of the result."
+    if set(before.needs) != set(after.needs):
+        yield f"The fields without which `{after.id}` is not asked changed."
+
+
+def _decodes_differently(old: Program, new: Program) -> bool:
+    is_shifted = any(before.offset != after.offset for before, after in _kept_questions(old, new))
+    return is_shifted or old.decoder != new.decoder
 
 
 def remarks(old: Program, new: Program) -> Iterator[str]:
@@ -63,26 +76,29 @@ def remarks(old: Program, new: Program) -> Iterator[str]:
         yield "The declared `state` changed, so other states may be refused."
     if not (old.rules and new.rules):
         return
+    yield from _verdict_changes(old, new)
+    for before, after in _kept_questions(old, new):
+        is_obstacle = is_output(old, before) and is_output(new, after)
+        change = _uncertainty_change(before, after)
+        if change and not is_obstacle:
+            yield f"{change}, which also moves `escalate`."
+
+
+def _verdict_changes(old: Program, new: Program) -> Iterator[str]:
     if old.verdicts != new.verdicts:
         yield f"`verdicts` was `{', '.join(old.verdicts)}` and is `{', '.join(new.verdicts)}`."
     for key in ("otherwise", "on_unknown"):
         was, now = getattr(old, key), getattr(new, key)
         if was and now and was != now:
             yield f"`{key}` was `{was}` and is `{now}`."
-    for before, after in _kept_questions(old, new):
-        is_obstacle = _is_output(old, before) and _is_output(new, after)
-        if not is_obstacle and (change := _uncertainty_change(before, after)):
-            yield f"{change}, which also moves `escalate`."
 
 
 def _kept_questions(old: Program, new: Program) -> Iterator[tuple[Decision, Decision]]:
-    before = _in_use(old)
-    said = _by_content(before)
+    said = _by_content(_in_use(old))
     for id, after in _in_use(new).items():
-        if isinstance(after, Decision) and (twins := said.get(content(after))):
-            twin = before[id if id in twins else twins[0]]
-            if isinstance(twin, Decision):
-                yield twin, after
+        twins = said.get(content(after))
+        if twins and isinstance(after, Decision):
+            yield old.decisions[id if id in twins else twins[0]], after
 
 
 def _uncertainty_change(before: Decision, after: Decision) -> str | None:
@@ -98,18 +114,15 @@ def _uncertainty_change(before: Decision, after: Decision) -> str | None:
     return f"The {setting} of `{after.id}` was {shown(before)} and is {shown(after)}"
 
 
-def _is_output(program: Program, decision: Decision) -> bool:
-    return decision.mapped or not program.rules
-
-
 def _in_use(program: Program) -> dict[str, Evidence]:
-    used = {id for rule in program.rules.values() for id in rule.evidence}
-    used |= {id for id, decision in program.decisions.items() if _is_output(program, decision)}
+    used = {id for id, decision in program.decisions.items() if is_output(program, decision)}
+    for rule in program.rules.values():
+        used.update(rule.evidence)
     return {id: evidence for id, evidence in evidence_of(program).items() if id in used}
 
 
-def _by_content(evidence: Mapping[str, Evidence]) -> dict[str, list[str]]:
+def _by_content(evidence_by_id: Mapping[str, Evidence]) -> dict[str, list[str]]:
     ids: dict[str, list[str]] = {}
-    for id, each in evidence.items():
-        ids.setdefault(content(each), []).append(id)
+    for id, evidence in evidence_by_id.items():
+        ids.setdefault(content(evidence), []).append(id)
     return ids

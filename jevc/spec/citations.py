@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from jevc.files.document import Document, Key, Plain
 from jevc.files.source import relative, resolve
@@ -15,32 +16,36 @@ from jevc.spec.collector import Collector
 from jevc.spec.syntax import SECTIONS, SpecShape
 
 _QUOTE_IT = "put the text in quotes"
+_WORDING_KEYS = ("instructions", "criteria", "reason", "regex")
 
 
 def written_quotes(shape: SpecShape, prose: Prose, collector: Collector) -> list[Quote]:
     quotes = []
-    for section in SECTIONS:
-        for id, entry in getattr(shape, section).items():
-            for index, source in enumerate(entry.source):
-                keys = (section, id, "source", index, "quote")
-                at = collector.document.locate(*keys)
-                cut = f"{' '.join(source.quote.split())} #"
-                if _comment_after(collector.document, keys) and any(
-                    cut in statement.text for statement in prose.statements
-                ):
-                    collector.add(TRUNCATED_TEXT, keys, "YAML ends this quote at ` #`", _QUOTE_IT)
-                    continue
-                with collector.catching():
-                    file = resolve(source.file, at) if source.file else None
-                    quotes.append(Quote(id, source.quote, file, source.under, at))
+    for section, id, entry in shape.entries():
+        for index, source in enumerate(entry.source):
+            keys = (section, id, "source", index, "quote")
+            if _comment_after(collector.document, keys) and _goes_on_with_hash(source.quote, prose):
+                collector.add(TRUNCATED_TEXT, keys, "YAML ends this quote at ` #`", _QUOTE_IT)
+                continue
+            at = collector.document.locate(*keys)
+            with collector.catching():
+                file = resolve(source.file, at) if source.file else None
+                quotes.append(Quote(id, source.quote, file, source.under, at))
     return quotes
+
+
+def _goes_on_with_hash(quote: str, prose: Prose) -> bool:
+    continued = " ".join([*quote.split(), "#"])
+    return any(continued in statement.text for statement in prose.statements)
 
 
 def check_cut_wording(collector: Collector) -> None:
     """`Does it close issue #12?` loses its end. A comment that is meant has a space after `#`."""
-    for keys in _unquoted_wording(collector.document):
-        if re.match(r" #\S", _comment_after(collector.document, keys)):
-            collector.add(TRUNCATED_TEXT, keys, "YAML ends this text at ` #`", _QUOTE_IT)
+    document = collector.document
+    for section in SECTIONS:
+        for keys in _unquoted_wording(document.data.get(section), (section,)):
+            if re.match(r" #\S", _comment_after(document, keys)):
+                collector.add(TRUNCATED_TEXT, keys, "YAML ends this text at ` #`", _QUOTE_IT)
 
 
 def with_citations(program: Program, resolution: Resolution, spec_path: str) -> Program:
@@ -57,22 +62,20 @@ def with_citations(program: Program, resolution: Resolution, spec_path: str) -> 
             inherited.setdefault(rule.id, {}).update(own.get(id, {}))
             inherited.setdefault(id, {}).update(own.get(rule.id, {}))
 
-    def sources(id: str) -> tuple[Citation, ...]:
-        return tuple(own.get(id) or inherited.get(id, ()))
+    def cited(entries: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            id: replace(entry, sources=tuple(own.get(id) or inherited.get(id, ())))
+            for id, entry in entries.items()
+        }
 
-    return replace(
-        program,
-        patterns={id: replace(it, sources=sources(id)) for id, it in program.patterns.items()},
-        decisions={id: replace(it, sources=sources(id)) for id, it in program.decisions.items()},
-        rules={id: replace(it, sources=sources(id)) for id, it in program.rules.items()},
-    )
+    patterns, decisions, rules = map(cited, (program.patterns, program.decisions, program.rules))
+    return replace(program, patterns=patterns, decisions=decisions, rules=rules)
 
 
-def check_rules_have_sources(
-    shape: SpecShape, program: Program, sections: Mapping[str, str], collector: Collector
-) -> None:
+def check_rules_have_sources(shape: SpecShape, program: Program, collector: Collector) -> None:
+    sections = {id: section for section, id, _ in shape.entries()}
     sourced = {id for id, decision in program.decisions.items() if decision.mapped}
-    sourced.update(id for name in SECTIONS for id, it in getattr(shape, name).items() if it.source)
+    sourced |= {id for _, id, entry in shape.entries() if entry.source}
     for id, rule in program.rules.items():
         if rule.evidence and sourced.isdisjoint((id, *rule.evidence)):
             help = "add `source:` with the words of the prompt that it enforces"
@@ -90,18 +93,10 @@ def _comment_after(document: Document, keys: tuple[Key, ...]) -> str:
     return rest if not is_quoted and re.match(r"\s+#", rest) else ""
 
 
-def _unquoted_wording(document: Document) -> Iterator[tuple[Key, ...]]:
-    def walk(value: object, keys: tuple[Key, ...]) -> Iterator[tuple[Key, ...]]:
-        if isinstance(value, dict | list):
-            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-                yield from walk(item, (*keys, key))
-        elif isinstance(value, Plain) and keys[2:3] in (
-            ("instructions",),
-            ("criteria",),
-            ("reason",),
-            ("regex",),
-        ):
-            yield keys
-
-    for section in SECTIONS:
-        yield from walk(document.data.get(section), (section,))
+def _unquoted_wording(value: object, keys: tuple[Key, ...]) -> Iterator[tuple[Key, ...]]:
+    if isinstance(value, dict | list):
+        children = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, child in children:
+            yield from _unquoted_wording(child, (*keys, key))
+    elif isinstance(value, Plain) and len(keys) > 2 and keys[2] in _WORDING_KEYS:
+        yield keys

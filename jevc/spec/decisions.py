@@ -14,6 +14,7 @@ from jevc.spec.syntax import DecisionShape
 from jevc.wire import questions
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+_LIMITS = {"choice": ("options", questions.MAX_OPTIONS), "score": ("levels", questions.MAX_LEVELS)}
 
 
 def written_decision(id: str, entry: DecisionShape, collector: Collector) -> Decision | None:
@@ -49,9 +50,8 @@ def overridden_decision(mapped: Decision, entry: DecisionShape, collector: Colle
             for option in criteria.keys() - mapped.criteria.keys():
                 message = f"the schema gives `{id}` no option `{option}`"
                 help = suggest(option, mapped.criteria)
-                collector.add_at_key(
-                    checks.BROKEN_OVERRIDE, (*keys, "criteria", option), message, help
-                )
+                at = (*keys, "criteria", option)
+                collector.add_at_key(checks.BROKEN_OVERRIDE, at, message, help)
             decision = replace(decision, criteria=mapped.criteria | criteria)
         else:
             decision = replace(decision, criteria=criteria)
@@ -65,7 +65,7 @@ def has_placeholder_levels(decision: Decision) -> bool:
     levels = [" ".join(questions.texts(level)) for level in decision.criteria]
     rests = {" ".join(re.findall(r"[^\W\d_]+", _NUMBER.sub("", text))).lower() for text in levels}
     # "1 file", "10 files" and "Up to 5 days" describe amounts; a run of 0, 1, 2 describes nothing.
-    numbers = [float(found[0]) for text in levels if (found := _NUMBER.search(text))]
+    numbers = [float(found[0]) for found in map(_NUMBER.search, levels) if found]
     is_run = len(numbers) == len(levels) and numbers == [numbers[0] + n for n in range(len(levels))]
     return rests == {""} or (len(rests) == 1 and is_run)
 
@@ -74,8 +74,8 @@ def _check_instructions(decision: Decision, collector: Collector) -> None:
     keys = ("decisions", decision.id, "instructions")
     text = " ".join(questions.texts(decision.instructions)).strip()
     if not text or text.rstrip("?").casefold() == decision.id.casefold():
-        problem = "only repeat its id" if text else "are empty"
-        message = f"the instructions of `{decision.id}` {problem}"
+        flaw = "only repeat its id" if text else "are empty"
+        message = f"the instructions of `{decision.id}` {flaw}"
         help = "write the question in full: the model never sees the id"
         collector.add(checks.EMPTY_INSTRUCTIONS, keys, message, help)
 
@@ -87,33 +87,30 @@ def _criteria_are_sound(decision: Decision, collector: Collector) -> bool:
     if kind == "noul":
         _check_noul_criteria(criteria, keys, collector)
     elif kind == "choice" and not isinstance(criteria, dict):
+        message = f"the choice `{id}` needs a map of options"
         help = "write one `option: when it applies` line for each option"
-        collector.add(
-            checks.CRITERIA_SHAPE, keys, f"the choice `{id}` needs a map of options", help
-        )
-    elif kind == "score" and (
-        not isinstance(criteria, list) or not all(map(_is_described, criteria))
-    ):
-        help = "write one `- description` line for each level, lowest first"
-        message = f"the score `{id}` needs a list of described levels"
         collector.add(checks.CRITERIA_SHAPE, keys, message, help)
-    elif kind == "choice" and not all(option.strip() for option in criteria):
+    elif kind == "score" and not _are_described_levels(criteria):
+        message = f"the score `{id}` needs a list of described levels"
+        help = "write one `- description` line for each level, lowest first"
+        collector.add(checks.CRITERIA_SHAPE, keys, message, help)
+    elif kind == "choice" and not all(map(str.strip, criteria)):
         collector.add(checks.CRITERIA_SHAPE, keys, f"`{id}` has an option with no name", "name it")
     else:
-        is_choice = kind == "choice"
-        noun, most = (
-            ("options", questions.MAX_OPTIONS) if is_choice else ("levels", questions.MAX_LEVELS)
-        )
-        is_override = decision.mapped  # it may describe a single option
-        if len(criteria) < questions.MIN_OPTIONS and not is_override:
-            message = f"`{id}` needs at least {questions.MIN_OPTIONS} {noun}"
-            collector.add(checks.TOO_FEW_OPTIONS, keys, message, "add one, or make it a noul")
-        elif len(criteria) > most:
-            message = f"`{id}` has {len(criteria)} {noun}, and the API takes {most}"
-            collector.add(
-                checks.TOO_MANY_OPTIONS, keys, message, "merge some, or split the question"
-            )
+        _check_count(decision, keys, collector)
     return len(collector.all) == before
+
+
+def _check_count(decision: Decision, keys: tuple[Key, ...], collector: Collector) -> None:
+    noun, most = _LIMITS[decision.kind]
+    count = len(decision.criteria)
+    is_override = decision.mapped  # it may describe a single option
+    if count < questions.MIN_OPTIONS and not is_override:
+        message = f"`{decision.id}` needs at least {questions.MIN_OPTIONS} {noun}"
+        collector.add(checks.TOO_FEW_OPTIONS, keys, message, "add one, or make it a noul")
+    elif count > most:
+        message = f"`{decision.id}` has {count} {noun}, and the API takes {most}"
+        collector.add(checks.TOO_MANY_OPTIONS, keys, message, "merge some, or split the question")
 
 
 def _check_noul_criteria(criteria: Any, keys: tuple[Key, ...], collector: Collector) -> None:
@@ -127,37 +124,48 @@ def _check_noul_criteria(criteria: Any, keys: tuple[Key, ...], collector: Collec
         collector.add(checks.CRITERIA_SHAPE, keys, message, "describe each side under its key")
 
 
-def _is_described(level: Any) -> bool:
-    return any(text.strip() for text in questions.texts(level))
+def _are_described_levels(criteria: Any) -> bool:
+    if not isinstance(criteria, list):
+        return False
+    return all("".join(questions.texts(level)).strip() for level in criteria)
 
 
 def _with_uncertainty(decision: Decision, entry: DecisionShape, collector: Collector) -> Decision:
-    keys = ("decisions", decision.id, "uncertain")
-    band = entry.uncertain.band if entry.uncertain else None
-    floor = entry.uncertain.below_confidence if entry.uncertain else None
-    if entry.uncertain and band is None and floor is None:
-        help = "give it `band` or `below_confidence`, or remove it"
-        collector.add(checks.INVALID_VALUE, keys, "`uncertain` is empty", help)
-    if floor is not None:
-        at = (*keys, "below_confidence")
-        if decision.kind == "noul":
-            help = "use `uncertain: {band: [0.35, 0.65]}`"
-            collector.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", help)
-        elif not 0 <= floor <= 1:
-            help = "write a fraction, such as 0.5"
-            collector.add(checks.THRESHOLD_RANGE, at, "a confidence runs from 0 to 1", help)
-        decision = replace(decision, below_confidence=floor)
-    if band is not None:
-        at = (*keys, "band")
-        if decision.kind != "noul":
-            help = "use `uncertain: {below_confidence: 0.5}`"
-            collector.add(checks.INVALID_VALUE, at, "only a noul has a band", help)
-        elif len(band) != 2 or not 0 <= band[0] <= band[1] <= 1:
-            message = "a band is two numbers from 0 to 1, the lower first"
-            collector.add(checks.THRESHOLD_RANGE, at, message, "write it as `[0.35, 0.65]`")
-        else:
-            decision = replace(decision, band=(band[0], band[1]))
+    if entry.uncertain:
+        keys = ("decisions", decision.id, "uncertain")
+        band, floor = entry.uncertain.band, entry.uncertain.below_confidence
+        if band is None and floor is None:
+            help = "give it `band` or `below_confidence`, or remove it"
+            collector.add(checks.INVALID_VALUE, keys, "`uncertain` is empty", help)
+        if floor is not None:
+            decision = _with_floor(decision, floor, collector)
+        if band is not None:
+            decision = _with_band(decision, band, collector)
     return _with_moved_band(decision, entry)
+
+
+def _with_floor(decision: Decision, floor: float, collector: Collector) -> Decision:
+    keys = ("decisions", decision.id, "uncertain", "below_confidence")
+    if decision.kind == "noul":
+        help = "use `uncertain: {band: [0.35, 0.65]}`"
+        collector.add(checks.NOUL_CONFIDENCE, keys, "a noul has no confidence", help)
+    elif not 0 <= floor <= 1:
+        help = "write a fraction, such as 0.5"
+        collector.add(checks.THRESHOLD_RANGE, keys, "a confidence runs from 0 to 1", help)
+    return replace(decision, below_confidence=floor)
+
+
+def _with_band(decision: Decision, band: list[float], collector: Collector) -> Decision:
+    keys = ("decisions", decision.id, "uncertain", "band")
+    if decision.kind != "noul":
+        help = "use `uncertain: {below_confidence: 0.5}`"
+        collector.add(checks.INVALID_VALUE, keys, "only a noul has a band", help)
+    elif len(band) != 2 or not 0 <= band[0] <= band[1] <= 1:
+        message = "a band is two numbers from 0 to 1, the lower first"
+        collector.add(checks.THRESHOLD_RANGE, keys, message, "write it as `[0.35, 0.65]`")
+    else:
+        return replace(decision, band=(band[0], band[1]))
+    return decision
 
 
 def band_edge(entry: DecisionShape) -> tuple[str, float] | None:
@@ -173,15 +181,21 @@ def band_edge(entry: DecisionShape) -> tuple[str, float] | None:
 
 
 def _with_moved_band(decision: Decision, entry: DecisionShape) -> Decision:
-    if decision.kind != "noul" or not (edge := band_edge(entry)):
+    edge = band_edge(entry)
+    if decision.kind != "noul" or edge is None:
         return decision
-    (op, value), (low, high) = edge, decision.band
-    if op.startswith("g"):
-        high = value if op == "gte" else math.nextafter(value, 2)
-        return replace(decision, band=(min(low, high), high))
+    op, value = edge
+    low, high = decision.band
+    just_above = math.nextafter(value, 2)
     # Where the two ends meet, the noul is true: they may meet for `lt`, but not for `lte`.
-    if op == "lt":
-        return replace(
-            decision, band=(value if value >= high else math.nextafter(value, -1), max(high, value))
-        )
-    return replace(decision, band=(value, max(high, math.nextafter(value, 2))))
+    if op == "gte":
+        band = min(low, value), value
+    elif op == "gt":
+        band = min(low, just_above), just_above
+    elif op == "lte":
+        band = value, max(high, just_above)
+    elif value >= high:
+        band = value, value
+    else:
+        band = math.nextafter(value, -1), high
+    return replace(decision, band=band)

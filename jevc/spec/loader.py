@@ -1,7 +1,7 @@
 """Reads a spec and everything that it names."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ from jevc.spec.citations import check_cut_wording, with_citations, written_quote
 from jevc.spec.collector import Collector
 from jevc.spec.lowering import lower, wording_findings
 from jevc.spec.model import EmitRequest, Spec
-from jevc.spec.selection import select
+from jevc.spec.selection import Selection, select
 from jevc.spec.syntax import SECTIONS, VERSION, SpecShape
 from jevc.spec.validation import ShapeError, validate
 
@@ -46,21 +46,18 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
     out = beside(path, "") if out is None else out
     recording = _path(collector, shape.recording, "recording")
 
-    def is_prompt(file: str) -> bool:
-        is_written_by_us = file in (recording, beside(path, CASES_SUFFIX))
-        return not is_written_by_us and posixpath.dirname(file) != out
-
     before = len(collector.all)
-    prompts = select(source, "prompts", shape.prompts, collector, FILE_BYTES, is_prompt)
+    prompts = _select_prompts(source, shape, out, recording, collector)
     prose = read_prompts(source, prompts.paths)
     collector.all += prose.findings
     lock = Lock()
     with collector.catching():
         lock = read_lock(source, lock_path(path))
-    # With a prompt unread, every quote from it would be reported as well.
-    is_whole = not has_errors(collector.all[before:])
-    quotes = written_quotes(shape, prose, collector) if is_whole else []
-    resolution = resolve_quotes(prose, lock if is_whole else Lock(), quotes)
+    if has_errors(collector.all[before:]):
+        # With a prompt unread, every quote from it would be reported as well.
+        resolution = resolve_quotes(prose, Lock(), [])
+    else:
+        resolution = resolve_quotes(prose, lock, written_quotes(shape, prose, collector))
 
     state = _state(source, shape, collector)
     mapped = _mapped(source, shape, collector)
@@ -89,23 +86,46 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
         findings=(),
     )
     _check_calibrated_ids(spec, broken, collector)
-    rest: list[Finding] = [*resolution.findings, *wording_findings(spec)]
+    rest = [*resolution.findings, *wording_findings(spec)]
     if has_errors(collector.all):
-        # An entry's `ignore` is applied later, so what it may waive is left for the next run.
-        waived = {(id, name) for id, entry in spec.entries.items() for name in entry.ignore}
-        rest = [d for d in rest if (d.entry, d.check) not in waived and d.check not in shape.lint]
-        raise InvalidInput(*collector.all, *rest)
-    return replace(spec, findings=(*collector.all, *rest, *(mapped.findings if mapped else ())))
+        raise InvalidInput(*collector.all, *_unwaivable(spec, rest))
+    if mapped:
+        rest += mapped.findings
+    return replace(spec, findings=(*collector.all, *rest))
+
+
+def _select_prompts(
+    source: Source, shape: SpecShape, out: str, recording: str | None, collector: Collector
+) -> Selection:
+    own_files = (recording, beside(collector.document.path, CASES_SUFFIX))
+
+    def is_prompt(file: str) -> bool:
+        return file not in own_files and posixpath.dirname(file) != out
+
+    return select(source, "prompts", shape.prompts, collector, FILE_BYTES, is_prompt)
+
+
+def _unwaivable(spec: Spec, findings: list[Finding]) -> Iterator[Finding]:
+    """An entry's `ignore` is applied later, so what it may waive is left for the next run."""
+    for finding in findings:
+        entry = spec.entries.get(finding.entry or "")
+        is_ignored = entry is not None and finding.check in entry.ignore
+        if not is_ignored and finding.check not in spec.shape.lint:
+            yield finding
+
+
+def _check_version(document: Document) -> None:
+    version = typed(document.data.get("version")) if isinstance(document.data, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        message = f"this spec has version {version}, and this jevc reads version {VERSION}"
+        raise InvalidInput(NEWER_FORMAT.at(document.locate("version"), message, "upgrade jevc"))
 
 
 def _shape(collector: Collector) -> tuple[SpecShape, set[str]]:
     """The spec without its malformed entries, and their ids: the others are still checked."""
     document = collector.document
     data = {} if document.data is None else document.data
-    version = typed(data.get("version")) if isinstance(data, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        message = f"this spec has version {version}, and this jevc reads version {VERSION}"
-        raise InvalidInput(NEWER_FORMAT.at(document.locate("version"), message, "upgrade jevc"))
+    _check_version(document)
     try:
         return validate(SpecShape, data, document), set()
     except ShapeError as error:
@@ -113,25 +133,23 @@ def _shape(collector: Collector) -> tuple[SpecShape, set[str]]:
             raise
         collector.all += error.findings
         broken = {str(keys[1]) for keys in error.paths}
-    sound = {
-        section: {id: entry for id, entry in data[section].items() if id not in broken}
-        for section in SECTIONS
-        if data.get(section)
-    }
-    return validate(SpecShape, data | sound, document), broken
+    sound = dict(data)
+    for section in SECTIONS:
+        if data.get(section):
+            sound[section] = {id: entry for id, entry in data[section].items() if id not in broken}
+    return validate(SpecShape, sound, document), broken
 
 
 def _check_declarations(shape: SpecShape, collector: Collector) -> None:
     seen: dict[str, str] = {}
-    for section in SECTIONS:
-        for id in getattr(shape, section):
-            if not id.strip() or not id.isprintable():
-                message = "an id must be one line of printable text"
-                collector.add_at_key(checks.INVALID_VALUE, (section, id), message, "rename it")
-            elif seen.setdefault(id, section) != section:
-                message = f"`{id}` is already the id of an entry in `{seen[id]}`"
-                help = "rename one: patterns, decisions and rules share one namespace"
-                collector.add_at_key(DUPLICATE_ID, (section, id), message, help)
+    for section, id, _ in shape.entries():
+        if not id.strip() or not id.isprintable():
+            message = "an id must be one line of printable text"
+            collector.add_at_key(checks.INVALID_VALUE, (section, id), message, "rename it")
+        elif seen.setdefault(id, section) != section:
+            message = f"`{id}` is already the id of an entry in `{seen[id]}`"
+            help = "rename one: patterns, decisions and rules share one namespace"
+            collector.add_at_key(DUPLICATE_ID, (section, id), message, help)
     if not (seen or shape.prompts or shape.schema_ or collector.all):
         help = "list `prompts`, name a `schema`, or add a pattern or a decision"
         collector.add(checks.EMPTY_REQUEST, (), "this spec declares nothing to check", help)
@@ -139,7 +157,9 @@ def _check_declarations(shape: SpecShape, collector: Collector) -> None:
 
 def _check_calibrated_ids(spec: Spec, broken: set[str], collector: Collector) -> None:
     calibration, decisions = spec.shape.calibration, spec.program.decisions
-    for id in calibration.decisions if calibration else ():
+    if calibration is None:
+        return
+    for id in calibration.decisions:
         if id not in decisions and id not in broken and id not in spec.shape.decisions:
             keys = ("calibration", "decisions", id)
             message = f"`{id}` is no decision"
@@ -189,24 +209,20 @@ def _dropped(lock: Lock, mapped: "Mapped | None", folder: str) -> tuple[Dropped,
         for entry in lock.entries
         if entry.status == "dropped"
     )
-    return (
-        *(Dropped(Citation(file, text), reason) for file, text, reason in from_prose),
-        *(
-            Dropped(it.source, it.reason)
-            for it in (mapped.left if mapped else ())
-            if it.fate == "dropped"
-        ),
-    )
+    dropped = [Dropped(Citation(file, text), reason) for file, text, reason in from_prose]
+    if mapped:
+        fields = [field for field in mapped.left if field.fate == "dropped"]
+        dropped += [Dropped(field.source, field.reason) for field in fields]
+    return tuple(dropped)
 
 
 def _emit_requests(shape: SpecShape, collector: Collector) -> tuple[EmitRequest, ...]:
-    return tuple(
-        EmitRequest(
-            target,
-            only=tuple(options.only) if options.only else None,
-            to=_path(collector, options.to, "emit", index, target, "to"),
-            keys=("emit", index, target),
-        )
-        for index, targets in enumerate(shape.emit)
-        for target, options in targets.items()
-    )
+    requests = []
+    for index, targets in enumerate(shape.emit):
+        for target, options in targets.items():
+            keys = ("emit", index, target)
+            only = tuple(options.only) if options.only else None
+            requests.append(
+                EmitRequest(target, only, _path(collector, options.to, *keys, "to"), keys)
+            )
+    return tuple(requests)

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from jevc.findings.catalog import spec as checks
 from jevc.findings.catalog.files import DUPLICATE_ID
 from jevc.findings.model import Finding
 from jevc.findings.wording import nearest
-from jevc.program.model import Decision, Program
+from jevc.program.model import PATTERN_LISTS, Decision, Pattern, Program
+from jevc.program.stored import FIELD_OPS
 from jevc.spec.citations import check_rules_have_sources
 from jevc.spec.collector import Collector
 from jevc.spec.decisions import has_placeholder_levels, overridden_decision, written_decision
 from jevc.spec.model import Spec
-from jevc.spec.patterns import written_pattern
+from jevc.spec.pattern_mistakes import mistakes
 from jevc.spec.rules import Evidence, fallback_verdicts, written_rules
 from jevc.spec.state_paths import needed_paths, pattern_path_findings, question_path_findings
-from jevc.spec.syntax import SECTIONS, SpecShape
+from jevc.spec.syntax import PatternShape, SpecShape
 from jevc.wire.questions import OVERHEAD_TOKENS, QUESTION_TOKENS, estimate_tokens
 
 if TYPE_CHECKING:
@@ -30,11 +32,11 @@ def lower(
     broken: set[str],
     collector: Collector,
 ) -> Program:
-    patterns = {id: written_pattern(id, entry, collector) for id, entry in shape.patterns.items()}
-    decisions = {
-        id: it if it.mapped else replace(it, needs=needed_paths(it, empty.state))
-        for id, it in _decisions(shape, mapped, collector).items()
-    }
+    patterns = {id: _pattern(id, entry, collector) for id, entry in shape.patterns.items()}
+    decisions = _decisions(shape, mapped, collector)
+    for id, decision in decisions.items():
+        if not decision.mapped:
+            decisions[id] = replace(decision, needs=needed_paths(decision, empty.state))
     evidence = Evidence(patterns, decisions, broken | (shape.decisions.keys() - decisions.keys()))
     rules = written_rules(shape, evidence, collector)
     otherwise, on_unknown = fallback_verdicts(shape, rules, evidence, collector)
@@ -49,20 +51,20 @@ def lower(
         decoder=mapped.decoder if mapped else None,
     )
     if shape.prompts and not evidence.broken:
-        sections = {id: section for section in SECTIONS for id in getattr(shape, section)}
-        check_rules_have_sources(shape, program, sections, collector)
+        check_rules_have_sources(shape, program, collector)
     return program
 
 
 def wording_findings(spec: Spec) -> Iterator[Finding]:
-    """Faults of structure that leave the Program usable."""
+    """Findings about structure that leave the Program usable."""
     state = spec.program.state
     for id, pattern in spec.program.patterns.items():
         yield from pattern_path_findings(pattern, state, spec.locate(id, "field"))
     for id, decision in spec.program.decisions.items():
         at = spec.locate(id, "instructions")
         yield from question_path_findings(decision, state, at)
-        if (tokens := estimate_tokens(decision.question) + OVERHEAD_TOKENS) > QUESTION_TOKENS:
+        tokens = estimate_tokens(decision.question) + OVERHEAD_TOKENS
+        if tokens > QUESTION_TOKENS:
             message = f"`{id}` is about {tokens:,} tokens, and the API takes {QUESTION_TOKENS:,}"
             yield checks.OVER_BUDGET.at(at, message, "shorten it, to leave room for the state", id)
         if has_placeholder_levels(decision):
@@ -81,6 +83,16 @@ def _placeholder_finding(spec: Spec, decision: Decision) -> Finding:
     return replace(finding, severity="warning", advice=f"describe them in the spec: `{example}`")
 
 
+def _pattern(id: str, entry: PatternShape, collector: Collector) -> Pattern:
+    written = entry.model_dump(by_alias=True, exclude_unset=True)
+    lists: dict[str, Any] = {key: tuple(written.get(key, ())) for key in PATTERN_LISTS}
+    comparisons = tuple((op, written[op]) for op in FIELD_OPS if op in written)
+    pattern = Pattern(id, **lists, regex=entry.regex, field=entry.field, comparisons=comparisons)
+    for key, message, help in mistakes(pattern):
+        collector.add(checks.BROKEN_PATTERN, ("patterns", id, key), f"`{id}`: {message}", help)
+    return pattern
+
+
 def _decisions(
     shape: SpecShape, mapped: "Mapped | None", collector: Collector
 ) -> dict[str, Decision]:
@@ -93,11 +105,7 @@ def _decisions(
         if id in decisions:
             decisions[id] = overridden_decision(decisions[id], entry, collector)
         elif mapped and _is_lost_override(id, shape, mapped):
-            reason = next((f": {it.reason}" for it in mapped.left if it.id == id), "")
-            match = nearest(id, mapped.decisions)
-            help = f"did you mean `{match}`?" if match else "remove the entry, or restore the field"
-            message = f"the schema gives no decision `{id}` to override{reason}"
-            collector.add_at_key(checks.BROKEN_OVERRIDE, ("decisions", id), message, help)
+            _report_lost_override(id, mapped, collector)
         elif decision := written_decision(id, entry, collector):
             decisions[id] = decision
     return decisions
@@ -106,7 +114,15 @@ def _decisions(
 def _is_lost_override(id: str, shape: SpecShape, mapped: "Mapped") -> bool:
     """Beside a schema, a decision of the spec's own is complete, and quotes or serves a rule."""
     entry = shape.decisions[id]
-    named = (clause for rule in shape.rules.values() for clause in (*rule.when, *rule.unless))
-    has_use = entry.source or entry.then or any(id in clause for clause in named)
-    is_field = any(it.id == id for it in mapped.left)
+    clauses = chain.from_iterable(rule.when + rule.unless for rule in shape.rules.values())
+    has_use = entry.source or entry.then or any(id in clause for clause in clauses)
+    is_field = any(field.id == id for field in mapped.left)
     return is_field or not (entry.kind and entry.instructions and has_use)
+
+
+def _report_lost_override(id: str, mapped: "Mapped", collector: Collector) -> None:
+    reason = next((f": {field.reason}" for field in mapped.left if field.id == id), "")
+    match = nearest(id, mapped.decisions)
+    help = f"did you mean `{match}`?" if match else "remove the entry, or restore the field"
+    message = f"the schema gives no decision `{id}` to override{reason}"
+    collector.add_at_key(checks.BROKEN_OVERRIDE, ("decisions", id), message, help)

@@ -57,7 +57,7 @@ class Spec:
 
     @property
     def entries(self) -> dict[str, EntryShape]:
-        return {id: it for section in SECTIONS for id, it in getattr(self.shape, section).items()}
+        return {id: entry for _, id, entry in self.shape.entries()}
 
     def section(self, id: str) -> str | None:
         """The section that holds the entry; None for a schema's decision with no override."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from jevc.files import globs
 from jevc.matching.fields import kind_of
@@ -12,6 +13,7 @@ Mistake = tuple[str, str, str]  # the key, a message, help
 
 _FLAG_KEYS = ("flags", "all_flags", "without_flags")
 _GLOB_KEYS = ("tool", "cwd", "args", "except_args", "writes", "reads")
+_KEY_FOR_FLAGS = {"args": "flags", "except_args": "without_flags"}
 _FIELD_PATH = re.compile(r"(?:[^.\[\]\s][^.\[\]]*|\[\d+\])(?:\.[^.\[\]]+|\[\d+\])*")
 _MOST_REPEATS = 100_000
 
@@ -24,7 +26,7 @@ def mistakes(pattern: Pattern) -> Iterator[Mistake]:
             yield from _flag_mistakes(key, flag)
     yield from _contradictions(pattern)
     for key in _GLOB_KEYS:
-        yield from _glob_mistakes(key, getattr(pattern, key))
+        yield from _glob_list_mistakes(key, getattr(pattern, key))
     if pattern.regex is not None:
         yield from _regex_mistakes(pattern.regex)
     yield from _field_mistakes(pattern)
@@ -35,33 +37,28 @@ def mistakes(pattern: Pattern) -> Iterator[Mistake]:
 
 def _command_mistakes(command: str) -> Iterator[Mistake]:
     words = command.split()
+    operator = re.search(r"[;&|<>()`]+|\$", command)
+    flags = [word for word in words if word.startswith("-")]
     if not words:
-        yield "command", "a command is empty", "name a program, such as `git push`"
-    elif operator := re.search(r"[;&|<>()`]+|\$", command):
-        yield (
-            "command",
-            f"`{command}` holds the shell syntax `{operator[0]}`, so it matches no single command",
-            "name one command; list alternatives, or test for two with two patterns in a rule",
+        message, help = "a command is empty", "name a program, such as `git push`"
+    elif operator:
+        message = (
+            f"`{command}` holds the shell syntax `{operator[0]}`, so it matches no single command"
         )
-    elif flag := next((word for word in words if word.startswith("-")), None):
-        plain = " ".join(word for word in words if not word.startswith("-"))
-        yield (
-            "command",
-            f"`{command}` holds the flag `{flag}`, and `command` compares no flags",
-            f"write `{plain or 'PROGRAM'}`; to demand the flag, add `flags: [{flag}]`",
-        )
+        help = "name one command; list alternatives, or test for two with two patterns in a rule"
+    elif flags:
+        plain = " ".join(word for word in words if word not in flags)
+        message = f"`{command}` holds the flag `{flags[0]}`, and `command` compares no flags"
+        help = f"write `{plain or 'PROGRAM'}`; to demand the flag, add `flags: [{flags[0]}]`"
     elif re.match(r"\w+=", words[0]):
-        yield (
-            "command",
-            f"`{command}` starts with a variable, which is no part of a command's words",
-            f"test for `{words[0]}` with `regex`",
-        )
+        message = f"`{command}` starts with a variable, which is no part of a command's words"
+        help = f"test for `{words[0]}` with `regex`"
     elif command != "[" and re.search(r"""[*?\[{'"\\]""", command):
-        yield (
-            "command",
-            f"`{command}` holds a glob or a quote, and `command` compares plain words",
-            "keep the leading words here, and match the rest with `args`",
-        )
+        message = f"`{command}` holds a glob or a quote, and `command` compares plain words"
+        help = "keep the leading words here, and match the rest with `args`"
+    else:
+        return
+    yield "command", message, help
 
 
 def _flag_mistakes(key: str, flag: str) -> Iterator[Mistake]:
@@ -71,11 +68,8 @@ def _flag_mistakes(key: str, flag: str) -> Iterator[Mistake]:
     elif not flag.strip("-"):
         yield key, f"`{flag}` is not a flag", "test for it with `regex`"
     elif re.search(r"[\s,|*]", flag.partition("=")[0]):
-        yield (
-            key,
-            f"`{flag}` is not one whole flag",
-            "list each flag by itself; write a value as `--name=value`",
-        )
+        help = "list each flag by itself; write a value as `--name=value`"
+        yield key, f"`{flag}` is not one whole flag", help
 
 
 def _contradictions(pattern: Pattern) -> Iterator[Mistake]:
@@ -84,43 +78,36 @@ def _contradictions(pattern: Pattern) -> Iterator[Mistake]:
     if pattern.flags and banned.issuperset(pattern.flags):
         needed += pattern.flags
     if needed:
-        yield (
-            "without_flags",
-            f"`{needed[0]}` must be both present and absent, so the pattern never matches",
-            "remove it from one of the two keys",
-        )
+        message = f"`{needed[0]}` must be both present and absent, so the pattern never matches"
+        yield "without_flags", message, "remove it from one of the two keys"
 
 
-def _glob_mistakes(key: str, texts: tuple[str, ...]) -> Iterator[Mistake]:
+def _glob_list_mistakes(key: str, texts: tuple[str, ...]) -> Iterator[Mistake]:
     if texts and all(text.startswith("!") for text in texts):
         yield key, f"`{key}` has only negated globs, so it matches nothing", 'put `"**"` first'
     elif texts and texts[0].startswith("!"):
-        yield (
-            key,
-            f"`{texts[0]}` has no effect, since the last glob that matches wins",
-            "put it after the glob that it is an exception to",
-        )
+        message = f"`{texts[0]}` has no effect, since the last glob that matches wins"
+        yield key, message, "put it after the glob that it is an exception to"
     for text in texts:
-        glob = text.removeprefix("!")
-        if not glob.strip():
-            yield key, "a glob is empty", "name a path, or remove it"
-        elif key in ("args", "except_args") and re.fullmatch(r"--?[A-Za-z][\w-]*", glob):
-            other = "flags" if key == "args" else "without_flags"
-            yield (
-                key,
-                f"`{glob}` is a flag, and `{key}` sees only operands",
-                f"move it to `{other}`",
-            )
-        elif key in ("cwd", "writes", "reads") and re.search(r"\\[\w.]", glob):
-            yield key, f"`{glob}` has a backslash, which escapes here", "separate folders with `/`"
-        elif re.match(r"\$[\w{]", glob):
-            yield key, f"the variable in `{glob}` is not expanded", "write the path; `~` is home"
-        elif key == "tool" and "|" in glob:
-            yield key, f"`{glob}` is a glob, in which `|` is a plain character", "list the tools"
-        try:
-            globs.expand_braces(glob)
-        except ValueError as error:
-            yield key, f"`{glob}` is too large: {error}", "use `*` in place of the braces"
+        yield from _glob_mistakes(key, text.removeprefix("!"))
+
+
+def _glob_mistakes(key: str, glob: str) -> Iterator[Mistake]:
+    if not glob.strip():
+        yield key, "a glob is empty", "name a path, or remove it"
+    elif key in _KEY_FOR_FLAGS and re.fullmatch(r"--?[A-Za-z][\w-]*", glob):
+        message = f"`{glob}` is a flag, and `{key}` sees only operands"
+        yield key, message, f"move it to `{_KEY_FOR_FLAGS[key]}`"
+    elif key in ("cwd", "writes", "reads") and re.search(r"\\[\w.]", glob):
+        yield key, f"`{glob}` has a backslash, which escapes here", "separate folders with `/`"
+    elif re.match(r"\$[\w{]", glob):
+        yield key, f"the variable in `{glob}` is not expanded", "write the path; `~` is home"
+    elif key == "tool" and "|" in glob:
+        yield key, f"`{glob}` is a glob, in which `|` is a plain character", "list the tools"
+    try:
+        globs.expand_braces(glob)
+    except ValueError as error:
+        yield key, f"`{glob}` is too large: {error}", "use `*` in place of the braces"
 
 
 def _regex_mistakes(expression: str) -> Iterator[Mistake]:
@@ -135,11 +122,8 @@ def _regex_mistakes(expression: str) -> Iterator[Mistake]:
     elif not expression:
         yield "regex", "the regex is empty, so it matches everything", "remove it"
     elif "\b" in expression:
-        yield (
-            "regex",
-            "the regex holds a backspace: YAML read `\\b` between double quotes",
-            "put the regex in single quotes",
-        )
+        message = "the regex holds a backspace: YAML read `\\b` between double quotes"
+        yield "regex", message, "put the regex in single quotes"
     else:
         try:
             regex.compile(expression)
@@ -156,6 +140,10 @@ def _field_mistakes(pattern: Pattern) -> Iterator[Mistake]:
         yield "field", f"`{pattern.field}` is not a path", "write it like `a.b[0]` or `a.length`"
     if not pattern.comparisons and pattern.regex is None:
         yield "field", "`field` has no test", "add `is`, `in`, `not_in`, `regex` or a bound"
+    yield from _comparison_mistakes(pattern)
+
+
+def _comparison_mistakes(pattern: Pattern) -> Iterator[Mistake]:
     bounds = {}
     for op, value in pattern.comparisons:
         values = [value] if op == "is" else value
@@ -167,16 +155,17 @@ def _field_mistakes(pattern: Pattern) -> Iterator[Mistake]:
             yield op, f"`{op}` needs a list with a value in it", f"write `{op}: [a, b]`"
         elif not all(map(kind_of, values)):
             yield op, f"`{op}` compares only text, numbers and booleans", "test one such value"
-    for low in sorted(bounds.keys() & {"gt", "gte"}):
-        for high in sorted(bounds.keys() & {"lt", "lte"}):
-            if bounds[low] > bounds[high] or (
-                bounds[low] == bounds[high] and (low, high) != ("gte", "lte")
-            ):
-                yield (
-                    high,
-                    f"no number is both `{low}: {bounds[low]}` and `{high}: {bounds[high]}`",
-                    "all tests must hold; for either of two ranges, write two patterns",
-                )
+    yield from _empty_ranges(bounds)
+
+
+def _empty_ranges(bounds: dict[str, float]) -> Iterator[Mistake]:
+    for low, high in product(("gt", "gte"), ("lt", "lte")):
+        if low not in bounds or high not in bounds:
+            continue
+        is_closed = (low, high) == ("gte", "lte")
+        if bounds[low] > bounds[high] or (bounds[low] == bounds[high] and not is_closed):
+            message = f"no number is both `{low}: {bounds[low]}` and `{high}: {bounds[high]}`"
+            yield high, message, "all tests must hold; for either of two ranges, write two patterns"
 
 
 problems = mistakes

@@ -1,10 +1,10 @@
 """`rules` entries and the `then` shorthand to Rules, and the verdicts that they choose among."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jevc.files.document import Key, Plain, typed
-from jevc.findings.catalog import spec as checks
+from jevc.findings.catalog.spec import BROKEN_REDUCER, NOUL_CONFIDENCE, THRESHOLD_RANGE
 from jevc.findings.wording import listed, suggest
 from jevc.program.model import Clauses, Condition, Decision, Pattern, Rule
 from jevc.program.stored import OPS_BY_KIND
@@ -14,11 +14,18 @@ from jevc.spec.syntax import Clause, DecisionShape, PatternShape, SpecShape, Tes
 
 _Keys = tuple[Key, ...]
 
+_USAGE = {
+    "pattern": "test it with `true` or `false`",
+    "noul": "test it with `true`, `false`, `gte`, `gt`, `lte` or `lt`",
+    "choice": "test it with `is`, `in`, `not_in` or `confidence_gte` and its like",
+    "score": "test it with `gte`, `gt`, `lte`, `lt` or `confidence_gte` and its like",
+}
+
 
 class Evidence(NamedTuple):
     patterns: Mapping[str, Pattern]
     decisions: Mapping[str, Decision]
-    broken: Collection[str]  # ids with a finding of their own; naming one is no second fault
+    broken: Collection[str]  # ids with a finding of their own; naming one is no second finding
 
 
 def written_rules(shape: SpecShape, evidence: Evidence, collector: Collector) -> dict[str, Rule]:
@@ -36,9 +43,7 @@ def written_rules(shape: SpecShape, evidence: Evidence, collector: Collector) ->
         when = _clauses(written.when, ("rules", id, "when"), evidence, collector)
         unless = _clauses(written.unless, ("rules", id, "unless"), evidence, collector)
         if not written.when:
-            collector.add(
-                checks.BROKEN_REDUCER, ("rules", id, "when"), "`when` is empty", "add a test"
-            )
+            collector.add(BROKEN_REDUCER, ("rules", id, "when"), "`when` is empty", "add a test")
         rules[id] = Rule(id, when, written.then, unless, written.reason)
         _check_verdict(written.then, ("rules", id, "then"), shape, collector)
     return rules
@@ -49,22 +54,17 @@ def fallback_verdicts(
 ) -> tuple[str, str | None]:
     """`otherwise` and `on_unknown`."""
     verdicts = shape.verdicts
-    if len(set(verdicts)) != len(verdicts) or len(verdicts) < 2:
-        message = "`verdicts` needs two or more names, each once"
-        collector.add(checks.BROKEN_REDUCER, ("verdicts",), message, "list the strictest first")
-    for key, verdict in (("otherwise", shape.otherwise), ("on_unknown", shape.on_unknown)):
-        if verdict is not None:
-            _check_verdict(verdict, (key,), shape, collector)
+    _check_verdicts(shape, collector)
     on_unknown = shape.on_unknown or ("ask" if "ask" in verdicts[:-1] else None)
     help = f"set `on_unknown` to one of {listed(verdicts[:-1])}"
     if on_unknown == verdicts[-1]:
         message = (
             f"`on_unknown` is the last verdict, so a failure to tell would give `{on_unknown}`"
         )
-        collector.add(checks.BROKEN_REDUCER, ("on_unknown",), message, help)
+        collector.add(BROKEN_REDUCER, ("on_unknown",), message, help)
     elif on_unknown is None and (id := next(_maybe_unknown(rules, evidence), None)):
         message = f"a test on `{id}` can be unknown, and no verdict is set for that"
-        collector.add(checks.BROKEN_REDUCER, ("verdicts",), message, help)
+        collector.add(BROKEN_REDUCER, ("verdicts",), message, help)
     return shape.otherwise or verdicts[-1], on_unknown
 
 
@@ -72,21 +72,29 @@ def _maybe_unknown(rules: Mapping[str, Rule], evidence: Evidence) -> Iterator[st
     for rule in rules.values():
         for condition in rule.conditions:
             decision = evidence.decisions.get(condition.id)
-            if (
-                decision is None
-                or decision.needs
-                or (condition.op == "is" and decision.band[0] < decision.band[1])
-                or (decision.below_confidence and not condition.op.startswith("confidence_"))
-            ):
+            if decision is None or decision.needs or _can_be_uncertain(decision, condition.op):
                 yield condition.id
+
+
+def _can_be_uncertain(decision: Decision, op: str) -> bool:
+    if op == "is" and decision.band[0] < decision.band[1]:
+        return True
+    return bool(decision.below_confidence) and not op.startswith("confidence_")
+
+
+def _check_verdicts(shape: SpecShape, collector: Collector) -> None:
+    if len(set(shape.verdicts)) != len(shape.verdicts) or len(shape.verdicts) < 2:
+        message = "`verdicts` needs two or more names, each once"
+        collector.add(BROKEN_REDUCER, ("verdicts",), message, "list the strictest first")
+    for key, verdict in (("otherwise", shape.otherwise), ("on_unknown", shape.on_unknown)):
+        if verdict is not None:
+            _check_verdict(verdict, (key,), shape, collector)
 
 
 def _check_verdict(verdict: str, keys: _Keys, shape: SpecShape, collector: Collector) -> None:
     if verdict not in shape.verdicts:
         help = suggest(verdict, shape.verdicts)
-        collector.add(
-            checks.BROKEN_REDUCER, keys, f"`{verdict}` is not one of the `verdicts`", help
-        )
+        collector.add(BROKEN_REDUCER, keys, f"`{verdict}` is not one of the `verdicts`", help)
 
 
 def _shorthand(
@@ -100,9 +108,7 @@ def _shorthand(
     if entry.then is None:
         for key in sorted(entry.model_fields_set & {"fires", "reason"}):
             message = f"`{key}` has no effect without `then`"
-            collector.add_at_key(
-                checks.BROKEN_REDUCER, (*keys, key), message, "add `then`, or remove it"
-            )
+            collector.add_at_key(BROKEN_REDUCER, (*keys, key), message, "add `then`, or remove it")
         return None
     conditions: tuple[Condition, ...] = (Condition(id, "is", True),)
     if isinstance(entry, DecisionShape) and (decision := evidence.decisions.get(id)):
@@ -113,9 +119,7 @@ def _shorthand(
         elif decision.kind != "noul":
             example = "{is: OPTION}" if decision.kind == "choice" else "{gte: LEVEL}"
             message = f"`then` on a {decision.kind} needs `fires`"
-            collector.add(
-                checks.BROKEN_REDUCER, (*keys, "then"), message, f"add `fires: {example}`"
-            )
+            collector.add(BROKEN_REDUCER, (*keys, "then"), message, f"add `fires: {example}`")
     return Rule(id, (conditions,), entry.then, reason=entry.reason)
 
 
@@ -126,7 +130,7 @@ def _clauses(
     for index, clause in enumerate(written):
         if not clause:
             message = "this condition is empty, so it would always hold"
-            collector.add(checks.BROKEN_REDUCER, (*keys, index), message, "add a test")
+            collector.add(BROKEN_REDUCER, (*keys, index), message, "add a test")
         conditions: list[Condition] = []
         for id, test in clause.items():
             at = (*keys, index, id)
@@ -135,7 +139,7 @@ def _clauses(
             elif id not in evidence.broken:
                 help = suggest(id, [*evidence.patterns, *evidence.decisions])
                 message = f"`{id}` is no pattern or decision"
-                collector.add_at_key(checks.BROKEN_REDUCER, at, message, help)
+                collector.add_at_key(BROKEN_REDUCER, at, message, help)
         clauses.append(tuple(conditions))
     return tuple(clauses)
 
@@ -145,34 +149,53 @@ def _conditions(
 ) -> Iterator[Condition]:
     decision = evidence.decisions.get(id)
     kind = decision.kind if decision else "pattern"
-    allowed = ("is", *OPS_BY_KIND[kind]) if kind == "choice" else OPS_BY_KIND[kind]
     tests = test.model_dump(by_alias=True, exclude_unset=True)
     if not tests:
-        collector.add(checks.BROKEN_REDUCER, keys, f"the test on `{id}` is empty", _usage(kind))
+        collector.add(BROKEN_REDUCER, keys, f"the test on `{id}` is empty", _USAGE[kind])
     for op, value in tests.items():
         at = (*keys, op)
-        if kind == "noul" and op.startswith("confidence_"):
-            collector.add(checks.NOUL_CONFIDENCE, at, "a noul has no confidence", _usage(kind))
-        elif op not in allowed:
-            message = f"`{id}` is a {kind}, and this is no test for one"
-            collector.add(checks.BROKEN_REDUCER, at, message, _usage(kind))
+        if not _is_test_for(kind, op):
+            _report_wrong_test(id, kind, op, at, collector)
         elif decision and kind == "choice" and not op.startswith("confidence_"):
-            options = (value,) if op == "is" else tuple(value)
-            for option in options:
-                if option not in decision.criteria:
-                    help = suggest(option, decision.criteria)
-                    collector.add(
-                        checks.BROKEN_REDUCER, at, f"`{id}` has no option `{option}`", help
-                    )
-            yield Condition(id, "not_in" if op == "not_in" else "in", options)
+            yield _option_test(decision, op, value, at, collector)
         elif decision and op != "is":
             yield Condition(id, op, _threshold(decision, op, value, at, collector))
-        elif isinstance(truth := typed(Plain(value)), bool):
-            yield Condition(id, op, truth)
         else:
-            collector.add(
-                checks.BROKEN_REDUCER, at, f"`{value}` is no test for a {kind}", _usage(kind)
-            )
+            yield from _truth_test(id, kind, value, at, collector)
+
+
+def _is_test_for(kind: str, op: str) -> bool:
+    return op in OPS_BY_KIND[kind] or (kind, op) == ("choice", "is")
+
+
+def _report_wrong_test(id: str, kind: str, op: str, keys: _Keys, collector: Collector) -> None:
+    if kind == "noul" and op.startswith("confidence_"):
+        collector.add(NOUL_CONFIDENCE, keys, "a noul has no confidence", _USAGE[kind])
+    else:
+        message = f"`{id}` is a {kind}, and this is no test for one"
+        collector.add(BROKEN_REDUCER, keys, message, _USAGE[kind])
+
+
+def _truth_test(
+    id: str, kind: str, value: str, keys: _Keys, collector: Collector
+) -> Iterator[Condition]:
+    truth = typed(Plain(value))
+    if isinstance(truth, bool):
+        yield Condition(id, "is", truth)
+    else:
+        collector.add(BROKEN_REDUCER, keys, f"`{value}` is no test for a {kind}", _USAGE[kind])
+
+
+def _option_test(
+    choice: Decision, op: str, value: Any, keys: _Keys, collector: Collector
+) -> Condition:
+    if op == "is":
+        op, value = "in", [value]
+    for option in value:
+        if option not in choice.criteria:
+            message = f"`{choice.id}` has no option `{option}`"
+            collector.add(BROKEN_REDUCER, keys, message, suggest(option, choice.criteria))
+    return Condition(choice.id, op, tuple(value))
 
 
 def _threshold(
@@ -186,14 +209,5 @@ def _threshold(
         help = "write a fraction, such as 0.8"
         if is_level:
             help = "use the schema's numbers" if decision.mapped else "levels count from 0"
-        collector.add(checks.THRESHOLD_RANGE, keys, message, help)
+        collector.add(THRESHOLD_RANGE, keys, message, help)
     return round(value - low, 12) if low else value  # 4.1 - 1 is 3.0999999999999996
-
-
-def _usage(kind: str) -> str:
-    return {
-        "pattern": "test it with `true` or `false`",
-        "noul": "test it with `true`, `false`, `gte`, `gt`, `lte` or `lt`",
-        "choice": "test it with `is`, `in`, `not_in` or `confidence_gte` and its like",
-        "score": "test it with `gte`, `gt`, `lte`, `lt` or `confidence_gte` and its like",
-    }[kind]

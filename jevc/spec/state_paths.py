@@ -24,7 +24,7 @@ def needed_paths(decision: Decision, state: State) -> tuple[str, ...]:
 
 
 def question_path_findings(decision: Decision, state: State, at: Location) -> list[Finding]:
-    """Backticks also quote code, so only a likely slip, or a question with no field, is a fault."""
+    """Backticks also quote code, so only a likely slip, or a question with no field, is wrong."""
     spans = backtick_paths(decision.question)
     unknown = [path for path in spans if _declared(state, path) == "absent"]
     fields = _fields(state)
@@ -60,9 +60,9 @@ def _declared(state: State, path: str) -> str:
     if state is None:
         return "open"
     if isinstance(state, str):
-        return (
-            "required" if path == "tool" else "optional" if path in _TOOL_CALL_FIELDS else "absent"
-        )
+        if path == "tool":
+            return "required"
+        return "optional" if path in _TOOL_CALL_FIELDS else "absent"
     from jevc.schema.state import declared
 
     return declared(state, path_steps(path))

@@ -1,5 +1,6 @@
 """The shape of `NAME.jevc.yaml`. The published JSON Schema is generated from these models."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema
@@ -176,6 +177,12 @@ class SpecShape(Shape):
     )
     lint: Annotated[dict[str, Literal["error", "warning", "off"]], SECTION] = {}
     calibration: CalibrationShape | None = None
+
+    def entries(self) -> Iterator[tuple[str, str, EntryShape]]:
+        """Each pattern, decision and rule, after its section and its id."""
+        for section in SECTIONS:
+            for id, entry in getattr(self, section).items():
+                yield section, id, entry
 
 
 SECTIONS = ("patterns", "decisions", "rules")

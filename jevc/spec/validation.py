@@ -38,7 +38,8 @@ def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> M
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        if (count := error.error_count()) > limits.DOCUMENT_FAULTS:
+        count = error.error_count()
+        if count > limits.DOCUMENT_FAULTS:
             message = f"this has {count:,} faults, too many to list"
             help = "check that it is the file you meant"
             raise InvalidInput(OVER_LIMIT.at(document.locate(*keys), message, help)) from None
@@ -62,13 +63,18 @@ def _finding(
     check = BROKEN_REDUCER if in_condition else INVALID_VALUE
     if detail["type"] == "missing":
         return check.at(document.locate(*path), f"{name} is missing", f"add {name}")
-    if expected := _EXPECTED.get(detail["type"]):
-        problem = f"expected {expected}"
-    else:
-        problem = detail["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
-    is_split_text = detail["type"] == "string_type" and isinstance(detail["input"], dict)
-    help = "quote the text: YAML reads `: ` and `{` as a mapping" if is_split_text else None
-    return check.at(document.locate(*path), f"{name}: {problem}", help or "correct the value")
+    expected, help = _expectation(detail)
+    return check.at(document.locate(*path), f"{name}: {expected}", help)
+
+
+def _expectation(detail: ErrorDetails) -> tuple[str, str]:
+    """What the value should have been, and help."""
+    if detail["type"] == "string_type" and isinstance(detail["input"], dict):
+        return "expected text", "quote the text: YAML reads `: ` and `{` as a mapping"
+    if detail["type"] in _EXPECTED:
+        return f"expected {_EXPECTED[detail['type']]}", "correct the value"
+    message = detail["msg"].removeprefix("Value error, ")
+    return message.replace("Input should be", "expected"), "correct the value"
 
 
 def _keys_at(model: type[BaseModel], path: tuple[Key, ...]) -> list[str]:
