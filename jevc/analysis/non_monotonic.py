@@ -42,12 +42,12 @@ def _dip(encoding: Encoding, level: Level, variable: int, middles: list[int]) ->
     formulas, naming = encoding.formulas, encoding.naming[variable]
     cells = range(len(encoding.inputs.cells[variable]))
     raised = _any_by_cell(encoding, level.raising, variable)
-    lowering = set(naming) & level.lowering.keys() if level.by_default else set()
+    lowering = level.lowering.keys() & naming if level.by_default else set()
     lowered = _any_by_cell(encoding, level.lowering, variable) if lowering else []
     for middle in middles:
         here = formulas.test(variable, 1 << middle)
         sides = (cells[:middle], cells[middle + 1 :])
-        raisers = [_new_disjuncts(raised, side, middle) for side in sides]
+        raisers = _new_disjuncts(raised, sides[0], middle), _new_disjuncts(raised, sides[1], middle)
         if all(raisers):
             goal = formulas.all((here, *map(formulas.any, raisers)))
             if values := level.missed.example(goal):

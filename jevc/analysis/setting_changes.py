@@ -37,15 +37,12 @@ def obstacles(old: Program, new: Program) -> Iterator[str]:
     for _, after in pairs:
         noun = "pattern" if isinstance(after, Pattern) else "question"
         yield f"The {noun} `{after.id}` changed."
-    kept = list(_kept_questions(old, new))
-    if old.model != new.model and kept:
+    if old.model != new.model and any(_kept_questions(old, new)):
         yield f"The model changed from `{old.model}` to `{new.model}`, so any answer may differ."
     told = {after.id for _, after in pairs}
     yield from _answers_not_in(new, old, "no longer", told)
     yield from _answers_not_in(old, new, "now", told)
-    for before, after in kept:
-        if is_output(old, before) and is_output(new, after):
-            yield from _output_changes(before, after)
+    yield from _output_changes(old, new)
     if not told and _decodes_differently(old, new):
         yield "The value that the answers decode to changed."
 
@@ -58,11 +55,14 @@ def _answers_not_in(other: Program, program: Program, since: str, told: set[str]
             yield f"The result {since} holds an answer to `{id}`."
 
 
-def _output_changes(before: Decision, after: Decision) -> Iterator[str]:
-    if change := _uncertainty_change(before, after):
-        yield f"{change}, and its answer is part of the result."
-    if set(before.needs) != set(after.needs):
-        yield f"The fields without which `{after.id}` is not asked changed."
+def _output_changes(old: Program, new: Program) -> Iterator[str]:
+    for before, after in _kept_questions(old, new):
+        if not (is_output(old, before) and is_output(new, after)):
+            continue
+        if change := _uncertainty_change(before, after):
+            yield f"{change}, and its answer is part of the result."
+        if set(before.needs) != set(after.needs):
+            yield f"The fields without which `{after.id}` is not asked changed."
 
 
 def _decodes_differently(old: Program, new: Program) -> bool:

@@ -153,9 +153,9 @@ class Solver:
                 continue
             indexes = self._naming.setdefault(variable, [])
             naming = [self._constraints[index] for index in indexes if index not in self._without]
-            self._formulas.spend(found.bit_length() * sum(each.size for each in naming))
+            self._formulas.spend(found.bit_length() * sum(rule.size for rule in naming))
             values[variable] = 1
-            while values[variable] != found and not all(each.holds(values) for each in naming):
+            while values[variable] != found and not all(rule.holds(values) for rule in naming):
                 values[variable] <<= 1
             if values[variable] != found:
                 self._move(variable, values[variable])

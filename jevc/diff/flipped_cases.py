@@ -38,7 +38,7 @@ def flipped_cases(
         loaded = load_cases(source, spec)
         cases |= {json.dumps(case.state): case for case in loaded.sound}
         entries |= read_recording(source, spec.recording).entries
-    flips, left_out = [], [each.id for each in loaded.left_out if each.id]
+    flips, left_out = [], [case.id for case in loaded.left_out if case.id]
     before, after = old[1].program, new[1].program
     for case in cases.values():
         try:

@@ -4,6 +4,8 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain
 
 import click
 
@@ -12,6 +14,7 @@ from jevc.diff.flipped_cases import Flip
 from jevc.diff.specs import Sentence, SpecDiff, words
 from jevc.files.naming import spec_name
 from jevc.findings import printers
+from jevc.findings.model import Finding
 from jevc.findings.wording import counted
 
 Shown = Callable[[str], str]
@@ -35,9 +38,9 @@ def as_markdown(diffs: Sequence[SpecDiff], ref: str, failed: bool) -> str:
     """Paths are from the root: the reader of a comment has no working folder."""
     blocks = [f"## jevc: changes in meaning since {_code(ref)}", _summary(diffs, failed)]
     for diff in diffs:
-        notes, sections = list(_notes(diff, str)), list(_sections(diff, str))
+        notes, sections = list(_notes(diff, str)), _sections(diff, str)
         if errors := printers.ordered(diff.findings):
-            items = [f"At `{each.location}`: {each.message}" for each in errors]
+            items = [f"At `{error.location}`: {error.message}" for error in errors]
             sections.append(("Why it does not load", _some(items)))
         if diff.outcome == "equivalent" and not notes and not sections:
             continue
@@ -48,44 +51,43 @@ def as_markdown(diffs: Sequence[SpecDiff], ref: str, failed: bool) -> str:
 
 
 def as_json(diffs: Sequence[SpecDiff], ref: str, shown: Shown) -> str:
-    specs = [
-        {
-            "name": spec_name(diff.path),
-            "file": shown(diff.path),
-            "moved_from": diff.moved_from and shown(diff.moved_from),
-            "result": diff.outcome,
-            "may_be_looser": diff.may_be_looser,
-            "notes": list(diff.notes),
-            "examples": [_example_record(each) for each in diff.differences],
-            "cases": [
-                {"id": flip.id, "direction": flip.direction, "was": flip.was, "now": flip.now}
-                for flip in diff.flips
-            ],
-            "sentences": [
-                {
-                    "change": each.change,
-                    "file": shown(each.statement.location.file),
-                    "line": each.statement.location.line,
-                    "text": words(each.statement),
-                }
-                for each in diff.sentences
-            ],
-        }
-        for diff in diffs
-    ]
-    findings = printers.ordered(each for diff in diffs for each in diff.findings)
-    return printers.as_json(findings, shown, ref=ref, specs=specs)
+    specs = [_record(diff, shown) for diff in diffs]
+    return printers.as_json(printers.ordered(load_errors(diffs)), shown, ref=ref, specs=specs)
+
+
+def load_errors(diffs: Sequence[SpecDiff]) -> list[Finding]:
+    return list(chain.from_iterable(diff.findings for diff in diffs))
+
+
+def _record(diff: SpecDiff, shown: Shown) -> dict[str, object]:
+    return {
+        "name": spec_name(diff.path),
+        "file": shown(diff.path),
+        "moved_from": diff.moved_from and shown(diff.moved_from),
+        "result": diff.outcome,
+        "may_be_looser": diff.may_be_looser,
+        "notes": list(diff.notes),
+        "examples": [_example_record(difference) for difference in diff.differences],
+        "cases": [asdict(flip) for flip in diff.flips],
+        "sentences": [_sentence_record(sentence, shown) for sentence in diff.sentences],
+    }
+
+
+def _sentence_record(sentence: Sentence, shown: Shown) -> dict[str, object]:
+    at, text = sentence.statement.location, words(sentence.statement)
+    return {"change": sentence.change, "file": shown(at.file), "line": at.line, "text": text}
 
 
 def _example_record(difference: Difference) -> dict[str, object]:
-    sides = {"before": difference.before, "after": difference.after}
+    before, after = difference.before, difference.after
     return {
         "direction": difference.direction,
         "was": difference.was,
         "now": difference.now,
-        "text": difference.after.text,
-        "missing": difference.after.missing,
-        **{key: {"matches": it.matches, "answers": it.answers} for key, it in sides.items()},
+        "text": after.text,
+        "missing": after.missing,
+        "before": {"matches": before.matches, "answers": before.answers},
+        "after": {"matches": after.matches, "answers": after.answers},
     }
 
 
@@ -105,18 +107,16 @@ def _notes(diff: SpecDiff, shown: Shown) -> Iterator[str]:
     yield from _some(diff.notes)
 
 
-def _sections(diff: SpecDiff, shown: Shown) -> Iterator[tuple[str, list[str]]]:
-    is_assumed = diff.outcome == "not-comparable"
-    for title, items in (
-        (
-            "Examples, if patterns and answers come out as before" if is_assumed else "Examples",
-            [f"When {each.after.text}: {_move(each)}" for each in diff.differences],
-        ),
-        ("Cases that flip", [f"`{flip.id}` {_move(flip)}" for flip in diff.flips]),
-        ("Sentences", [_sentence(each, shown) for each in diff.sentences]),
-    ):
-        if items:
-            yield title, _some(items)
+def _sections(diff: SpecDiff, shown: Shown) -> list[tuple[str, list[str]]]:
+    title = "Examples"
+    if diff.outcome == "not-comparable":
+        title = "Examples, if patterns and answers come out as before"
+    sections = {
+        title: [f"When {move.after.text}: {_move(move)}" for move in diff.differences],
+        "Cases that flip": [f"`{flip.id}` {_move(flip)}" for flip in diff.flips],
+        "Sentences": [_sentence(sentence, shown) for sentence in diff.sentences],
+    }
+    return [(title, _some(items)) for title, items in sections.items() if items]
 
 
 def _move(move: Difference | Flip) -> str:

@@ -7,6 +7,7 @@ from typing import Literal
 from jevc.analysis.compare import Comparison, Difference, Relation, compare
 from jevc.analysis.fingerprint import content, evidence_of
 from jevc.diff.flipped_cases import Flip, flipped_cases
+from jevc.emit.enforcement import carried_rules
 from jevc.files.naming import spec_name
 from jevc.files.source import Source
 from jevc.findings.model import Finding, InvalidInput, has_errors
@@ -60,7 +61,8 @@ def diff_project(old: Source, new: Source, scopes: Sequence[str]) -> list[SpecDi
         origin = moves.get(path)
         if path in chosen or origin in chosen:
             diffs.append(_diff(old, new, origin, path, gone[origin] if origin else None, spec))
-    diffs += [_removed(path, gone[path]) for path in (gone.keys() & chosen) - {*moves.values()}]
+    for path in (gone.keys() & chosen) - {*moves.values()}:
+        diffs.append(SpecDiff(path, "removed", sentences=_all_cited(gone[path], "removed")))
     return sorted(diffs, key=lambda diff: diff.path)
 
 
@@ -94,9 +96,10 @@ def _moves(gone: Mapping[str, _Loaded], come: Mapping[str, _Loaded]) -> dict[str
     return moves
 
 
-def _removed(path: str, spec: _Loaded) -> SpecDiff:
-    statements = _cited(spec).values() if isinstance(spec, Spec) else ()
-    return SpecDiff(path, "removed", sentences=[Sentence("removed", each) for each in statements])
+def _all_cited(spec: _Loaded, change: Literal["removed", "added"]) -> list[Sentence]:
+    if isinstance(spec, InvalidInput):
+        return []
+    return [Sentence(change, statement) for statement in _cited(spec).values()]
 
 
 def _diff(
@@ -106,13 +109,10 @@ def _diff(
     if isinstance(after, InvalidInput):
         return SpecDiff(path, "invalid", moved_from, findings=after.findings)
     if isinstance(before, InvalidInput):
-        first = next(each for each in before.findings if each.severity == "error")
-        note = f"The old spec does not load: {first.location}: {first.message.splitlines()[0]}"
-        return SpecDiff(path, "not-comparable", moved_from, [note])
+        return SpecDiff(path, "not-comparable", moved_from, [_why_old_spec_fails(before)])
     if before is None:
         examples = compare(Program(after.program.name), after.program).differences
-        sentences = [Sentence("added", each) for each in _cited(after).values()]
-        return SpecDiff(path, "added", differences=examples, sentences=sentences)
+        return SpecDiff(path, "added", differences=examples, sentences=_all_cited(after, "added"))
     comparison = compare(before.program, after.program)
     notes = [*comparison.notes, *_enforcement_notes(before, after)]
     flips: list[Flip] = []
@@ -132,16 +132,17 @@ def _diff(
     return SpecDiff(path, outcome, moved_from, notes, comparison.differences, flips, sentences)
 
 
+def _why_old_spec_fails(error: InvalidInput) -> str:
+    first = next(finding for finding in error.findings if finding.severity == "error")
+    return f"The old spec does not load: {first.location}: {first.message.splitlines()[0]}"
+
+
 def _loses_enforcement(before: Spec, after: Spec) -> bool:
     """Whether a rule that is still there is no longer carried, or no longer installed, anywhere."""
-
-    def carried(spec: Spec, installed: bool) -> set[str]:
-        requests = (it for it in spec.emit if it.target != "json" and (it.to or not installed))
-        return {id for request in requests for id in request.only or spec.program.rules}
-
     new = after.program.rules.keys() - before.program.rules.keys()
     for installed in (False, True):
-        was, now = carried(before, installed), carried(after, installed)
+        was = carried_rules(before, installed=installed)
+        now = carried_rules(after, installed=installed)
         # A rule that was carried may be among the new ones, under another name.
         left_out = after.program.rules.keys() - now
         if left_out & was or (left_out & new and was - after.program.rules.keys()):
@@ -152,16 +153,15 @@ def _loses_enforcement(before: Spec, after: Spec) -> bool:
 def _enforcement_notes(before: Spec, after: Spec) -> Iterator[str]:
     """`emit` changes no verdict, but it says where verdicts take effect."""
     for was in before.emit:
-        same = [now for now in after.emit if now.target == was.target]
-        if not same:
+        places = [now.to for now in after.emit if now.target == was.target]
+        left_out = after.program.rules.keys() - carried_rules(after, was.target)
+        lost = [id for id in was.only or before.program.rules if id in left_out]
+        if not places:
             yield f"It no longer emits `{was.target}`."
-        elif was.to and all(now.to != was.to for now in same):
+        elif was.to and was.to not in places:
             yield f"It no longer writes `{was.target}` to `{was.to}`."
-        elif all(now.only for now in same):
-            carried = {id for now in same for id in now.only or ()}
-            ids = was.only or before.program.rules
-            if lost := [id for id in ids if id in after.program.rules and id not in carried]:
-                yield f"`{was.target}` no longer carries {listed(lost)}."
+        elif lost:
+            yield f"`{was.target}` no longer carries {listed(lost)}."
 
 
 def _sentences(before: Spec, after: Spec, comparison: Comparison) -> list[Sentence]:
@@ -170,22 +170,22 @@ def _sentences(before: Spec, after: Spec, comparison: Comparison) -> list[Senten
     behind = set[str]()
     if comparison.relation != "equivalent":
         behind = {*_cited(before, comparison.old_rules), *_cited(after, comparison.new_rules)}
-    return [
-        *(Sentence("removed", each) for text, each in old.items() if text not in new),
-        *(Sentence("added", each) for text, each in new.items() if text not in old),
-        *(Sentence("kept", each) for text, each in new.items() if text in old and text in behind),
-    ]
+    sentences = [Sentence("removed", old[text]) for text in old if text not in new]
+    sentences += [Sentence("added", new[text]) for text in new if text not in old]
+    kept = behind.intersection(old)
+    return sentences + [Sentence("kept", new[text]) for text in new if text in kept]
 
 
 def _cited(spec: Spec, rules: Sequence[str] | None = None) -> dict[str, Statement]:
     """By their words, the statements that the spec cites, or that these of its rules do."""
     cited = spec.resolution.cited
-    entries = {quote.entry for quote in cited}
-    if rules is not None:
-        evidence = (spec.program.rules[id].evidence for id in rules if id not in entries)
-        entries = {*rules, *(id for ids in evidence for id in ids)}
-    statements = (statement for quote, statement in cited.items() if quote.entry in entries)
-    return {words(each): each for each in sorted(statements, key=lambda each: each.location)}
+    citing = {quote.entry for quote in cited}
+    entries = citing if rules is None else set(rules)
+    for id in entries - citing:
+        entries.update(spec.program.rules[id].evidence)
+    statements = [statement for quote, statement in cited.items() if quote.entry in entries]
+    statements.sort(key=lambda statement: statement.location)
+    return {words(statement): statement for statement in statements}
 
 
 def words(statement: Statement) -> str:

@@ -1,7 +1,7 @@
 """Reads a spec and everything that it names."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ from jevc.spec.syntax import SECTIONS, VERSION, SpecShape
 from jevc.spec.validation import ShapeError, validate
 
 if TYPE_CHECKING:
-    from jevc.schema.mapper import Mapped
+    from jevc.schema.field_fates import Mapped
 
 
 def load_spec(source: Source, path: str, document: Document | None = None) -> Spec:
@@ -47,7 +47,9 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
     recording = _path(collector, shape.recording, "recording")
 
     before = len(collector.all)
-    prompts = _select_prompts(source, shape, out, recording, collector)
+    prompts = _select_prompts(
+        source, shape, out, (recording, beside(path, CASES_SUFFIX)), collector
+    )
     prose = read_prompts(source, prompts.paths)
     collector.all += prose.findings
     lock = Lock()
@@ -95,10 +97,8 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
 
 
 def _select_prompts(
-    source: Source, shape: SpecShape, out: str, recording: str | None, collector: Collector
+    source: Source, shape: SpecShape, out: str, own_files: Container[object], collector: Collector
 ) -> Selection:
-    own_files = (recording, beside(collector.document.path, CASES_SUFFIX))
-
     def is_prompt(file: str) -> bool:
         return file not in own_files and posixpath.dirname(file) != out
 
@@ -133,11 +133,14 @@ def _shape(collector: Collector) -> tuple[SpecShape, set[str]]:
             raise
         collector.all += error.findings
         broken = {str(keys[1]) for keys in error.paths}
-    sound = dict(data)
-    for section in SECTIONS:
-        if data.get(section):
-            sound[section] = {id: entry for id, entry in data[section].items() if id not in broken}
-    return validate(SpecShape, sound, document), broken
+    return validate(SpecShape, _without_entries(data, broken), document), broken
+
+
+def _without_entries(data: dict[str, Any], ids: set[str]) -> dict[str, Any]:
+    rest = dict(data)
+    for section in filter(data.get, SECTIONS):
+        rest[section] = {id: entry for id, entry in data[section].items() if id not in ids}
+    return rest
 
 
 def _check_declarations(shape: SpecShape, collector: Collector) -> None:

@@ -22,7 +22,7 @@ from jevc.spec.syntax import PatternShape, SpecShape
 from jevc.wire.questions import OVERHEAD_TOKENS, QUESTION_TOKENS, estimate_tokens
 
 if TYPE_CHECKING:
-    from jevc.schema.mapper import Mapped
+    from jevc.schema.field_fates import Mapped
 
 
 def lower(

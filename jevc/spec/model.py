@@ -15,7 +15,7 @@ from jevc.spec.selection import Selection
 from jevc.spec.syntax import SECTIONS, EntryShape, SpecShape
 
 if TYPE_CHECKING:
-    from jevc.schema.mapper import Mapped
+    from jevc.schema.field_fates import Mapped
 
 
 class EmitRequest(NamedTuple):

@@ -38,7 +38,7 @@ def mistakes(pattern: Pattern) -> Iterator[Mistake]:
 def _command_mistakes(command: str) -> Iterator[Mistake]:
     words = command.split()
     operator = re.search(r"[;&|<>()`]+|\$", command)
-    flags = [word for word in words if word.startswith("-")]
+    flags = re.findall(r"(?<!\S)-\S*", command)
     if not words:
         message, help = "a command is empty", "name a program, such as `git push`"
     elif operator:
@@ -47,9 +47,9 @@ def _command_mistakes(command: str) -> Iterator[Mistake]:
         )
         help = "name one command; list alternatives, or test for two with two patterns in a rule"
     elif flags:
-        plain = " ".join(word for word in words if word not in flags)
+        plain = " ".join(word for word in words if word not in flags) or "PROGRAM"
         message = f"`{command}` holds the flag `{flags[0]}`, and `command` compares no flags"
-        help = f"write `{plain or 'PROGRAM'}`; to demand the flag, add `flags: [{flags[0]}]`"
+        help = f"write `{plain}`; to demand the flag, add `flags: [{flags[0]}]`"
     elif re.match(r"\w+=", words[0]):
         message = f"`{command}` starts with a variable, which is no part of a command's words"
         help = f"test for `{words[0]}` with `regex`"
@@ -166,6 +166,3 @@ def _empty_ranges(bounds: dict[str, float]) -> Iterator[Mistake]:
         if bounds[low] > bounds[high] or (bounds[low] == bounds[high] and not is_closed):
             message = f"no number is both `{low}: {bounds[low]}` and `{high}: {bounds[high]}`"
             yield high, message, "all tests must hold; for either of two ranges, write two patterns"
-
-
-problems = mistakes

@@ -9,13 +9,12 @@ from pydantic_core import core_schema
 
 from jevc.files.document import typed
 from jevc.program.model import DEFAULT_VERDICTS
+from jevc.spec.calibration_syntax import CalibrationShape, CaseFiles
 from jevc.spec.scalars import (
     ITEMS,
     SECTION,
-    Count,
     Criteria,
     Flag,
-    Fraction,
     Free,
     Number,
     Paths,
@@ -137,18 +136,6 @@ class EmitShape(Shape):
     to: Text | None = Field(None, description="Where the host reads the policy.")
 
 
-class Bars(Shape):
-    min_accuracy: Fraction | None = None
-    max_ece: Fraction | None = None
-    max_brier: Fraction | None = None
-    min_cases: Count = 10
-
-
-class CalibrationShape(Shape):
-    decisions: dict[str, Bars] = {}
-    verdict: Bars | None = None
-
-
 _Targets = dict[str, Annotated[EmitShape, SECTION]]
 _Emit = Annotated[_Targets, BeforeValidator(_emit, json_schema_input_type=str | _Targets)]
 
@@ -161,7 +148,7 @@ class SpecShape(Shape):
     prompts: Paths = Field([], description="Instruction files. Globs and `!` work.")
     schema_: Text | None = Field(None, alias="schema", description="FILE, or FILE#name.")
     state: Text | None = Field(None, description="`tool-call`, or a JSON Schema file.")
-    cases: Paths = Field([], description="Case files.")
+    cases: CaseFiles = Field([], description="Case files.")
     recording: Text | None = Field(None, description="Where `jevc eval` keeps answers.")
     out: Text | None = Field(None, description="The folder for artifacts.")
     residual: Flag = Field(True, description="Whether to write residual.md.")

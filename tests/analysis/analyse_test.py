@@ -10,7 +10,7 @@ TEAM = Decision("c", "choice", "Which team?", {"x": None, "y": None})
 
 
 def found(rules, **settings):
-    return [(each.check.name, each.entry) for each in analyse(program(rules, **settings))]
+    return [(proof.check.name, proof.entry) for proof in analyse(program(rules, **settings))]
 
 
 def message(rules, **settings):
@@ -135,6 +135,6 @@ def test_a_mapped_score_is_shown_in_the_schemas_numbers():
 
 def test_past_the_budget_it_says_so_and_claims_nothing():
     hard = pigeonholes(5)
-    assert [each.check.name for each in analyse(hard)] == ["unreachable-verdict"]
+    assert [proof.check.name for proof in analyse(hard)] == ["unreachable-verdict"]
     (finding,) = analyse(hard, steps=100_000)
     assert finding.check.name == "analysis-undecided" and "100,000 steps" in finding.message

@@ -60,7 +60,7 @@ def has_dip(program, every, id):
         if others.get(id) != answers[0]:
             continue
         truths = (rule_truths(program, matches, others | {id: answer}) for answer in answers)
-        ranks = [program.rank(verdict_of(program, each)) for each in truths]
+        ranks = [program.rank(verdict_of(program, truth)) for truth in truths]
         for n in range(1, len(ranks) - 1):
             ends = max(min(ranks[:n]), min(ranks[n + 1 :]))
             in_band = has_band and banded(program.decisions[id], answers[n]["noul"]) is None
@@ -155,7 +155,7 @@ def edited(rng, program):
         {"rules": program.rules | {id: replace(rule, then=rng.choice(program.verdicts))}},
         {"rules": program.rules | {id: replace(rule, when=rule.when + other.when)}},
         {"rules": program.rules | {id: replace(rule, unless=other.when)}},
-        {"rules": {key: each for key, each in program.rules.items() if key != id} or program.rules},
+        {"rules": {key: rule for key, rule in program.rules.items() if key != id} or program.rules},
         {"decisions": program.decisions | {decision.id: replace(decision, **setting)}},
         {"otherwise": rng.choice(program.verdicts)},
         {"on_unknown": rng.choice(program.verdicts[:-1])},
@@ -185,11 +185,11 @@ def test_comparisons_agree_with_brute_force():
         seen.add(comparison.relation)
         assert comparison.relation == ("not-comparable" if "unranked" in ways else expected)
         assert {difference.direction for difference in comparison.differences} == ways
-        for each in comparison.differences:
-            assert evaluate(old, each.before).verdict == each.was != each.now
-            assert evaluate(new, each.after).verdict == each.now
-            assert evaluate_text(old, each.after.text).verdict == each.was
-            assert evaluate_text(new, each.after.text).verdict == each.now
+        for move in comparison.differences:
+            assert evaluate(old, move.before).verdict == move.was != move.now
+            assert evaluate(new, move.after).verdict == move.now
+            assert evaluate_text(old, move.after.text).verdict == move.was
+            assert evaluate_text(new, move.after.text).verdict == move.now
     assert seen == {"equivalent", "stricter", "looser", "mixed", "not-comparable"}
 
 
@@ -208,7 +208,7 @@ def test_the_solver_agrees_with_brute_force_where_it_must_backtrack():
         constraints = [formula(rng.choice([1, 1, 3])) for _ in range(rng.randint(15, 35))]
         solver = Solver(formulas, constraints)
         broken = {
-            values: {n for n, each in enumerate(constraints) if not each.holds(values)}
+            values: {n for n, constraint in enumerate(constraints) if not constraint.holds(values)}
             for values in itertools.product((1, 2, 4), repeat=len(variables))
         }
         for _ in range(20):

@@ -12,13 +12,13 @@ GUARD = program({"r": rule("deny", "p"), "s": rule("deny", "a")})
 
 def told(old, new):
     comparison = compare(old, new)
-    moves = [f"{it.after.text}: {it.was} to {it.now}" for it in comparison.differences]
+    moves = [f"{move.after.text}: {move.was} to {move.now}" for move in comparison.differences]
     return comparison.relation, *moves
 
 
-def with_evidence(base, each):
-    key = "patterns" if isinstance(each, Pattern) else "decisions"
-    return replace(base, **{key: getattr(base, key) | {each.id: each}})
+def with_evidence(base, evidence):
+    key = "patterns" if isinstance(evidence, Pattern) else "decisions"
+    return replace(base, **{key: getattr(base, key) | {evidence.id: evidence}})
 
 
 def shuffled(rng, base):
@@ -34,7 +34,7 @@ def shuffled(rng, base):
         return mixed(mixed(replace(c, id=names[c.id]) for c in clause) for clause in old)
 
     def section(entries):
-        return {names[it.id]: replace(it, id=names[it.id]) for it in mixed(entries)}
+        return {names[entry.id]: replace(entry, id=names[entry.id]) for entry in mixed(entries)}
 
     rules = [
         replace(r, when=clauses(r.when), unless=clauses(r.unless)) for r in base.rules.values()
@@ -150,7 +150,9 @@ def test_rewording_what_no_rule_names_is_equivalent():
     [("flags", ("-f", "--force"), "equivalent"), ("writes", ("**", "!a"), "not-comparable")],
 )
 def test_the_order_of_a_patterns_list_counts_only_with_a_negation(key, words, relation):
-    old, new = (with_evidence(GUARD, Pattern("p", **{key: it})) for it in (words, words[::-1]))
+    old, new = (
+        with_evidence(GUARD, Pattern("p", **{key: order})) for order in (words, words[::-1])
+    )
     assert told(old, new) == (relation,)
 
 

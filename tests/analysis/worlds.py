@@ -54,7 +54,9 @@ def answers_to(id, programs):
     floors += [d.below_confidence for d in decisions if d.below_confidence]
     values = criteria if kind == "choice" else _around(cuts, len(criteria) - 1)
     confidences = _around(floors, 1) if floors else [1]
-    return [{kind: value, "confidence": each} for value in values for each in confidences]
+    return [
+        {kind: value, "confidence": confidence} for value in values for confidence in confidences
+    ]
 
 
 def _around(cuts, top):
@@ -100,14 +102,14 @@ def rule(then, *when, unless=()):
 
 def program(rules, **settings):
     """Ids from `p` on are patterns, and the others nouls."""
-    ids = sorted({id for each in rules.values() for id in each.evidence})
+    ids = sorted({id for rule in rules.values() for id in rule.evidence})
     made = {
         "patterns": {id: pattern(id) for id in ids if id >= "p"},
         "decisions": {id: noul(id) for id in ids if id < "p"},
-        "rules": {id: replace(each, id=id) for id, each in rules.items()},
+        "rules": {id: replace(rule, id=id) for id, rule in rules.items()},
     }
     for key in ("patterns", "decisions"):
-        made[key] |= {each.id: each for each in settings.pop(key, [])}
+        made[key] |= {entry.id: entry for entry in settings.pop(key, [])}
     return Program("test", **made, **settings)
 
 

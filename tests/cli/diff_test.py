@@ -63,7 +63,8 @@ def diff(project, *args, **options):
 
 def results(project, *args, **options):
     return {
-        it["file"]: (it["result"], it["may_be_looser"]) for it in diff(project, *args, **options)
+        spec["file"]: (spec["result"], spec["may_be_looser"])
+        for spec in diff(project, *args, **options)
     }
 
 
@@ -134,7 +135,7 @@ def test_a_sentence_edited_without_its_rule(guarded):
     guarded.replace("AGENTS.md", "push.", "push, unless asked.")
     (spec,) = diff(guarded)
     assert spec["result"] == "equivalent" and "no longer agrees" in spec["notes"][0]
-    assert [(each["change"], each["text"]) for each in spec["sentences"]] == [
+    assert [(sentence["change"], sentence["text"]) for sentence in spec["sentences"]] == [
         ("removed", "Never force push."),
         ("added", "Never force push, unless asked."),
     ]

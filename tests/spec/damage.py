@@ -73,8 +73,12 @@ _TOKEN = re.compile(r"""\[[^\[\]\n]*\]|\{[^{}\n]*\}|"[^"\n]*"|(?<=: )[^\n,{}\[\]
 @cache
 def _files(folder):
     root = REPOSITORY / folder
-    paths = (it for it in sorted(root.rglob("*")) if it.is_file() and "__pycache__" not in it.parts)
-    return {it.relative_to(root).as_posix(): it.read_bytes() for it in paths}
+    paths = (
+        path
+        for path in sorted(root.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    )
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 
 def _damaged(rng, text):
@@ -96,12 +100,15 @@ def _damaged(rng, text):
 def check_damaged(seed):
     rng = random.Random(seed)
     files = dict(_files(rng.choice(PROJECTS)))
-    spec = rng.choice([it for it in files if it.endswith(".jevc.yaml")])
-    path = rng.choice([spec, rng.choice([it for it in files if not it.endswith((".py", ".txt"))])])
+    spec = rng.choice([path for path in files if path.endswith(".jevc.yaml")])
+    inputs = [path for path in files if not path.endswith((".py", ".txt"))]
+    path = rng.choice([spec, rng.choice(inputs)])
     for _ in range(rng.choice([1, 1, 2, 3])):
         files[path] = _damaged(rng, files[path].decode()).encode()
     source = Overlay(files)
-    assert all(it.help and it.location.line >= 1 for it in check_spec(source, spec).findings)
+    assert all(
+        finding.help and finding.location.line >= 1 for finding in check_spec(source, spec).findings
+    )
     report = compile_spec(source, spec)
     if has_errors(report.findings):
         assert not report.changes

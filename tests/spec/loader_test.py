@@ -93,11 +93,11 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("name", "text", "at"), FAULTS, ids=[it[0] for it in FAULTS])
+@pytest.mark.parametrize(("name", "text", "at"), FAULTS, ids=[row[0] for row in FAULTS])
 def test_fault_is_found_where_it_stands(project, name, text, at):
     project.write("a.jevc.yaml", f"version: 1\nstate: tool-call\n{text}\n".encode())
     before = project.snapshot()
-    found = [it for it in project.findings() if it["rule"] == name]
+    found = [finding for finding in project.findings() if finding["rule"] == name]
     assert found and found[0]["line"] == 3 and found[0]["help"], project.jevc("check").text
     assert at is None or text[found[0]["column"] - 1 :].startswith(at)
     assert project.jevc("compile").code == 1 and project.snapshot() == before
@@ -153,7 +153,7 @@ def test_fires_moves_the_top_of_the_band_so_that_no_gap_allows(project):
     )
     program = jevc.load(project.root / "a.jevc.yaml")
     results = (jevc.evaluate(program, "x", answers={"d": {"noul": p}}) for p in (0.35, 0.7, 0.8))
-    assert [it.verdict for it in results] == ["allow", "ask", "deny"]
+    assert [result.verdict for result in results] == ["allow", "ask", "deny"]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_fires_moves_the_top_of_the_band_so_that_no_gap_allows(project):
 def test_damaged_lock_or_case_file(guarded, path, old, new, name):
     guarded.replace(path, old, new)
     before = guarded.snapshot()
-    assert (name, path) in {(it["rule"], it["file"]) for it in guarded.findings()}
+    assert (name, path) in {(finding["rule"], finding["file"]) for finding in guarded.findings()}
     guarded.jevc("compile")
     assert guarded.jevc("lift", "--apply", "-", stdin="{}").code == 1
     assert guarded.snapshot() == before
@@ -184,8 +184,8 @@ def test_published_schema_takes_our_specs_and_refuses_a_typo():
     schema = json.loads((REPOSITORY / "docs/reference/spec.schema.json").read_text())
     specs = [
         file
-        for it in ("prompts", "fixtures", "examples")
-        for file in (REPOSITORY / it).rglob("*.jevc.yaml")
+        for folder in ("prompts", "fixtures", "examples")
+        for file in (REPOSITORY / folder).rglob("*.jevc.yaml")
     ]
     assert len(specs) > 5
     for file in specs:

@@ -59,7 +59,7 @@ def command(
     elif form == "markdown":
         click.echo(diff_printers.as_markdown(diffs, ref, failed))
     else:
-        output.print_text([each for diff in diffs for each in diff.findings], disk)
+        output.print_text(diff_printers.load_errors(diffs), disk)
         click.echo(diff_printers.as_text(diffs, partial(shown, disk), failed))
     if failed:
         raise SystemExit(FOUND_A_FAULT)
