@@ -23,6 +23,11 @@ _DOCUMENTS = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".txt", ".json", ".tom
 def undeclared(manifest: Manifest, source: Source, spec: Spec) -> Iterator[Finding]:
     if spec.out != manifest.out:
         yield other_out(manifest, spec.out, spec.document.locate("out"))
+    yield from _undeclared_prompts(manifest, source, spec)
+    yield from _undeclared_places(manifest, spec)
+
+
+def _undeclared_prompts(manifest: Manifest, source: Source, spec: Spec) -> Iterator[Finding]:
     compiled = _compiled_prompts(source, spec)
     known = compiled | {imported for _, imported in spec.lock.imports}
     mentioned = set()
@@ -31,9 +36,12 @@ def undeclared(manifest: Manifest, source: Source, spec: Spec) -> Iterator[Findi
             mentioned.add(path)
             yield left_out(manifest, path, at, "if this is no import, put the path in backticks")
     for path in sorted(compiled - mentioned - manifest.files.keys()):
-        if _is_selected(spec, path):
+        if spec.prompts.covers(path):
             at = spec.document.locate("prompts")
             yield left_out(manifest, path, at, f"if it is gone, run `{manifest.repair}`")
+
+
+def _undeclared_places(manifest: Manifest, spec: Spec) -> Iterator[Finding]:
     if spec.recording and spec.recording not in manifest.files:
         otherwise = "if nothing is recorded yet, first run `jevc eval`, or create it empty"
         yield left_out(manifest, spec.recording, spec.document.locate("recording"), otherwise)
@@ -58,11 +66,6 @@ def _compiled_prompts(source: Source, spec: Spec) -> set[str]:
     """The prompts that the last compile found in the whole workspace."""
     try:
         data = json.loads(source.read(posixpath.join(spec.out, FILE_NAME), DATA_FILE_BYTES) or b"")
-        return {posixpath.normpath(posixpath.join(spec.folder, it)) for it in data["prompts"]}
+        return {posixpath.normpath(posixpath.join(spec.folder, path)) for path in data["prompts"]}
     except (ValueError, LookupError, TypeError, RecursionError):
         return set()  # the file is missing or damaged, which the pipeline reports
-
-
-def _is_selected(spec: Spec, path: str) -> bool:
-    included, excluded = spec.prompts.included, spec.prompts.excluded
-    return any(it.covers(path) for it in included) and not any(it.covers(path) for it in excluded)

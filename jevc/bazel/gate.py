@@ -7,8 +7,8 @@ from jevc.bazel.declarations import undeclared
 from jevc.bazel.manifest import Listed, Manifest
 from jevc.compiler.freshness import COMPILE
 from jevc.compiler.pipeline import Report, check_loaded
-from jevc.findings.model import Finding, InvalidInput, has_errors
-from jevc.reports.text import findings_text, tally
+from jevc.findings.model import Finding, InvalidInput
+from jevc.reports.text import closing_line, fails, findings_text
 from jevc.spec.loader import load_spec
 
 
@@ -24,17 +24,15 @@ def check(manifest: Manifest) -> Checked:
     try:
         spec = load_spec(source, manifest.spec)
         # With an input left out, the pipeline's findings would point at the wrong repair.
-        if found := tuple(undeclared(manifest, source, spec)):
-            report = Report(manifest.spec, found)
-        else:
-            report = check_loaded(source, spec)
+        found = tuple(undeclared(manifest, source, spec))
+        report = Report(manifest.spec, found) if found else check_loaded(source, spec)
     except InvalidInput as error:
         report = Report(manifest.spec, error.findings)
     findings = for_bazel(manifest, report.findings)
-    failed = has_errors(findings) or (manifest.strict and bool(findings))
+    failed = fails(findings, manifest.strict)
     text = findings_text(findings, source, None)
     if failed:
-        text += f"Failed: {tally(findings)}.\n"
+        text += f"{closing_line(findings, manifest.strict)}\n"
     return Checked(replace(report, findings=findings), failed, text)
 
 

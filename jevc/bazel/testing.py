@@ -6,7 +6,8 @@ from jevc.bazel.gate import check
 from jevc.bazel.manifest import Manifest
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings.printers import printable
-from jevc.reports.case_xml import as_junit, write_report
+from jevc.reports.junit import as_junit
+from jevc.sources.writing import write_report
 
 
 def run(manifest: Manifest, junit_path: str | None) -> int:
@@ -16,5 +17,5 @@ def run(manifest: Manifest, junit_path: str | None) -> int:
         click.echo(printable(line))
     click.echo(checked.text, nl=False)
     if junit_path:
-        write_report(junit_path, f"{as_junit([report], report.findings, manifest.strict)}\n")
+        write_report(junit_path, as_junit([report], report.findings, manifest.strict))
     return FOUND_A_FAULT if checked.failed else 0

@@ -11,22 +11,23 @@ from functools import cache
 
 from jevc.sources.read_log import digest
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # a cached run loads this module, and `typing` is slow to import
 if TYPE_CHECKING:
     from typing import Any
 
+_SEAL_BYTES = len(digest(b""))
 _KEPT_SECONDS = 30 * 24 * 60 * 60
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 def load(root: str, key: tuple[object, ...]) -> Any:
     """What `store` was given, or None."""
-    if (path := _path(root, key)) is None:
+    path = _path(root, key)
+    if path is None:
         return None
     try:
         with open(path, "rb") as file:
-            stored = file.read()
-        seal, data = stored[: len(digest(b""))], stored[len(digest(b"")) :]
+            seal, data = file.read(_SEAL_BYTES), file.read()
         return marshal.loads(data) if seal == _seal(path, data) else None
     except OSError:
         return None
@@ -34,7 +35,8 @@ def load(root: str, key: tuple[object, ...]) -> Any:
 
 def store(root: str, key: tuple[object, ...], value: Any) -> None:
     """`value` is made of Python's plain types."""
-    if (path := _path(root, key)) is None:
+    path = _path(root, key)
+    if path is None:
         return
     data = marshal.dumps(value)
     try:
@@ -54,7 +56,8 @@ def is_usable(root: str) -> bool:
 
 def _path(root: str, key: tuple[object, ...]) -> str | None:
     home = os.environ.get("XDG_CACHE_HOME", "")
-    home = home if os.path.isabs(home) else os.path.expanduser("~/.cache")
+    if not os.path.isabs(home):
+        home = os.path.expanduser("~/.cache")
     folder = os.path.realpath(os.path.join(home, "jevc"))
     # A cache inside the project could be committed, and a commit must not vouch for itself.
     if not os.path.isabs(home) or folder.startswith(os.path.join(root, "")):
@@ -76,8 +79,9 @@ def _installation() -> bytes:
 
 
 def _own_code(folder: str) -> Iterator[bytes]:
+    """Every file of the package, since templates decide artifacts too."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.endswith(".py"):
+        if entry.is_file():
             with open(entry.path, "rb", buffering=0) as file:
                 yield from (os.fsencode(entry.name), file.read())
         elif entry.name != "__pycache__" and entry.is_dir():

@@ -18,7 +18,8 @@ from jevc.sources.read_log import since, still_hold
 def replay() -> bool:
     """Whether it printed the result of this command line."""
     try:
-        if (entry := cache.load(_here(), _key())) is None:
+        entry = cache.load(_here(), _key())
+        if entry is None:
             return False
         root, paths, place, log, plain, coloured = entry
         disk = open_disk(root, paths)
@@ -43,7 +44,7 @@ def remember(disk: Disk, root: str | None, paths: Sequence[str], plain: str, col
     if sys.argv[1:2] not in (["check"], ["compile"]) or not cache.is_usable(disk.root):
         return  # called from another program, or the cache is in the project
     # `files` follows from other observations, which are cheaper to make again.
-    log = [it for it in since(disk, 0) if it[0] != "files"]
+    log = [seen for seen in since(disk, 0) if seen[0] != "files"]
     outputs = [text.encode(errors="backslashreplace") for text in (plain, coloured)]
     place = disk.root, scopes_of(disk, paths)
     cache.store(_here(), _key(), (root, tuple(paths), place, log, *outputs))

@@ -34,16 +34,17 @@ def cached_reports(
         reports.append(report)
     if fresh:
         present = set(disk.files())
-        cache.store(disk.root, key, {p: it for p, it in stored.items() if p in present} | fresh)
+        kept = {path: entry for path, entry in stored.items() if path in present}
+        cache.store(disk.root, key, kept | fresh)
     return reports
 
 
 def _restored(*values: Any) -> Report:
     """The inverse of `astuple`."""
-    plain: Any = Report(*values)
-    findings: list[Any] = [Finding(*it) for it in plain.findings]
-    return replace(
-        Report(*values),
-        findings=tuple(replace(it, location=Location(*it.location)) for it in findings),
-        excluded=tuple(Selector(*it) for it in plain.excluded),
-    )
+    report: Any = Report(*values)
+    findings = []
+    for fields in report.findings:
+        finding: Any = Finding(*fields)
+        findings.append(replace(finding, location=Location(*finding.location)))
+    excluded = [Selector(*fields) for fields in report.excluded]
+    return replace(Report(*values), findings=tuple(findings), excluded=tuple(excluded))

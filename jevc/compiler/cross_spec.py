@@ -1,10 +1,11 @@
 """Findings that concern the specs of a run together."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 
-from jevc.compiler.freshness import Rewrite
-from jevc.compiler.output_folders import orphan_folders, owned_files, owner
+from jevc.compiler.freshness import COMPILE, Rewrite
+from jevc.compiler.output_folders import owned_files, owner
 from jevc.compiler.pipeline import Report
 from jevc.emit.install import Copies
 from jevc.files.source import Source
@@ -24,30 +25,43 @@ def shared_outputs(source: Source, reports: Sequence[Report]) -> Iterator[Findin
     for report in reports:
         for path in report.outputs:
             writers.setdefault(path, []).append(report.path)
-    in_run = {report.path for report in reports}
     for report in reports:
-        rivals = [(s, path) for path in report.outputs for s in writers[path] if s != report.path]
-        if report.out is not None and not rivals:
-            other = owner(source, report.out)
-            if other and other not in in_run and _out_of(source, other) == report.out:
-                rivals = [(other, report.out)]
-        if rivals:
-            message = f"`{rivals[0][0]}` also writes `{rivals[0][1]}`"
+        rival = _rival_in_run(report, writers) or _rival_outside(source, report, reports)
+        if rival:
+            other, path = rival
+            message = f"`{other}` also writes `{path}`"
             yield SHARED_OUTPUT.at(
                 Location(report.path), message, "give each its own `out` and `to`"
             )
 
 
-def orphans(source: Source, scopes: Sequence[str], reports: Sequence[Report]) -> dict[str, str]:
-    return orphan_folders(source, scopes, {report.path: report.out for report in reports})
+def _rival_in_run(report: Report, writers: Mapping[str, list[str]]) -> tuple[str, str] | None:
+    for path in report.outputs:
+        for other in writers[path]:
+            if other != report.path:
+                return other, path
+    return None
+
+
+def _rival_outside(
+    source: Source, report: Report, reports: Sequence[Report]
+) -> tuple[str, str] | None:
+    if report.out is None:
+        return None
+    other = owner(source, report.out)
+    if other is None or other == report.path or any(other == checked.path for checked in reports):
+        return None
+    try:
+        return (other, report.out) if load_spec(source, other).out == report.out else None
+    except InvalidInput:
+        return None
 
 
 def orphan_finding(folder: str, spec: str) -> Finding:
-    return ORPHAN_ARTIFACT.at(
-        Location(posixpath.join(folder, FILE_NAME)),
-        f"`{folder}` was compiled from `{spec}`, which is gone or writes elsewhere",
-        "run `jevc compile` to remove jevc's files there; to keep a copy, list it in .jevcignore",
-    )
+    at = Location(posixpath.join(folder, FILE_NAME))
+    message = f"`{folder}` was compiled from `{spec}`, which is gone or writes elsewhere"
+    advice = " to remove jevc's files there; to keep a copy, list it in .jevcignore"
+    return ORPHAN_ARTIFACT.repaired_by(COMPILE, at, message, advice)
 
 
 def removal(source: Source, folder: str) -> list[Rewrite]:
@@ -73,8 +87,8 @@ def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Rewr
             settings.remove_hook(script)
         if dead:
             message = f"a hook here runs {listed(dead)}, which is gone"
-            finding = ORPHAN_ARTIFACT.at(
-                Location(place), message, "run `jevc compile` to remove it"
+            finding = ORPHAN_ARTIFACT.repaired_by(
+                COMPILE, Location(place), message, " to remove it"
             )
             yield Rewrite(place, "", settings.text), finding
 
@@ -83,17 +97,4 @@ def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Finding]:
     """A hook sees the working tree, but the commit holds only what git tracks."""
     for name in disk.untracked(paths):
         message = f"git does not track `{name}`, so the commit would lack it"
-        yield UNTRACKED_FILE.at(Location(name), message, f"run `git add {_quoted(name)}`")
-
-
-def _quoted(path: str) -> str:
-    import shlex
-
-    return shlex.quote(path)
-
-
-def _out_of(source: Source, path: str) -> str | None:
-    try:
-        return load_spec(source, path).out
-    except InvalidInput:
-        return None
+        yield UNTRACKED_FILE.repaired_by(shlex.join(["git", "add", name]), Location(name), message)

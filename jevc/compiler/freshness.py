@@ -5,9 +5,10 @@
 
 import codecs
 import json
+import os
 import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from jevc.compiler.output_folders import owned_files
@@ -33,19 +34,21 @@ class Rewrite(NamedTuple):
     def data(self) -> bytes | None:
         return None if self.new is None else self.new.encode()
 
+    @property
+    def verb(self) -> str:
+        return "removed" if self.new is None else "wrote"
+
 
 def changes(source: Source, out: str, generated: Generated) -> list[Rewrite]:
     # Copies first: a policy in the output folder records which entries of a shared file are ours.
     wanted = generated.copies | generated.files
-    stored = {path: source.read(path, DATA_FILE_BYTES) for path in wanted}
-    return [
-        *(
-            Rewrite(path, _text(stored[path]), text)
-            for path, text in wanted.items()
-            if not _is_fresh(path, stored[path], text)
-        ),
-        *(Rewrite(path, "", None) for path in owned_files(source, out) if path not in wanted),
-    ]
+    rewrites = []
+    for path, text in wanted.items():
+        stored = source.read(path, DATA_FILE_BYTES)
+        if not _is_fresh(path, stored, text):
+            rewrites.append(Rewrite(path, _text(stored), text))
+    rewrites += [Rewrite(path, "", None) for path in owned_files(source, out) if path not in wanted]
+    return rewrites
 
 
 def finding(change: Rewrite, spec_at: Location) -> Finding:
@@ -55,7 +58,7 @@ def finding(change: Rewrite, spec_at: Location) -> Finding:
     if change.old is None:
         return MISSING_ARTIFACT.repaired_by(COMPILE, spec_at, f"`{change.path}` is missing")
     old, new = change.old.split("\n"), change.new.split("\n")
-    first = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
+    first = len(os.path.commonprefix([old, new]))
     lines = [f"`{change.path}` is not what `{spec_at.file}` compiles to", *_diff(old, new, first)]
     at = Location(change.path, min(first + 1, len(old)))
     advice = "; to change this file, edit the spec or its inputs"

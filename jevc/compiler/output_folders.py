@@ -3,10 +3,10 @@
 import json
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from jevc.emit.registry import OWNED_NAMES, REDUCER
-from jevc.emit.target import GENERATED
-from jevc.files.source import Source
+from jevc.emit.registry import OWNED_NAMES
+from jevc.files.source import Source, holds_artifacts
 from jevc.findings.catalog.artifacts import FOREIGN_OUTPUT
 from jevc.findings.catalog.files import NEWER_FORMAT
 from jevc.findings.model import Finding, InvalidInput, Location
@@ -17,11 +17,18 @@ from jevc.sources.writing import TEMPORARY_SUFFIX
 _LITTER = ("__pycache__", ".DS_Store", TEMPORARY_SUFFIX)
 
 
+class _Marker(NamedTuple):
+    """What a folder's decisions.json says of itself."""
+
+    format: int
+    spec: str
+
+
 def claim_findings(source: Source, out: str, at: Location) -> Iterator[Finding]:
     """Why jevc may not write to `out`, if so."""
     marker = _marker(source, out)
-    if marker and marker[0] > FORMAT:
-        message = f"this file has format {marker[0]}, and this jevc writes format {FORMAT}"
+    if marker and marker.format > FORMAT:
+        message = f"this file has format {marker.format}, and this jevc writes format {FORMAT}"
         yield NEWER_FORMAT.at(Location(posixpath.join(out, FILE_NAME)), message, "upgrade jevc")
     elif not marker and not _is_free_or_ours(source, out):
         message = f"`{out or '.'}` already holds files, and jevc did not write them"
@@ -31,7 +38,7 @@ def claim_findings(source: Source, out: str, at: Location) -> Iterator[Finding]:
 def owner(source: Source, folder: str) -> str | None:
     """The spec that the folder's decisions.json was compiled from."""
     marker = _marker(source, folder)
-    return marker[1] if marker else None
+    return marker.spec if marker else None
 
 
 def owned_files(source: Source, folder: str) -> list[str]:
@@ -51,11 +58,10 @@ def orphan_folders(
     in_use = set(outs.values())
     for path in source.files():
         folder, name = posixpath.split(path)
-        if name != FILE_NAME or folder in in_use or not (marker := _marker(source, folder)):
+        if name != FILE_NAME or folder in in_use:
             continue
-        version, spec = marker
-        # A decisions.json that was copied in among a user's files makes no output folder.
-        if version > FORMAT or not _is_free_or_ours(source, folder, besides=FILE_NAME):
+        spec = _last_owner(source, folder)
+        if spec is None:
             continue
         in_scope = any(not scope or f"{folder}/".startswith(f"{scope}/") for scope in scopes)
         # A spec that is still there and not in this run may well write here.
@@ -64,7 +70,16 @@ def orphan_folders(
     return orphans
 
 
-def _marker(source: Source, folder: str) -> tuple[int, str] | None:
+def _last_owner(source: Source, folder: str) -> str | None:
+    """The spec of a folder that this jevc could clear."""
+    marker = _marker(source, folder)
+    if marker is None or marker.format > FORMAT:
+        return None
+    # A decisions.json that was copied in among a user's files makes no output folder.
+    return marker.spec if _is_free_or_ours(source, folder, besides=FILE_NAME) else None
+
+
+def _marker(source: Source, folder: str) -> _Marker | None:
     try:
         data = json.loads(source.read(posixpath.join(folder, FILE_NAME), DATA_FILE_BYTES) or b"")
     except (ValueError, RecursionError, InvalidInput):
@@ -72,7 +87,7 @@ def _marker(source: Source, folder: str) -> tuple[int, str] | None:
     match data:
         case {"format": int(version), "spec": str(spec)}:
             path = posixpath.normpath(posixpath.join(folder, spec))
-            return None if path.startswith(("/", "../")) else (version, path)
+            return None if path.startswith(("/", "../")) else _Marker(version, path)
     return None
 
 
@@ -80,7 +95,5 @@ def _is_free_or_ours(source: Source, folder: str, besides: str = "") -> bool:
     """Without asking its decisions.json, which may be missing, damaged or in conflict."""
     if source.read(folder, DATA_FILE_BYTES) is not None:
         return False
-    if all(name.endswith(_LITTER) or name == besides for name in source.names(folder)):
-        return True
-    reducer = source.read(posixpath.join(folder, REDUCER), DATA_FILE_BYTES) or b""
-    return GENERATED.encode() in reducer
+    is_free = all(name.endswith(_LITTER) or name == besides for name in source.names(folder))
+    return is_free or holds_artifacts(source, folder)

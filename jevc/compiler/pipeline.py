@@ -10,7 +10,7 @@ from jevc.compiler.output_folders import claim_findings
 from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
 from jevc.emit.artifacts import Generated, generate
 from jevc.emit.registry import SHARING_SETTINGS
-from jevc.files.source import Source
+from jevc.files.source import Source, Watched
 from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.wording import counted
 from jevc.lint.registry import lint
@@ -27,6 +27,7 @@ class Report:
     path: str
     findings: tuple[Finding, ...]
     out: str | None = None  # None if the spec did not load
+    inputs: tuple[str, ...] = ()  # each file that `check` read, artifacts included
     outputs: tuple[str, ...] = ()  # the files that no other spec may write
     copies: tuple[str, ...] = ()  # the hosts' files that it edits or withdraws
     changes: tuple[freshness.Rewrite, ...] = ()
@@ -80,10 +81,12 @@ def compile_spec(source: Source, path: str) -> Report:
 
 def check_spec(source: Source, path: str) -> Report:
     """The gate."""
+    watched = Watched(source)
     try:
-        return check_loaded(source, load_spec(source, path))
+        report = check_loaded(watched, load_spec(watched, path))
     except InvalidInput as error:
-        return Report(path, error.findings)
+        report = Report(path, error.findings)
+    return replace(report, inputs=tuple(sorted(watched.found)))
 
 
 def check_loaded(source: Source, spec: Spec) -> Report:
@@ -91,7 +94,7 @@ def check_loaded(source: Source, spec: Spec) -> Report:
     built = build(source, spec)
     cases = check_cases(spec, source)
     built.found += review(spec.prose, spec.lock, spec.resolution, spec.review)
-    built.found += [freshness.finding(it, spec.document.locate()) for it in built.changes]
+    built.found += [freshness.finding(change, spec.document.locate()) for change in built.changes]
     built.found += cases.findings
     built.found += list(unused_ignores(spec, built.found))
     report = _report(built)
@@ -101,11 +104,13 @@ def check_loaded(source: Source, spec: Spec) -> Report:
 
 def _report(built: Build) -> Report:
     spec = built.spec
+    outputs = list(built.generated.files)
+    outputs += [request.to for request in spec.emit if request.to and _is_whole(request)]
     return Report(
         spec.path,
         tuple(built.findings),
         out=spec.out,
-        outputs=(*built.generated.files, *(it.to for it in spec.emit if it.to and _is_whole(it))),
+        outputs=tuple(outputs),
         copies=tuple(built.generated.copies),
         prompts=tuple(spec.prose.paths),
         excluded=spec.prompts.excluded,

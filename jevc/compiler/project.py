@@ -6,13 +6,14 @@ from typing import NamedTuple
 from jevc.compiler import cross_spec
 from jevc.compiler.cached_reports import cached_reports
 from jevc.compiler.freshness import Rewrite
+from jevc.compiler.output_folders import orphan_folders
 from jevc.compiler.pipeline import Report, check_spec, compile_spec
 from jevc.findings.model import Finding, has_errors
 from jevc.lint.registry import unlisted_instruction_files
 from jevc.sources.discovery import find_specs, no_spec
-from jevc.sources.disk import Disk
-from jevc.sources.read_log import files_found
+from jevc.sources.disk import IGNORE_FILE, Disk
 from jevc.sources.writing import exclusive, write_files
+from jevc.spec.selection import Selector
 
 Progress = Callable[[Sequence[str]], Iterable[str]]
 
@@ -31,61 +32,85 @@ def check_project(
     cached: bool = False,
     progress: Progress = iter,
 ) -> ProjectReport:
-    disk.files()  # .jevcignore is an input too
-    reports = _reports(disk, progress(find_specs(disk, scopes)), check_spec, cached)
-    needed = files_found(disk.log)
-    orphans = cross_spec.orphans(disk, scopes, reports)
-    if not reports and not orphans:
-        raise no_spec(scopes)
-    findings = [finding for report in reports for finding in report.findings]
+    reports, orphans = _run(disk, scopes, check_spec, cached, progress)
+    findings = _findings_of(reports)
     findings += cross_spec.shared_outputs(disk, reports)
     findings += [cross_spec.orphan_finding(folder, spec) for folder, spec in orphans.items()]
-    if "" in scopes and reports and all(report.out is not None for report in reports):
-        listed = {path for report in reports for path in report.prompts}
-        excluded = [selector for report in reports for selector in report.excluded]
-        findings += unlisted_instruction_files(disk, listed, excluded)
     if "" in scopes:
+        findings += _unlisted(disk, reports)
         findings += [finding for _, finding in cross_spec.dead_hooks(disk, reports)]
     if in_hook:
-        findings += cross_spec.untracked(disk, needed)
+        findings += cross_spec.untracked(disk, _inputs(disk, reports))
     return ProjectReport(reports, findings, [])
 
 
 def compile_project(
     disk: Disk, scopes: Sequence[str], *, cached: bool = False, progress: Progress = iter
 ) -> ProjectReport:
+    written: dict[str, Rewrite] = {}
     with exclusive(disk):
-        reports = _reports(disk, progress(find_specs(disk, scopes)), compile_spec, cached)
-        orphans = cross_spec.orphans(disk, scopes, reports)
-        if not reports and not orphans:
-            raise no_spec(scopes)
+        reports, orphans = _run(disk, scopes, compile_spec, cached, progress)
         clashes = list(cross_spec.shared_outputs(disk, reports))
         blocked = {clash.location.file for clash in clashes}
         blocked |= {report.path for report in reports if has_errors(report.findings)}
-        written: list[Rewrite] = []
-
-        def write(changes: Sequence[Rewrite]) -> None:
-            write_files(disk, {change.path: change.data for change in changes})
-            written.extend(changes)
-
         # What goes comes first, since another spec or folder may be taking its place.
-        for folder in (folder for folder, spec in orphans.items() if spec not in blocked):
-            write(cross_spec.removal(disk, folder))
-        reports.sort(key=lambda report: all(it.new is not None for it in report.changes))
+        for folder, spec in orphans.items():
+            if spec not in blocked:
+                written |= _write(disk, cross_spec.removal(disk, folder))
+        reports.sort(key=_removes_nothing)
         for index, report in enumerate(reports):
-            if report.path not in blocked:
-                if report.copies and any(it.path in report.copies for it in written):
-                    reports[index] = report = compile_spec(disk, report.path)
-                write(report.changes)
+            if report.path in blocked:
+                continue
+            if not written.keys().isdisjoint(report.copies):
+                reports[index] = compile_spec(disk, report.path)
+            written |= _write(disk, reports[index].changes)
         if "" in scopes:
-            write([change for change, _ in cross_spec.dead_hooks(disk, reports)])
-    findings = [finding for report in reports for finding in report.findings]
-    return ProjectReport(
-        reports, findings + clashes, list({it.path: it for it in written}.values())
-    )
+            written |= _write(disk, [change for change, _ in cross_spec.dead_hooks(disk, reports)])
+    return ProjectReport(reports, _findings_of(reports) + clashes, list(written.values()))
 
 
-def _reports(
-    disk: Disk, paths: Iterable[str], run: Callable[[Disk, str], Report], cached: bool
-) -> list[Report]:
-    return cached_reports(disk, paths, run) if cached else [run(disk, path) for path in paths]
+def _run(
+    disk: Disk,
+    scopes: Sequence[str],
+    run: Callable[[Disk, str], Report],
+    cached: bool,
+    progress: Progress,
+) -> tuple[list[Report], dict[str, str]]:
+    """Each spec's report, and each output folder that has lost its spec."""
+    paths = progress(find_specs(disk, scopes))
+    reports = cached_reports(disk, paths, run) if cached else [run(disk, path) for path in paths]
+    orphans = orphan_folders(disk, scopes, {report.path: report.out for report in reports})
+    if not reports and not orphans:
+        raise no_spec(scopes)
+    return reports, orphans
+
+
+def _findings_of(reports: Sequence[Report]) -> list[Finding]:
+    return [finding for report in reports for finding in report.findings]
+
+
+def _unlisted(disk: Disk, reports: Sequence[Report]) -> Iterable[Finding]:
+    if not reports or any(report.out is None for report in reports):
+        return []
+    listed: set[str] = set()
+    excluded: list[Selector] = []
+    for report in reports:
+        listed.update(report.prompts)
+        excluded += report.excluded
+    return unlisted_instruction_files(disk, listed, excluded)
+
+
+def _inputs(disk: Disk, reports: Sequence[Report]) -> tuple[str, ...]:
+    paths = set() if disk.read(IGNORE_FILE) is None else {IGNORE_FILE}
+    for report in reports:
+        paths.update(report.inputs)
+    return tuple(sorted(paths))
+
+
+def _removes_nothing(report: Report) -> bool:
+    return all(change.new is not None for change in report.changes)
+
+
+def _write(disk: Disk, changes: Sequence[Rewrite]) -> dict[str, Rewrite]:
+    write_files(disk, {change.path: change.data for change in changes})
+    return {change.path: change for change in changes}

@@ -16,17 +16,19 @@ def adjusted(spec: Spec, findings: Iterable[Finding]) -> list[Finding]:
     kept = []
     for finding in findings:
         level = spec.shape.lint.get(finding.check, finding.severity)
-        is_waived = (finding.entry, finding.check) in waived
-        if (level == finding.severity and not is_waived) or not _is_adjustable(finding.check):
+        if not _is_adjustable(finding.check):
             kept.append(finding)
-        elif level != "off" and not is_waived:
+        elif level != "off" and (finding.entry, finding.check) not in waived:
             kept.append(replace(finding, severity=level))
     return kept
 
 
 def setting_findings(spec: Spec) -> Iterator[Finding]:
-    settings: list[tuple[str, tuple[Key, ...]]] = [(n, ("lint", n)) for n in spec.shape.lint]
-    for name, keys in (*settings, *((name, keys) for _, name, keys in _ignores(spec))):
+    settings: list[tuple[str, tuple[Key, ...]]] = [
+        (name, ("lint", name)) for name in spec.shape.lint
+    ]
+    settings += [(name, keys) for _, name, keys in _ignores(spec)]
+    for name, keys in settings:
         at = spec.document.locate_key(*keys)
         if name not in all_checks():
             match = nearest(name, filter(_is_adjustable, all_checks()))

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from jevc.files.naming import GENERATED, REDUCER
 from jevc.findings.catalog.files import BAD_SYNTAX, OUTSIDE_ROOT, OVER_LIMIT
 from jevc.findings.model import InvalidInput, Location
-from jevc.limits import FILE_BYTES
+from jevc.limits import DATA_FILE_BYTES, FILE_BYTES
 
 
 class Source(Protocol):
@@ -55,6 +56,27 @@ class Overlay:
         return self._edits.get(path, b"") is not None
 
 
+class Watched:
+    """A source that notes which files were found in it."""
+
+    def __init__(self, base: Source) -> None:
+        self._base = base
+        self.missing_help = base.missing_help
+        self.found: set[str] = set()
+
+    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
+        data = self._base.read(path, limit)
+        if data is not None:
+            self.found.add(path)
+        return data
+
+    def files(self, folder: str = "") -> Sequence[str]:
+        return self._base.files(folder)
+
+    def names(self, folder: str) -> Sequence[str]:
+        return self._base.names(folder)
+
+
 def under(paths: Sequence[str], folder: str) -> Sequence[str]:
     """Those of the sorted `paths` that lie in `folder`."""
     if not folder:
@@ -76,13 +98,9 @@ def resolve(written: str, at: Location) -> str:
         raise InvalidInput(BAD_SYNTAX.at(at, "this path holds a control character", help))
     path = posixpath.normpath(posixpath.join(posixpath.dirname(at.file), written))
     if path.startswith("/") or path.partition("/")[0] == ".." or written.startswith("~/"):
-        raise InvalidInput(
-            OUTSIDE_ROOT.at(
-                at,
-                f"`{written}` is outside the project's root",
-                "write a path inside the root, relative to this file",
-            )
-        )
+        message = f"`{written}` is outside the project's root"
+        help = "write a path inside the root, relative to this file"
+        raise InvalidInput(OUTSIDE_ROOT.at(at, message, help))
     return "" if path == "." else path
 
 
@@ -98,6 +116,11 @@ def linked_outside(path: str) -> InvalidInput:
 
 
 def too_large(path: str, limit: int) -> InvalidInput:
-    return InvalidInput(
-        OVER_LIMIT.at(Location(path), f"the file is larger than {limit // 2**20} MiB", "split it")
-    )
+    message = f"the file is larger than {limit // 2**20} MiB"
+    return InvalidInput(OVER_LIMIT.at(Location(path), message, "split it"))
+
+
+def holds_artifacts(source: Source, folder: str) -> bool:
+    """Told by the reducer, since decisions.json may be damaged, in conflict or a mere copy."""
+    reducer = source.read(posixpath.join(folder, REDUCER), DATA_FILE_BYTES) or b""
+    return GENERATED.encode() in reducer

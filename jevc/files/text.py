@@ -24,25 +24,19 @@ def read_text(
     """A file that must exist. If it does not, the finding points at `named_at`."""
     data = source.read(path, limit)
     if data is None:
-        raise InvalidInput(
-            MISSING_INPUT.at(
-                named_at or Location(path), f"`{path}` is missing", source.missing_help
-            )
-        )
+        at = named_at or Location(path)
+        raise InvalidInput(MISSING_INPUT.at(at, f"`{path}` is missing", source.missing_help))
     return decode(data, path)
 
 
 def refuse_conflict(text: str, path: str, help: str = "resolve the conflict") -> None:
-    if marker := re.search(r"^<{7} ", text, re.MULTILINE):
+    marker = re.search(r"^<{7} ", text, re.MULTILINE)
+    if marker:
         where = Location(path, text.count("\n", 0, marker.start()) + 1)
         raise InvalidInput(MERGE_CONFLICT.at(where, "this is an unresolved merge conflict", help))
 
 
 def _not_utf8(data: bytes, offset: int, path: str) -> InvalidInput:
-    return InvalidInput(
-        BAD_ENCODING.at(
-            Location(path, data.count(b"\n", 0, offset) + 1),
-            f"the file is not UTF-8 text: it has the byte 0x{data[offset]:02x} here",
-            "save it with the encoding UTF-8",
-        )
-    )
+    at = Location(path, data.count(b"\n", 0, offset) + 1)
+    message = f"the file is not UTF-8 text: it has the byte 0x{data[offset]:02x} here"
+    return InvalidInput(BAD_ENCODING.at(at, message, "save it with the encoding UTF-8"))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import click
 
-from jevc.findings.model import Finding
+from jevc.findings.model import Finding, Location
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _SNIPPET_WIDTH = 160
@@ -17,7 +17,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def ordered(findings: Iterable[Finding]) -> list[Finding]:
     """By position, each once: two specs may report the same line of a shared prompt."""
     unique = dict.fromkeys(findings)
-    return sorted(unique, key=lambda d: (not d.leads, d.location, d.check, d.message))
+    return sorted(unique, key=_position)
+
+
+def _position(finding: Finding) -> tuple[bool, Location, str, str]:
+    return not finding.leads, finding.location, finding.check, finding.message
 
 
 def printable(text: str) -> str:
@@ -33,16 +37,25 @@ def as_text(finding: Finding, path: str, line: str | None) -> str:
     lines = [f"{printable(path)}:{where.line}:{where.column}: {label}: {headline}"]
     margin = " " * (len(str(where.line)) + 2)
     if line and line.strip():
-        line = line.rstrip()
-        start = min(where.column - 1, len(line) - 1)
-        skip = max(0, start - _SNIPPET_WIDTH // 2) if len(line) > _SNIPPET_WIDTH else 0
-        line, start = printable(line[skip : skip + _SNIPPET_WIDTH]).replace("\t", " "), start - skip
-        span = line[start : start + where.width if where.width else None]
+        before, span, after = _snippet(line.rstrip(), where)
         carets = click.style("^" * max(1, _columns(span)), fg=colour)
-        lines += [f" {where.line} | {line}", f"{margin}| {' ' * _columns(line[:start])}{carets}"]
+        lines.append(f" {where.line} | {before}{span}{after}")
+        lines.append(f"{margin}| {' ' * _columns(before)}{carets}")
     lines += [f"{margin}  {text}" for text in detail]
     lines.append(f"{margin}= {click.style('help', bold=True)}: {printable(finding.help)}")
     return "\n".join(lines)
+
+
+def _snippet(line: str, where: Location) -> tuple[str, str, str]:
+    """The text before the span, in it and after it. A long line is cut around the span."""
+    start = min(where.column - 1, len(line) - 1)
+    if len(line) > _SNIPPET_WIDTH:
+        skipped = max(0, start - _SNIPPET_WIDTH // 2)
+        line = line[skipped : skipped + _SNIPPET_WIDTH]
+        start -= skipped
+    line = printable(line).replace("\t", " ")
+    end = start + where.width if where.width else len(line)
+    return line[:start], line[start:end], line[end:]
 
 
 def as_records(

@@ -17,12 +17,12 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 def as_sarif(findings: Sequence[Finding]) -> str:
     """Paths are from the root, whatever the working folder."""
     checks = all_checks()
-    indexes = {name: index for index, name in enumerate(sorted({it.check for it in findings}))}
-    rules = [_rule(checks.get(name) or Check(name, name)) for name in indexes]
+    names = sorted({finding.check for finding in findings})
+    rules = [_rule(checks.get(name) or Check(name, name)) for name in names]
     run = {
         "tool": {"driver": {"name": "jevc", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(it, indexes[it.check]) for it in findings],
+        "results": [_result(finding, names.index(finding.check)) for finding in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 

@@ -1,5 +1,7 @@
 """Where a command runs: the root, and the specs that its arguments select."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 
@@ -8,7 +10,7 @@ from jevc.files.naming import SUFFIX
 from jevc.sources import git
 from jevc.sources.disk import Disk
 
-TYPE_CHECKING = False  # a cached run loads this module
+TYPE_CHECKING = False  # a cached run loads this module, and `typing` is slow to import
 if TYPE_CHECKING:
     from jevc.files.source import Source
 
@@ -22,7 +24,9 @@ def open_disk(root: str | None, paths: Sequence[str] = ()) -> Disk:
         return Disk(root)
     here = git.top_level(".") or os.getcwd()
     if paths and _from_root(here, paths[0]) is None:
-        folder = paths[0] if os.path.isdir(paths[0]) else os.path.dirname(paths[0]) or "."
+        folder = paths[0]
+        if not os.path.isdir(folder):
+            folder = os.path.dirname(folder) or "."
         return Disk(git.top_level(folder) or folder)
     return Disk(here)
 
@@ -40,7 +44,7 @@ def shown(disk: Disk, path: str) -> str:
     return os.path.relpath(os.path.join(disk.root, path)).replace(os.sep, "/")
 
 
-def find_specs(source: "Source", scopes: Sequence[str]) -> list[str]:
+def find_specs(source: Source, scopes: Sequence[str]) -> list[str]:
     """A scope is a spec or a folder; the empty one is the root."""
     specs: dict[str, None] = {}
     for scope in scopes:
@@ -69,6 +73,9 @@ def _from_root(root: str, argument: str) -> str | None:
     # A file that is itself a symlink keeps its name.
     folder, name = os.path.split(os.path.abspath(argument))
     real = os.path.join(os.path.realpath(folder), name)
-    real = os.path.realpath(real) if os.path.isdir(real) else real
+    if os.path.isdir(real):
+        real = os.path.realpath(real)
     path = os.path.relpath(real, root).replace(os.sep, "/")
-    return None if path.partition("/")[0] == ".." else "" if path == "." else path
+    if path.partition("/")[0] == "..":
+        return None
+    return "" if path == "." else path

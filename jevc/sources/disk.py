@@ -66,10 +66,11 @@ class Disk:
     @observed
     def untracked(self, paths: tuple[str, ...]) -> Sequence[str]:
         """What git must still add for a commit to hold these files: links, and their targets."""
-        needed = {
-            os.path.relpath(self.real_path(it), self.root).replace(os.sep, "/") for it in paths
-        }
-        needed.update(path for path in paths if os.path.islink(os.path.join(self.root, path)))
+        needed = set()
+        for path in paths:
+            needed.add(self._relative(self.real_path(path)))
+            if os.path.islink(os.path.join(self.root, path)):
+                needed.add(path)
         return sorted(needed - git.list_files(self.root, "--cached", "--recurse-submodules"))
 
     @observed
@@ -88,10 +89,14 @@ class Disk:
 
     def _walk(self) -> Iterator[str]:
         for folder, children, names in os.walk(self.root):
-            is_environment = "pyvenv.cfg" in names and folder != self.root
-            children[:] = [] if is_environment else [c for c in children if c not in _NEVER_SOURCES]
+            if "pyvenv.cfg" in names and folder != self.root:
+                children.clear()
+            children[:] = [child for child in children if child not in _NEVER_SOURCES]
             for name in names:
-                yield os.path.relpath(os.path.join(folder, name), self.root).replace(os.sep, "/")
+                yield self._relative(os.path.join(folder, name))
+
+    def _relative(self, real: str) -> str:
+        return os.path.relpath(real, self.root).replace(os.sep, "/")
 
     @cached_property
     def _unignored(self) -> Sequence[str]:

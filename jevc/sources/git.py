@@ -9,10 +9,17 @@ def top_level(folder: str) -> str | None:
     """Found without running git: `.git` is a folder, or in a worktree or submodule a file."""
     folder = os.path.realpath(folder)
     while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (parent := os.path.dirname(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
         folder = parent
     return folder
+
+
+def from_top_level(root: str, path: str) -> str:
+    """A path from the root, as the tools that see the whole repository know it."""
+    top = top_level(root) or root
+    return os.path.relpath(os.path.join(root, path), top).replace(os.sep, "/")
 
 
 def run(root: str, *args: str, stdin: bytes | None = None) -> bytes:
@@ -35,4 +42,5 @@ def list_files(root: str, *options: str) -> set[str]:
 def working_files(root: str) -> set[str]:
     """The files on disk that git tracks or does not ignore."""
     tagged = list_files(root, "-t", "--cached", "--others", "--deleted", "--exclude-standard")
-    return {it[2:] for it in tagged} - {it[2:] for it in tagged if it.startswith("R")}
+    removed = {line[2:] for line in tagged if line.startswith("R")}
+    return {line[2:] for line in tagged} - removed

@@ -61,7 +61,8 @@ class Revision:
                     raise linked_outside(path)
                 done.pop()
             elif blob and blob.is_link:
-                if (links := links + 1) > _MOST_LINKS:
+                links += 1
+                if links > _MOST_LINKS:
                     return None
                 target = os.fsdecode(self._content(blob))
                 if target.startswith("/"):
@@ -106,16 +107,16 @@ def _blobs(root: str, commit: str) -> Iterator[tuple[str, _Blob]]:
         mode, kind, id, size = about.split()
         if kind == b"blob":
             # git gives no size for a blob that it has lost; reading that one fails.
-            yield (
-                os.fsdecode(path),
-                _Blob(id, int(size) if size.isdigit() else 0, mode == _LINK_MODE),
-            )
+            known_size = int(size) if size.isdigit() else 0
+            yield os.fsdecode(path), _Blob(id, known_size, mode == _LINK_MODE)
 
 
 def _fetch(requests: IO[bytes], replies: IO[bytes], blob: _Blob) -> bytes:
     requests.write(blob.id + b"\n")
     requests.flush()
     match replies.readline().split():
-        case [_, b"blob", size] if len(data := replies.read(int(size) + 1)) > int(size):
-            return data[:-1]
+        case [_, b"blob", size]:
+            data = replies.read(int(size))
+            if replies.read(1) == b"\n":
+                return data
     raise JevcError(f"git could not read the object {blob.id.decode()}")

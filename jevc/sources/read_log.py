@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 from jevc.errors import JevcError
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # a cached run loads this module, and `typing` is slow to import
 if TYPE_CHECKING:
     from typing import Any, TypeVar
 
@@ -52,11 +52,6 @@ def still_hold(disk: Disk, log: Iterable[Observation]) -> bool:
     except (JevcError, OSError):
         return False
     return True
-
-
-def files_found(log: Log) -> tuple[str, ...]:
-    reads = (args for name, args, _, seen in log if name == "read" and seen not in (None, _RAISED))
-    return tuple(sorted({str(args[0]) for args in reads}))
 
 
 def digest(data: bytes) -> bytes:

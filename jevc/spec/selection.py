@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from jevc.files import globs
-from jevc.files.source import Source, resolve
+from jevc.files.source import Source, holds_artifacts, resolve
 from jevc.findings.catalog.files import MISSING_INPUT, OVER_LIMIT
 from jevc.findings.model import InvalidInput, Location
 from jevc.limits import DATA_FILE_BYTES
-from jevc.program.stored import FILE_NAME
 from jevc.spec.collector import Collector
 
 
@@ -33,6 +32,10 @@ class Selection:
     included: tuple[Selector, ...] = ()
     excluded: tuple[Selector, ...] = ()
 
+    def covers(self, path: str) -> bool:
+        is_excluded = any(selector.covers(path) for selector in self.excluded)
+        return not is_excluded and any(selector.covers(path) for selector in self.included)
+
 
 def select(
     source: Source,
@@ -50,43 +53,41 @@ def select(
     included, excluded = [], []
     for index, text in enumerate(written):
         at = collector.document.locate(key, index)
-        steps = text.removeprefix("!").split("/")
-        plain = list(takewhile(lambda step: not globs.is_glob(step), steps))
         with collector.catching():
-            selector = Selector(resolve("/".join(plain) or ".", at), "/".join(steps[len(plain) :]))
-            _refuse_large_braces(selector.glob, at)
+            selector = _selector(text.removeprefix("!"), at)
             if text.startswith("!"):
                 excluded.append(selector)
                 paths = {path: None for path in paths if not selector.covers(path)}
                 continue
             included.append(selector)
             whole = resolve(text, at)
-            is_file = source.read(whole, limit) is not None
-            found = [whole] if is_file else [*filter(is_input, _expand(source, selector))]
+            if source.read(whole, limit) is None:
+                found = list(filter(is_input, _expand(source, selector)))
+            else:
+                found = [whole]
             paths.update(dict.fromkeys(found))
             if not found:
-                problem = "matches no file" if selector.glob else "is missing"
-                collector.add(
-                    MISSING_INPUT, (key, index), f"`{whole}` {problem}", source.missing_help
-                )
+                lack = "matches no file" if selector.glob else "is missing"
+                collector.add(MISSING_INPUT, (key, index), f"`{whole}` {lack}", source.missing_help)
     return Selection(tuple(paths), tuple(included), tuple(excluded))
 
 
-def _refuse_large_braces(glob: str, at: Location) -> None:
+def _selector(text: str, at: Location) -> Selector:
+    steps = text.split("/")
+    plain = list(takewhile(lambda step: not globs.is_glob(step), steps))
+    selector = Selector(resolve("/".join(plain) or ".", at), "/".join(steps[len(plain) :]))
     try:
-        globs.parse((glob,))
+        globs.parse((selector.glob,))
     except ValueError as error:
         message = f"this glob is too large: {error}"
         raise InvalidInput(OVER_LIMIT.at(at, message, "use `*` in place of the braces")) from None
+    return selector
 
 
 def _expand(source: Source, selector: Selector) -> list[str]:
     """A glob that took in a spec or an artifact would feed the output back as input."""
     found = [path for path in source.files(selector.base) if selector.covers(path)]
-    folders = set(map(posixpath.dirname, found))
-    outs = {folder for folder in folders if {FILE_NAME, "reducer.py"} <= {*source.names(folder)}}
-    return [
-        path
-        for path in found
-        if not path.endswith((".jevc.yaml", ".jevc.lock")) and posixpath.dirname(path) not in outs
-    ]
+    found = [path for path in found if not path.endswith((".jevc.yaml", ".jevc.lock"))]
+    folders = {posixpath.dirname(path) for path in found}
+    outs = {folder for folder in folders if holds_artifacts(source, folder)}
+    return [path for path in found if posixpath.dirname(path) not in outs]

@@ -53,6 +53,6 @@ def update_command(manifests: tuple[str, ...]) -> None:
 
 
 def _variable(name: str, verb: str) -> str:
-    if value := os.environ.get(name):
-        return value
-    raise JevcError(f"{name} is not set; start this target with `bazel {verb}`")
+    if not os.environ.get(name):
+        raise JevcError(f"{name} is not set; start this target with `bazel {verb}`")
+    return os.environ[name]

@@ -1,18 +1,19 @@
 """`jevc check`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import click
 
 from jevc.cli import options, output
+from jevc.compiler.pipeline import Report
 from jevc.compiler.project import ProjectReport, check_project
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings import printers
-from jevc.findings.model import Finding, has_errors
-from jevc.reports.text import findings_text, tally
+from jevc.reports.text import closing_line, fails, findings_text
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
+from jevc.sources.writing import write_report
 
 _MOST_SUMMARIES = 20
 
@@ -74,53 +75,55 @@ def command(
         raise click.UsageError("--fixtures takes no PATH and no --coverage-xml")
     disk = options.open_project(root, [fixtures] if fixtures else paths)
     # The cache holds neither answers nor the outcome of each case.
-    cached = not (no_cache or fixtures or live or coverage_xml or form == "junit")
-    if fixtures or live:
-        from jevc.eval.live import run as run_live
+    cached = not any((no_cache, fixtures, live, coverage_xml, form == "junit"))
+    if fixtures:
+        from jevc.cli.progress import TERMINAL
+        from jevc.eval.fixtures import check_fixtures
 
-        outcome = run_live(disk, paths, fixtures=fixtures, live=live, model=model)
+        outcome = check_fixtures(disk, fixtures, TERMINAL, live=live, model=model)
     else:
         scopes = scopes_of(disk, paths)
         outcome = check_project(disk, scopes, in_hook=hook, cached=cached, progress=output.progress)
-    findings = printers.ordered(outcome.findings)
-    failed = has_errors(findings) or (strict and bool(findings))
-    if coverage_xml:
-        from jevc.reports.case_xml import write_coverage
+        if live:
+            from jevc.cli.progress import TERMINAL
+            from jevc.eval.live import with_drift
 
-        write_coverage(disk, outcome, coverage_xml)
-    if form == "text":
-        text = findings_text(findings, disk, disk) + _summary(disk, outcome, failed)
-    elif form == "github":
-        text = "".join(f"{printers.as_annotation(it)}\n" for it in findings)
-        text += _summary(disk, outcome, failed)
-    else:
-        text = _for_machines(form, disk, outcome, findings, strict) + "\n"
-    output.finish(disk, text, is_repeatable=cached and not failed)
+            outcome = with_drift(disk, outcome, TERMINAL, model=model)
+    if coverage_xml:
+        from jevc.reports.cobertura import as_cobertura
+
+        write_report(coverage_xml, as_cobertura(outcome.reports, disk.root))
+    failed = fails(outcome.findings, strict)
+    output.finish(disk, _printed(form, disk, outcome, strict), is_repeatable=cached and not failed)
     if failed:
         raise SystemExit(FOUND_A_FAULT)
 
 
-def _for_machines(
-    form: str, disk: Disk, outcome: ProjectReport, findings: Sequence[Finding], strict: bool
-) -> str:
+def _printed(form: str, disk: Disk, outcome: ProjectReport, strict: bool) -> str:
+    findings = printers.ordered(outcome.findings)
     if form == "sarif":
         from jevc.reports.sarif import as_sarif
 
-        return as_sarif(findings)
+        return as_sarif(findings) + "\n"
     if form == "junit":
-        from jevc.reports.case_xml import as_junit
+        from jevc.reports.junit import as_junit
 
         return as_junit(outcome.reports, findings, strict)
-    return printers.as_json(findings, partial(shown, disk))
+    if form == "json":
+        return printers.as_json(findings, partial(shown, disk)) + "\n"
+    if form == "github":
+        text = "".join(f"{printers.as_annotation(finding)}\n" for finding in findings)
+    else:
+        text = findings_text(findings, disk, disk)
+    for line in _summaries(disk, outcome.reports):
+        text += f"{printers.printable(line)}\n"
+    return f"{text}{closing_line(findings, strict)}\n"
 
 
-def _summary(disk: Disk, outcome: ProjectReport, failed: bool) -> str:
-    lines = []
-    for report in outcome.reports[:_MOST_SUMMARIES]:
+def _summaries(disk: Disk, reports: Sequence[Report]) -> Iterator[str]:
+    for report in reports[:_MOST_SUMMARIES]:
         if report.summary:
-            lines += [shown(disk, report.path), *(f"  {line}" for line in report.summary)]
-    if (more := len(outcome.reports) - _MOST_SUMMARIES) > 0:
-        lines.append(f"... and {more} more specs")
-    word = click.style("Failed" if failed else "Passed", fg="red" if failed else "green", bold=True)
-    counts = f": {tally(outcome.findings)}" if outcome.findings else ""
-    return "".join(f"{printers.printable(line)}\n" for line in lines) + f"{word}{counts}.\n"
+            yield shown(disk, report.path)
+            yield from (f"  {line}" for line in report.summary)
+    if len(reports) > _MOST_SUMMARIES:
+        yield f"... and {len(reports) - _MOST_SUMMARIES} more specs"

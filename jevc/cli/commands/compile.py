@@ -11,7 +11,7 @@ from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
 from jevc.findings.printers import printable
 from jevc.findings.wording import counted
-from jevc.reports.text import findings_text, tally
+from jevc.reports.text import closing_line, findings_text
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
 
@@ -52,7 +52,7 @@ def command(
       jevc compile
       jevc compile ticket.schema.json --emit sdk -o ticket.ts
     """
-    if target or residual or lift or out:
+    if any((target, residual, lift, out)):
         from jevc.cli import one_shot
 
         one_shot.run(paths, target=target, residual=residual, lift=lift, out=out, root=root)
@@ -64,23 +64,27 @@ def command(
     outcome = compile_project(disk, scopes, cached=not no_cache, progress=output.progress)
     failed = has_errors(outcome.findings)
     text = findings_text(outcome.findings, disk, disk)
-    text += "".join(f"{printable(line)}\n" for line in _summary(disk, outcome, hook))
+    text += "".join(f"{line}\n" for line in _summary(disk, outcome, hook))
     output.finish(disk, text, is_repeatable=not (no_cache or failed or outcome.written))
     if failed or (hook and outcome.written):
         raise SystemExit(FOUND_A_FAULT)
 
 
-def _summary(disk: Disk, outcome: ProjectReport, in_hook: bool) -> Iterator[str]:
+def _changes(disk: Disk, outcome: ProjectReport) -> Iterator[str]:
     for change in outcome.written:
-        yield f"{'removed' if change.new is None else 'wrote'} {shown(disk, change.path)}"
+        yield f"{change.verb} {shown(disk, change.path)}"
     for report in outcome.reports:
         if report.changes:
             yield f"{shown(disk, report.path)}: {'; '.join(report.summary)}"
             yield from (f"  {caveat}" for caveat in report.caveats)
+
+
+def _summary(disk: Disk, outcome: ProjectReport, in_hook: bool) -> Iterator[str]:
+    yield from map(printable, _changes(disk, outcome))
     if has_errors(outcome.findings):
-        yield f"Failed: {tally(outcome.findings)}. A spec with an error is not compiled."
+        yield f"{closing_line(outcome.findings)} A spec with an error is not compiled."
     elif not outcome.written:
         yield f"Up to date: {counted(len(outcome.reports), 'spec')}."
     if in_hook and outcome.written:
         names = shlex.join(shown(disk, change.path) for change in outcome.written)
-        yield f"Run `git add {names}`, then commit again."
+        yield printable(f"Run `git add {names}`, then commit again.")
