@@ -5,10 +5,9 @@
 
 import codecs
 import json
-import os
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from jevc.compiler.output_folders import owned_files
@@ -58,11 +57,18 @@ def finding(change: Rewrite, spec_at: Location) -> Finding:
     if change.old is None:
         return MISSING_ARTIFACT.repaired_by(COMPILE, spec_at, f"`{change.path}` is missing")
     old, new = change.old.split("\n"), change.new.split("\n")
-    first = len(os.path.commonprefix([old, new]))
+    first = _first_difference(old, new)
     lines = [f"`{change.path}` is not what `{spec_at.file}` compiles to", *_diff(old, new, first)]
     at = Location(change.path, min(first + 1, len(old)))
     advice = "; to change this file, edit the spec or its inputs"
     return STALE_ARTIFACT.repaired_by(COMPILE, at, "\n".join(lines), advice)
+
+
+def _first_difference(old: list[str], new: list[str]) -> int:
+    for index, (old_line, new_line) in enumerate(zip_longest(old, new)):
+        if old_line != new_line:
+            return index
+    return 0
 
 
 def _diff(old: list[str], new: list[str], first: int) -> Iterator[str]:

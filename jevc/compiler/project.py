@@ -9,7 +9,7 @@ from jevc.compiler.freshness import Rewrite
 from jevc.compiler.output_folders import orphan_folders
 from jevc.compiler.pipeline import Report, check_spec, compile_spec
 from jevc.findings.model import Finding, has_errors
-from jevc.lint.registry import unlisted_instruction_files
+from jevc.lint.unlisted_instruction_file import unlisted_instruction_files
 from jevc.sources.discovery import find_specs, no_spec
 from jevc.sources.disk import IGNORE_FILE, Disk
 from jevc.sources.writing import exclusive, write_files
