@@ -7,13 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from jevc.compiler.freshness import COMPILE, Rewrite
 from jevc.compiler.output_folders import owned_files, owner
 from jevc.compiler.pipeline import Report
-from jevc.emit.install import Copies
+from jevc.emit import install
 from jevc.files.source import Source
-from jevc.files.text import decode
 from jevc.findings.catalog.artifacts import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.findings.wording import listed
-from jevc.hosts.claude.settings import SETTINGS, Settings
 from jevc.program.stored import FILE_NAME
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
@@ -66,31 +64,25 @@ def orphan_finding(folder: str, spec: str) -> Finding:
 
 def removal(source: Source, folder: str) -> list[Rewrite]:
     """An orphan's files, after the copies that they record."""
-    copies = Copies(source, folder)
+    copies = install.Copies(source, folder)
     copies.withdraw()
     texts = copies.texts | dict.fromkeys(owned_files(source, folder))
     return [Rewrite(path, "", text) for path, text in texts.items()]
 
 
 def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Rewrite, Finding]]:
-    """Hooks whose script has moved or gone. They make Claude Code refuse every call."""
-    outs = {report.out for report in reports}
-    places = {SETTINGS, *(it for report in reports for it in report.copies if it.endswith(".json"))}
-    for place in sorted(places) if None not in outs else ():
-        try:
-            settings = Settings(decode(source.read(place) or b"", place), place)
-            scripts = [it for it in settings.hook_scripts() if posixpath.dirname(it) not in outs]
-            dead = [script for script in scripts if source.read(script) is None]
-        except InvalidInput:  # a spec that writes there reports it
-            continue
-        for script in dead:
-            settings.remove_hook(script)
-        if dead:
-            message = f"a hook here runs {listed(dead)}, which is gone"
-            finding = ORPHAN_ARTIFACT.repaired_by(
-                COMPILE, Location(place), message, " to remove it"
-            )
-            yield Rewrite(place, "", settings.text), finding
+    """Hooks whose script has moved or gone. They make their host refuse every call."""
+    outs, copies = set(), set()
+    for report in reports:
+        if report.out is None:
+            return
+        outs.add(report.out)
+        copies.update(report.copies)
+    for dead in install.dead_hooks(source, copies, outs):
+        message = f"a hook here runs {listed(dead.scripts)}, which is gone"
+        at = Location(dead.place)
+        finding = ORPHAN_ARTIFACT.repaired_by(COMPILE, at, message, " to remove it")
+        yield Rewrite(dead.place, "", dead.text), finding
 
 
 def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Finding]:

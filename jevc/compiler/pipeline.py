@@ -9,14 +9,14 @@ from jevc.compiler import freshness
 from jevc.compiler.output_folders import claim_findings
 from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
 from jevc.emit.artifacts import Generated, generate
-from jevc.emit.registry import SHARING_SETTINGS
+from jevc.emit.install import own_places
 from jevc.files.source import Source, Watched
 from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.wording import counted
 from jevc.lint.registry import lint
 from jevc.prose.review import review
 from jevc.spec.loader import load_spec
-from jevc.spec.model import EmitRequest, Spec
+from jevc.spec.model import Spec
 from jevc.spec.selection import Selector
 
 
@@ -104,23 +104,17 @@ def check_loaded(source: Source, spec: Spec) -> Report:
 
 def _report(built: Build) -> Report:
     spec = built.spec
-    outputs = list(built.generated.files)
-    outputs += [request.to for request in spec.emit if request.to and _is_whole(request)]
     return Report(
         spec.path,
         tuple(built.findings),
         out=spec.out,
-        outputs=tuple(outputs),
+        outputs=(*built.generated.files, *own_places(spec)),
         copies=tuple(built.generated.copies),
         prompts=tuple(spec.prose.paths),
         excluded=spec.prompts.excluded,
         summary=tuple(_contents(spec)),
         caveats=tuple(built.generated.caveats),
     )
-
-
-def _is_whole(request: EmitRequest) -> bool:
-    return request.target not in SHARING_SETTINGS
 
 
 def _analysis(spec: Spec) -> Iterator[Finding]:

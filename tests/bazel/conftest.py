@@ -11,8 +11,8 @@ from tests.support.project import Project
     scope="module",
     params=[
         # One server serves a release's tests, so they must all go to one process.
-        pytest.param(it, id=str(it), marks=pytest.mark.xdist_group(str(it)))
-        for it in (BZLMOD, WORKSPACE)
+        pytest.param(release, id=str(release), marks=pytest.mark.xdist_group(str(release)))
+        for release in (BZLMOD, WORKSPACE)
     ],
 )
 def release(request):

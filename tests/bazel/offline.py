@@ -49,7 +49,7 @@ def _modules():
     for name in _MODULES:
         # Bazel refuses to override a module that nothing depends on.
         needs = [other for other in _MODULES if other != name] if name == "platforms" else []
-        lines = [f'module(name = "{name}")', *(f'bazel_dep(name = "{it}")' for it in needs)]
+        lines = [f'module(name = "{name}")', *(f'bazel_dep(name = "{need}")' for need in needs)]
         yield f"{name}/MODULE.bazel", "\n".join(lines)
         yield f"{name}/WORKSPACE", ""
         yield f"{name}/BUILD", ""

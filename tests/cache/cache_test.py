@@ -24,7 +24,7 @@ NEW_FILES = {
 
 
 def cache_files():
-    return [it for it in Path(os.environ["XDG_CACHE_HOME"]).rglob("*") if it.is_file()]
+    return [path for path in Path(os.environ["XDG_CACHE_HOME"]).rglob("*") if path.is_file()]
 
 
 def is_shortcut(project, *arguments):
@@ -83,7 +83,8 @@ def test_cached_compile_still_repairs(guarded):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda it: it[:-9], lambda it: it.replace(b"Passed", b"Forged"), lambda _: b""]
+    "damage",
+    [lambda data: data[:-9], lambda data: data.replace(b"Passed", b"Forged"), lambda _: b""],
 )
 def test_corrupt_cache_is_a_miss(guarded, damage):
     first = guarded.spawn("check")
@@ -118,7 +119,9 @@ def test_after_one_edit_only_that_spec_is_checked(project, monkeypatch):
     project.ok("check")
     project.write("b.jevc.yaml", NEW_FILES["b.jevc.yaml"] + "# A note.\n")
     loaded, load = [], pipeline.load_spec
-    monkeypatch.setattr(pipeline, "load_spec", lambda *it: loaded.append(it[1]) or load(*it))
+    monkeypatch.setattr(
+        pipeline, "load_spec", lambda *given: loaded.append(given[1]) or load(*given)
+    )
     project.ok("check")
     assert loaded == ["b.jevc.yaml"]
 

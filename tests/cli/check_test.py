@@ -26,7 +26,7 @@ OUT = "prompts/guard"
 )
 def test_harmless_edit_needs_at_most_compile(guarded, old, new):
     guarded.replace("AGENTS.md", old, new)
-    assert {(it["rule"], it["file"]) for it in guarded.findings()} <= {
+    assert {(finding["rule"], finding["file"]) for finding in guarded.findings()} <= {
         ("stale-artifact", f"{OUT}/residual.md")
     }
     lock = guarded.read(LOCK)
@@ -45,7 +45,7 @@ def test_harmless_edit_needs_at_most_compile(guarded, old, new):
 )
 def test_changed_source_stops_compile_and_names_what_cites_it(guarded, old, new, entry):
     guarded.replace("AGENTS.md", old, new)
-    [found] = [it for it in guarded.findings() if it["rule"] == "source-changed"]
+    [found] = [finding for finding in guarded.findings() if finding["rule"] == "source-changed"]
     assert f"`{entry}`" in found["message"] and "jevc lift" in found["help"]
     before = guarded.snapshot()
     assert guarded.jevc("compile").code == 1 and guarded.snapshot() == before
@@ -79,27 +79,36 @@ def test_new_statement_needs_review_and_compile_does_not_bless_it(
     guarded.replace(SPEC, "state:", f"review: {review}\nstate:")
     guarded.replace("AGENTS.md", "- Write", f"- {statement}\n- Write")
     guarded.ok("compile")
-    places = [(it["rule"], it["file"], it["line"]) for it in guarded.findings()]
-    assert places == [("unreviewed-rule", "AGENTS.md", 8)] * fails
+    places = [(finding["rule"], finding["file"], finding["line"]) for finding in guarded.findings()]
+    assert places == ([("unreviewed-rule", "AGENTS.md", 8)] if fails else [])
 
 
 @pytest.mark.parametrize(
     ("rule", "damage"),
     [
-        ("stale-artifact", lambda it: it.replace(f"{OUT}/reducer.py", '"deny"', '"allow"')),
-        ("stale-artifact", lambda it: it.replace(f"{OUT}/decisions.json", '"-f"', '"-g"')),
-        ("stale-artifact", lambda it: it.replace(f"{OUT}/decisions.json", "{", "<<<<<<< a\n{")),
-        ("stale-artifact", lambda it: it.write(f"{OUT}/residual.md", b"\xff")),
-        ("missing-artifact", lambda it: (it.root / OUT / "decisions.json").unlink()),
-        ("missing-artifact", lambda it: shutil.rmtree(it.root / OUT)),
-        ("orphan-artifact", lambda it: it.write(f"{OUT}/sdk.ts", "old")),
+        (
+            "stale-artifact",
+            lambda project: project.replace(f"{OUT}/reducer.py", '"deny"', '"allow"'),
+        ),
+        (
+            "stale-artifact",
+            lambda project: project.replace(f"{OUT}/decisions.json", '"-f"', '"-g"'),
+        ),
+        (
+            "stale-artifact",
+            lambda project: project.replace(f"{OUT}/decisions.json", "{", "<<<<<<< a\n{"),
+        ),
+        ("stale-artifact", lambda project: project.write(f"{OUT}/residual.md", b"\xff")),
+        ("missing-artifact", lambda project: (project.root / OUT / "decisions.json").unlink()),
+        ("missing-artifact", lambda project: shutil.rmtree(project.root / OUT)),
+        ("orphan-artifact", lambda project: project.write(f"{OUT}/sdk.ts", "old")),
     ],
 )
 def test_damaged_artifact_fails_and_compile_restores_it(guarded, rule, damage):
     before = guarded.snapshot()
     damage(guarded)
     found = guarded.findings()
-    assert {it["rule"] for it in found} == {rule} and "`jevc compile`" in found[0]["help"]
+    assert {finding["rule"] for finding in found} == {rule} and "`jevc compile`" in found[0]["help"]
     guarded.ok("compile")
     assert guarded.snapshot() == before
 
@@ -125,7 +134,7 @@ def test_moved_output_leaves_no_orphan(guarded):
 @pytest.mark.parametrize("path", ["AGENTS.md", CASES])
 def test_deleted_input_is_named(guarded, path):
     (guarded.root / path).unlink()
-    [found] = [it for it in guarded.findings() if it["severity"] == "error"]
+    [found] = [finding for finding in guarded.findings() if finding["severity"] == "error"]
     assert (found["rule"], found["file"]) == ("missing-input", SPEC)
 
 
@@ -223,7 +232,9 @@ def test_nothing_to_check_is_no_pass(project, arguments):
 
 def test_every_real_file_passes_through_with_no_word_lost(project):
     files = [
-        it for it in shared_data("instructions").iterdir() if it.stem not in ("LABELS", "SOURCES")
+        file
+        for file in shared_data("instructions").iterdir()
+        if file.stem not in ("LABELS", "SOURCES")
     ]
     assert len(files) >= 31
     for file in files:

@@ -29,7 +29,7 @@ SPEC = Location("p.jevc.yaml")
 def test_only_layout_may_differ(project, name, stored, wanted, is_fresh):
     project.write(name, stored)
     found = changes(Disk(str(project.root)), "out", Generated(files={name: wanted}))
-    assert [(it.path, it.new) for it in found] == ([] if is_fresh else [(name, wanted)])
+    assert [(change.path, change.new) for change in found] == ([] if is_fresh else [(name, wanted)])
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def mark(project, folder, spec, format=1):
 def test_only_a_free_folder_can_be_claimed(project, file, rules):
     project.write(file, "mine")
     found = claim_findings(Disk(str(project.root)), "out", Location("p.jevc.yaml"))
-    assert [it.check for it in found] == rules
+    assert [finding.check for finding in found] == rules
 
 
 def test_newer_folder_is_told_at_its_program_and_is_never_an_orphan(project):

@@ -36,7 +36,10 @@ def each_fault(project, kind, *arguments, stdin=None):
         if done.returncode == 0:
             assert step > 2
             return
-        assert done.returncode == -9 if kind == "kill" else "No space left" in done.stderr
+        if kind == "kill":
+            assert done.returncode == -signal.SIGKILL
+        else:
+            assert "No space left" in done.stderr
         assert "Traceback" not in done.stderr
         yield done
         for path in project.snapshot():
@@ -48,6 +51,11 @@ def each_fault(project, kind, *arguments, stdin=None):
 def start(project, *arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen([BIN / "jevc", *arguments], cwd=project.root, text=True, **pipes)
+
+
+def status_of(process):
+    process.communicate()
+    return process.returncode
 
 
 @pytest.mark.parametrize("kind", ["kill", "full"])
@@ -63,8 +71,12 @@ def test_compile(guarded, kind, is_first):
         guarded.ok("compile")
         after = guarded.snapshot()
         assert guarded.findings() == [] and after == visible(guarded)
-        assert passed == (interrupted == after) and (kind == "kill" or interrupted == before)
-        assert all(data in (before.get(it), after.get(it)) for it, data in interrupted.items())
+        assert passed == (interrupted == after)
+        if kind == "full":
+            assert interrupted == before
+        assert all(
+            data in (before.get(path), after.get(path)) for path, data in interrupted.items()
+        )
         assert json.loads(after[".claude/settings.json"])["model"] == "opus"
 
 
@@ -78,7 +90,7 @@ def test_lift(guarded, kind):
         passed = guarded.errors() == []
         assert apply(guarded, REBASE).code == 0
         after = visible(guarded)
-        assert all(data in (before[it], after[it]) for it, data in interrupted.items())
+        assert all(data in (before[path], after[path]) for path, data in interrupted.items())
         assert kind == "kill" or interrupted == before
         assert not passed or "git rebase" in interrupted[SPEC].decode()
         guarded.ok("compile")
@@ -130,19 +142,19 @@ def test_eval_stopped_during_a_call_resumes(project, stub, sign):
 def test_two_evals_at_once_ask_once(project, stub):
     measured.write(project)
     runs = [start(project, "eval") for _ in range(2)]
-    assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]
+    assert [status_of(run) for run in runs] == [0, 0]
     assert len(stub.requests) == 12 and project.findings() == []
 
 
 def test_lifts_and_compiles_at_once_lose_no_edit(guarded, tmp_path):
     words = ("rebase", "stash", "clean")
     guarded.replace(
-        "AGENTS.md", "- Write", "".join(f"- Never run git {it}.\n" for it in words) + "- Write"
+        "AGENTS.md", "- Write", "".join(f"- Never run git {word}.\n" for word in words) + "- Write"
     )
     for word in words:
         (tmp_path / word).write_text(json.dumps(ban(word, f"git {word}", f"Never run git {word}.")))
     runs = [start(guarded, "lift", "--apply", tmp_path / word) for word in words]
     runs += [start(guarded, "compile") for _ in range(2)]
-    assert [(run.communicate(), run.returncode)[1] for run in runs] == [0] * 5
+    assert [status_of(run) for run in runs] == [0] * 5
     guarded.ok("compile")
     assert guarded.findings() == [] and "5 rules" in guarded.ok("check").out

@@ -77,11 +77,11 @@ def test_hook_asks_on_a_line_past_a_limit(project, line):
 
 def test_every_limit_is_in_the_manual():
     page = (REPOSITORY / "docs/reference/limits.md").read_text()
-    for value in (it for name, it in vars(limits).items() if name.isupper()):
+    for value in (limit for name, limit in vars(limits).items() if name.isupper()):
         spellings = (
             f"{value:,}",
             f"{value / 2**20:g} MiB",
             f"{value / 2**10:g} KiB",
             f"{value:g} s",
         )
-        assert any(f"| {it}" in page for it in spellings), value
+        assert any(f"| {spelling}" in page for spelling in spellings), value

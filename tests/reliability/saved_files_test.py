@@ -52,7 +52,7 @@ def test_list_with_tabs_keeps_its_statements(guarded):
 @pytest.mark.parametrize("path", ["AGENTS.md", guard.SPEC, guard.CASES, guard.LOCK])
 def test_other_encoding_is_named(guarded, path, encoding):
     guarded.write(path, (guarded.read(path) + "# é\n").encode(encoding))
-    [found] = [it for it in guarded.findings() if it["severity"] == "error"]
+    [found] = [finding for finding in guarded.findings() if finding["severity"] == "error"]
     assert (found["rule"], found["file"]) == ("bad-encoding", path)
     assert "not UTF-8" in found["message"]
 
