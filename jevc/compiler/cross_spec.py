@@ -72,7 +72,8 @@ def removal(source: Source, folder: str) -> list[Rewrite]:
 
 def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Rewrite, Finding]]:
     """Hooks whose script has moved or gone. They make their host refuse every call."""
-    outs, copies = set(), set()
+    outs: set[str] = set()
+    copies: set[str] = set()
     for report in reports:
         if report.out is None:
             return
