@@ -33,13 +33,15 @@ def as_html(reports: Sequence[Calibration], findings: Sequence[Finding]) -> str:
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:
     for severity in ("error", "warning"):
-        if found := [each for each in findings if each.severity == severity]:
+        found = [finding for finding in findings if finding.severity == severity]
+        if found:
             opened = " open" if severity == "error" and len(found) <= 10 else ""
             title = f"{severity.title()}s: {len(found)}"
             yield f'<details{opened}><summary class="{severity}">{title}</summary><ul>'
-            for each in found:
-                headline = _with_code(each.message.partition("\n")[0])
-                yield f'<li>{headline} <span class="soft">{escape(str(each.location))}</span></li>'
+            for finding in found:
+                headline = _with_code(finding.message.partition("\n")[0])
+                place = escape(str(finding.location))
+                yield f'<li>{headline} <span class="soft">{place}</span></li>'
             yield "</ul></details>"
 
 
@@ -48,9 +50,9 @@ def _spec(report: Calibration) -> Iterator[str]:
     yield f'<p class="soft">{escape(report.summary or "No cases")}</p>'
     if rows := figure_rows(report):
         yield _table([[report.model, *COLUMNS], *rows])
-    for each in report.measured:
-        if each.statistics or each.points:
-            yield from _section(each)
+    for measured in report.measured:
+        if measured.statistics or measured.points:
+            yield from _section(measured)
 
 
 def _section(measured: Measured) -> Iterator[str]:
@@ -98,4 +100,4 @@ def _with_code(text: str) -> str:
     parts = escape(text).split("`")
     if len(parts) % 2 == 0:
         return escape(text)
-    return "".join(f"<code>{it}</code>" if n % 2 else it for n, it in enumerate(parts))
+    return "".join(f"<code>{part}</code>" if n % 2 else part for n, part in enumerate(parts))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from jevc.calibration.statistics import (
     Label,
+    Sample,
     Statistics,
     decision_samples,
     measure,
@@ -14,7 +15,7 @@ from jevc.calibration.statistics import (
 from jevc.calibration.suggestions import Suggestion, suggestions
 from jevc.cases.fragility import conditions_by_decision, thresholds
 from jevc.cases.replay import Replayed
-from jevc.program.model import Decision
+from jevc.program.model import Condition, Decision
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
 
@@ -61,27 +62,33 @@ class Calibration:
 
 def calibration(spec: Spec, cases: Sequence[Replayed], summary: str, path: str) -> Calibration:
     program = spec.program
-    samples, conditions = decision_samples(program, cases), conditions_by_decision(program)
-    points: dict[str, list[Point]] = {id: [] for id in program.decisions}
-    for each in cases:
-        for id, answer in each.answers.items():
-            points[id].append(Point(each.case.id, answer, each.case.labels.get(id)))
-    decisions = [
-        Measured(
-            decision,
-            _classes(decision),
-            measure(samples[id]) if samples[id] else None,
-            points[id],
-            thresholds(decision, conditions[id]),
-            suggestions(decision, [(p.answer, p.label) for p in points[id] if p.label is not None]),
-        )
-        for id, decision in program.decisions.items()
-    ]
-    pooled = [sample for found in samples.values() for sample in found]
-    verdicts = verdict_samples(program, cases)
-    verdict = Measured(None, program.verdicts, measure(verdicts) if verdicts else None)
-    overall = measure(pooled) if pooled else None
+    samples = decision_samples(program, cases)
+    conditions = conditions_by_decision(program)
+    decisions = []
+    pooled: list[Sample] = []
+    for id, decision in program.decisions.items():
+        decisions.append(_measured(decision, cases, samples[id], conditions[id]))
+        pooled += samples[id]
+    verdict = Measured(None, program.verdicts, _statistics(verdict_samples(program, cases)))
+    overall = _statistics(pooled)
     return Calibration(program.name, path, program.model, summary, decisions, overall, verdict)
+
+
+def _measured(
+    decision: Decision, cases: Sequence[Replayed], samples: list[Sample], tests: list[Condition]
+) -> Measured:
+    points = []
+    for replayed in cases:
+        if decision.id in replayed.answers:
+            label = replayed.case.labels.get(decision.id)
+            points.append(Point(replayed.case.id, replayed.answers[decision.id], label))
+    labelled = [(point.answer, point.label) for point in points if point.label is not None]
+    edges, suggested = thresholds(decision, tests), suggestions(decision, labelled)
+    return Measured(decision, _classes(decision), _statistics(samples), points, edges, suggested)
+
+
+def _statistics(samples: Sequence[Sample]) -> Statistics | None:
+    return measure(samples) if samples else None
 
 
 def as_record(report: Calibration) -> dict[str, Any]:
@@ -90,10 +97,13 @@ def as_record(report: Calibration) -> dict[str, Any]:
         "file": report.path,
         "model": report.model,
         "decisions": {
-            each.decision.id: _figures(each.statistics)
-            | {"confusion": _cells(each), "suggestions": [s._asdict() for s in each.suggestions]}
-            for each in report.decisions
-            if each.decision
+            measured.decision.id: _figures(measured.statistics)
+            | {
+                "confusion": _cells(measured),
+                "suggestions": [s._asdict() for s in measured.suggestions],
+            }
+            for measured in report.decisions
+            if measured.decision
         },
         "all_decisions": _figures(report.overall),
         "verdict": _figures(report.verdict.statistics) | {"confusion": _cells(report.verdict)},
@@ -104,16 +114,20 @@ def as_text(report: Calibration) -> str:
     lines = [f"{report.path}: {report.summary or 'no cases'}"]
     if rows := figure_rows(report):
         lines += ["", *table([[report.model, *COLUMNS], *rows])]
-    for each in report.measured:
-        if each.statistics:
-            lines += ["", f"  {each.title}", *(f"  {line}" for line in table(confusion_rows(each)))]
-            lines += [f"    {line}" for line in advice(each)]
+    for measured in report.measured:
+        if measured.statistics:
+            lines += [
+                "",
+                f"  {measured.title}",
+                *(f"  {line}" for line in table(confusion_rows(measured))),
+            ]
+            lines += [f"    {line}" for line in advice(measured)]
     return "\n".join(lines)
 
 
 def figure_rows(report: Calibration) -> list[list[str]]:
-    rows = [(each.title, each.statistics) for each in report.measured]
-    if sum(bool(each.statistics) for each in report.decisions) > 1:
+    rows = [(measured.title, measured.statistics) for measured in report.measured]
+    if len([measured for measured in report.decisions if measured.statistics]) > 1:
         rows.insert(len(report.decisions), ("all decisions", report.overall))
     return [[title, *_figure_cells(statistics)] for title, statistics in rows]
 
@@ -130,19 +144,19 @@ def confusion_rows(measured: Measured) -> list[list[str]]:
         return [["commonest mistakes: label", "said", "n"], *rows[:MOST_CLASSES]]
     return [
         ["label \\ said", *map(word, classes)],
-        *([word(row), *(str(counts.get((row, it), 0)) for it in classes)] for row in classes),
+        *([word(row), *(str(counts.get((row, said), 0)) for said in classes)] for row in classes),
     ]
 
 
 def advice(measured: Measured) -> Iterator[str]:
     total = measured.statistics.n if measured.statistics else 0
-    for each in measured.suggestions:
-        ((key, value),) = each.setting.items()
-        effect = f"gets {each.right} of {total} right"
-        if each.level is not None:
-            effect = f"tells level {each.level} and up from the rest in {each.right} of {total}"
-        elif each.decided < total:
-            effect = f"decides {each.decided} of {total}, and gets {each.right} of those right"
+    for setting, decided, right, level in measured.suggestions:
+        ((key, value),) = setting.items()
+        effect = f"gets {right} of {total} right"
+        if level is not None:
+            effect = f"tells level {level} and up from the rest in {right} of {total}"
+        elif decided < total:
+            effect = f"decides {decided} of {total}, and gets {right} of those right"
         yield f"the data supports `{key}: {value}`, which {effect}"
 
 
@@ -168,12 +182,12 @@ def _classes(decision: Decision) -> Sequence[Label]:
     return tuple(decision.criteria if decision.kind == "choice" else range(len(decision.criteria)))
 
 
-def _figure_cells(it: Statistics | None) -> list[str]:
-    if it is None:
+def _figure_cells(statistics: Statistics | None) -> list[str]:
+    if statistics is None:
         return ["0", *"-" * (len(COLUMNS) - 1)]
-    interval = "{:.3f} to {:.3f}".format(*it.interval)
-    rest = (f"{figure:.3f}" for figure in (it.mean_p, it.ece, it.brier))
-    return [str(it.n), f"{it.accuracy:.3f}", interval, *rest]
+    interval = "{:.3f} to {:.3f}".format(*statistics.interval)
+    rest = (f"{figure:.3f}" for figure in (statistics.mean_p, statistics.ece, statistics.brier))
+    return [str(statistics.n), f"{statistics.accuracy:.3f}", interval, *rest]
 
 
 def _figures(statistics: Statistics | None) -> dict[str, Any]:

@@ -56,10 +56,10 @@ def prediction(decision: Decision, answer: Answer) -> tuple[Label, float]:
 
 def decision_samples(program: Program, cases: Iterable[Replayed]) -> dict[str, list[Sample]]:
     samples: dict[str, list[Sample]] = {id: [] for id in program.decisions}
-    for each in cases:
-        for id, label in each.case.labels.items():
-            if id in each.answers:
-                said, p = prediction(program.decisions[id], each.answers[id])
+    for replayed in cases:
+        for id, label in replayed.case.labels.items():
+            if id in replayed.answers:
+                said, p = prediction(program.decisions[id], replayed.answers[id])
                 samples[id].append(Sample(label, said, p))
     return samples
 
@@ -67,16 +67,18 @@ def decision_samples(program: Program, cases: Iterable[Replayed]) -> dict[str, l
 def verdict_samples(program: Program, cases: Iterable[Replayed]) -> list[Sample]:
     """A verdict is as sure as the least sure answer that was asked for."""
     samples = []
-    for each in cases:
-        if each.case.verdict is not None and (verdict := each.verdict(program)) is not None:
-            ps = (prediction(program.decisions[id], each.answers[id])[1] for id in each.asked)
-            samples.append(Sample(each.case.verdict, verdict, min(ps, default=1.0)))
+    for replayed in cases:
+        verdict = replayed.verdict(program)
+        if replayed.case.verdict is None or verdict is None:
+            continue
+        ps = [prediction(program.decisions[id], replayed.answers[id])[1] for id in replayed.asked]
+        samples.append(Sample(replayed.case.verdict, verdict, min(ps, default=1.0)))
     return samples
 
 
 def measure(samples: Sequence[Sample]) -> Statistics:
     """There must be at least one sample."""
-    pairs = sorted((sample.p, sample.is_right) for sample in samples)
+    pairs = sorted((sample.p, float(sample.is_right)) for sample in samples)
     n, mean_p, accuracy = _bin(pairs)
     cuts = (pairs[index * n // BINS : (index + 1) * n // BINS] for index in range(BINS))
     bins = tuple(_bin(cut) for cut in cuts if cut)
@@ -85,16 +87,16 @@ def measure(samples: Sequence[Sample]) -> Statistics:
         accuracy,
         _wilson(accuracy, n),
         mean_p,
-        ece=math.fsum(each.n * abs(each.mean_p - each.accuracy) for each in bins) / n,
-        brier=math.fsum((p - is_right) ** 2 for p, is_right in pairs) / n,
+        ece=math.fsum(bin.n * abs(bin.mean_p - bin.accuracy) for bin in bins) / n,
+        brier=math.fsum((p - outcome) ** 2 for p, outcome in pairs) / n,
         bins=bins,
         confusion=Counter((sample.label, sample.said) for sample in samples),
     )
 
 
-def _bin(pairs: Sequence[tuple[float, bool]]) -> Bin:
-    n = len(pairs)
-    return Bin(n, math.fsum(p for p, _ in pairs) / n, sum(is_right for _, is_right in pairs) / n)
+def _bin(pairs: Sequence[tuple[float, float]]) -> Bin:
+    ps, outcomes = zip(*pairs, strict=True)
+    return Bin(len(pairs), math.fsum(ps) / len(pairs), sum(outcomes) / len(pairs))
 
 
 def _wilson(share: float, n: int) -> tuple[float, float]:

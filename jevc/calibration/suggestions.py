@@ -1,7 +1,8 @@
 """The thresholds that the labelled answers would support. Nothing here changes a spec."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from jevc.calibration.statistics import Label, prediction
@@ -28,25 +29,30 @@ def suggestions(decision: Decision, labelled: Sequence[tuple[Answer, Label]]) ->
         return [*_best_cut(points), *_errorless_band(points)]
     found = list(_confidence_floors(decision, labelled))
     if decision.kind == "score":
-        for level in range(1, len(decision.criteria)):
-            points = [(tidy(answer["score"]), int(label) >= level) for answer, label in labelled]
-            for cut in _best_cut(points):
-                setting = {"gte": tidy(cut.setting["gte"] + decision.offset)}
-                found.append(cut._replace(setting=setting, level=level))
+        found += _level_cuts(decision, labelled)
     return found
+
+
+def _level_cuts(
+    decision: Decision, labelled: Sequence[tuple[Answer, Label]]
+) -> Iterator[Suggestion]:
+    for level in range(1, len(decision.criteria)):
+        points = [(tidy(answer["score"]), int(label) >= level) for answer, label in labelled]
+        for cut in _best_cut(points):
+            setting = {"gte": tidy(cut.setting["gte"] + decision.offset)}
+            yield cut._replace(setting=setting, level=level)
 
 
 def _best_cut(points: Sequence[tuple[float, bool]]) -> Iterator[Suggestion]:
     """The `gte` with the fewest mistakes, in the middle of the widest such gap between answers."""
-    right = sum(truth for _, truth in points)
+    counts = Counter(points)
+    right = len([value for value, truth in points if truth])
     if right in (0, len(points)):
         return
-    cuts, below = [], None
-    for value, group in groupby(sorted(points), key=lambda point: point[0]):
-        if below is not None:
-            cuts.append((right, value - below, below, value))
-        right += sum(-1 if truth else 1 for _, truth in group)
-        below = value
+    cuts = []
+    for low, high in pairwise(sorted({value for value, _ in points})):
+        right += counts[low, False] - counts[low, True]
+        cuts.append((right, high - low, low, high))
     if cuts:
         right, _, low, high = max(cuts)
         yield Suggestion({"gte": _between(low, high)}, len(points), right)
@@ -67,18 +73,25 @@ def _confidence_floors(
     decision: Decision, labelled: Sequence[tuple[Answer, Label]]
 ) -> Iterator[Suggestion]:
     """For each goal that the decision misses: the lowest floor above which it is met."""
-    points = [(tidy(a["confidence"]), prediction(decision, a)[0] == label) for a, label in labelled]
-    floors, decided, right, above = [], 0, 0, None
-    for value, group in groupby(sorted(points, reverse=True), key=lambda point: point[0]):
-        if above is not None and decided >= _FEWEST:
-            floors.append(Suggestion({"below_confidence": _between(value, above)}, decided, right))
-        outcomes = [is_right for _, is_right in group]
-        decided, right, above = decided + len(outcomes), right + sum(outcomes), value
-    last = None
+    counts = Counter(
+        (tidy(answer["confidence"]), prediction(decision, answer)[0] == label)
+        for answer, label in labelled
+    )
+    values = sorted({value for value, _ in counts}, reverse=True)
+    floors = []
+    decided = right = 0
+    for high, low in pairwise(values):
+        right += counts[high, True]
+        decided += counts[high, True] + counts[high, False]
+        if decided >= _FEWEST:
+            floors.append(Suggestion({"below_confidence": _between(low, high)}, decided, right))
+    accuracy = (right + counts[values[-1], True]) / len(labelled)
+    found = []
     for goal in _ACCURACY_GOALS:
         enough = [floor for floor in floors if floor.right / floor.decided >= goal]
-        if right / decided < goal and enough and enough[-1] is not last:
-            yield (last := enough[-1])
+        if accuracy < goal and enough and enough[-1] not in found:
+            found.append(enough[-1])
+    yield from found
 
 
 def _between(low: float, high: float) -> float:

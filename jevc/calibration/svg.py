@@ -24,11 +24,13 @@ def reliability(statistics: Statistics) -> str:
         parts += [_line(x, top, x, bottom), _text(x, bottom + 16, f"{tick:g}")]
         parts += [_line(left, y, left + side, y), _text(left - 6, y + 4, f"{tick:g}", "end")]
     parts.append(_line(left, bottom, left + side, top, "edge"))
-    spots = [(left + it.mean_p * side, bottom - it.accuracy * side) for it in statistics.bins]
+    spots = [(left + bin.mean_p * side, bottom - bin.accuracy * side) for bin in statistics.bins]
     curve = " ".join(f"{x:.1f},{y:.1f}" for x, y in spots)
     parts.append(f'<polyline class="curve" points="{curve}"/>')
-    for (x, y), it in zip(spots, statistics.bins, strict=True):
-        parts.append(_mark(x, y, "right", f"n {it.n}, p {it.mean_p:.3f}, right {it.accuracy:.3f}"))
+    for (x, y), bin in zip(spots, statistics.bins, strict=True):
+        parts.append(
+            _mark(x, y, "right", f"n {bin.n}, p {bin.mean_p:.3f}, right {bin.accuracy:.3f}")
+        )
     parts.append(_text(left + side / 2, bottom + 34, "probability given"))
     parts.append(f'<g transform="rotate(-90)">{_text(-top - side / 2, 12, "share right")}</g>')
     return _svg(left + side + 14, bottom + 40, "Reliability diagram", parts)
@@ -53,11 +55,11 @@ def _strip(measured: Measured, decision: Decision, field: str, edges: Sequence[f
         return left + value / most * width
 
     parts = []
-    low, high = decision.band if field == "noul" else (0, decision.below_confidence)
-    if field != "score" and high in edges and (field != "noul" or low in edges):
-        size = f'width="{x_of(high or 0) - x_of(low):.1f}" height="{bottom - top}"'
-        title = "<title>unknown</title>"
-        parts.append(f'<rect class="band" x="{x_of(low):.1f}" y="{top}" {size}>{title}</rect>')
+    unknown = _unknown_range(decision, field, edges)
+    if unknown:
+        low, high = map(x_of, unknown)
+        place = f'x="{low:.1f}" y="{top}" width="{high - low:.1f}" height="{bottom - top}"'
+        parts.append(f'<rect class="band" {place}><title>unknown</title></rect>')
     for tick in range(most + 1) if field == "score" else _QUARTERS:
         x = x_of(tick)
         parts += [_line(x, top, x, bottom), _text(x, bottom + 16, f"{tick:g}")]
@@ -83,6 +85,16 @@ def _strip(measured: Measured, decision: Decision, field: str, edges: Sequence[f
         _text(left - 12, top - 9, "label", "end"),
     ]
     return _svg(left + width + 20, bottom + 40, f"The {field} of each case", parts)
+
+
+def _unknown_range(
+    decision: Decision, field: str, edges: Sequence[float]
+) -> tuple[float, float] | None:
+    if field == "noul" and set(decision.band) <= set(edges):
+        return decision.band
+    if field == "confidence" and decision.below_confidence is not None:
+        return 0, decision.below_confidence
+    return None
 
 
 def _rows(measured: Measured) -> list[tuple[str, list[Point]]]:

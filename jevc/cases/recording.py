@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ HEADER = f'{{"format": {FORMAT}}}\n'
 _TEXT_KEYS = ("case", "decision", "key", "model")
 _MARKER = re.compile(r"([<|=>])\1{6}( |$)")
 _REPAIR = "delete this line, then run `jevc eval`"
-_MOST_PROBLEMS = 10
+_MOST_FINDINGS = 10
 
 
 class Entry(NamedTuple):
@@ -65,40 +65,48 @@ def parse_recording(text: str, path: str) -> Recording:
     entries: dict[str, Entry] = {}
     findings: list[Finding] = []
     has_header = False
+    for number, record in _records(text, path, findings):
+        version = _version(record)
+        if version > FORMAT:
+            message = f"the recording has format {version}, and this jevc reads format {FORMAT}"
+            return Recording(
+                {}, (NEWER_FORMAT.at(Location(path, number), message, "upgrade jevc"),)
+            )
+        if version:
+            has_header = True
+            continue
+        damage = _damage(record)
+        if damage:
+            findings.append(BAD_RECORDING.at(Location(path, number), damage, _REPAIR))
+            continue
+        entry = Entry(**record, line=number)
+        if entry.key in entries:  # whichever way round two branches were merged, the same counts
+            entry = min(entries[entry.key], entry, key=_precedence)
+        entries[entry.key] = entry
+    if not has_header and entries:
+        help = f"add `{HEADER.strip()}` as the first line"
+        findings.insert(0, BAD_RECORDING.at(Location(path), "the recording names no format", help))
+    elif not has_header and findings:
+        help = "point `recording` at a file of its own, such as NAME.recording.jsonl"
+        findings = [BAD_RECORDING.at(Location(path), "this file is no jevc recording", help)]
+    findings.sort(key=lambda finding: finding.check == MERGE_CONFLICT.name)
+    return Recording(entries, tuple(findings[:_MOST_FINDINGS]))
+
+
+def _records(text: str, path: str, findings: list[Finding]) -> Iterator[tuple[int, Any]]:
+    """The lines that are JSON, with their numbers. The others add to `findings`."""
     for number, line in enumerate(text.split("\n"), 1):
         if _MARKER.match(line):
             if line.startswith("<"):
-                message, help = "this is an unresolved merge conflict", "run `jevc eval`"
-                findings.append(MERGE_CONFLICT.at(Location(path, number), message, help))
-            continue
-        if not line.strip():
-            continue
-        try:
-            record = load_json(line, path, number)
-        except InvalidInput as error:
-            findings += [replace(each, advice=_REPAIR) for each in error.findings]
-            continue
-        if version := _version(record):
-            if version > FORMAT:
-                message = f"the recording has format {version}, and this jevc reads format {FORMAT}"
-                newer = NEWER_FORMAT.at(Location(path, number), message, "upgrade jevc")
-                return Recording({}, (newer,))
-            has_header = True
-        elif fault := _fault(record):
-            findings.append(BAD_RECORDING.at(Location(path, number), fault, _REPAIR))
-        else:
-            entry = Entry(**record, line=number)
-            if (twin := entries.setdefault(entry.key, entry)) is not entry:
-                # Whichever way round two branches were merged, the same answer counts.
-                entries[entry.key] = min(twin, entry, key=_precedence)
-    if not has_header and findings and not entries:
-        help = "point `recording` at a file of its own, such as NAME.recording.jsonl"
-        findings = [BAD_RECORDING.at(Location(path), "this file is no jevc recording", help)]
-    elif not has_header and entries:
-        help = f"add `{HEADER.strip()}` as the first line"
-        findings.insert(0, BAD_RECORDING.at(Location(path), "the recording names no format", help))
-    findings.sort(key=lambda problem: problem.check == MERGE_CONFLICT.name)
-    return Recording(entries, tuple(findings[:_MOST_PROBLEMS]))
+                message = "this is an unresolved merge conflict"
+                findings.append(
+                    MERGE_CONFLICT.at(Location(path, number), message, "run `jevc eval`")
+                )
+        elif line.strip():
+            try:
+                yield number, load_json(line, path, number)
+            except InvalidInput as error:
+                findings += [replace(finding, advice=_REPAIR) for finding in error.findings]
 
 
 def render_recording(entries: Iterable[Entry]) -> str:
@@ -115,7 +123,7 @@ def _version(record: Any) -> int:
     return max(version, 0) if type(version) is int else 0
 
 
-def _fault(record: Any) -> str | None:
+def _damage(record: Any) -> str | None:
     if not isinstance(record, dict):
         return "a line of a recording must be a JSON object"
     for key in record:

@@ -26,23 +26,33 @@ def drift(
 ) -> tuple[list[Finding], list[str]]:
     """The findings, and lines for the summary. `live` holds every key that the cases need."""
     program = spec.program
-    pairs = [
-        (was, replace(was, answers={id: live[key] for id, key in was.keys.items()}))
-        for was in cases
-    ]
-    flips = {was.case.id: it for was, now in pairs if (it := _flip(program, was, now))}
-    bands = [finding for was, now in pairs for finding in _left_bands(was, now)]
-    reported = set(bar_findings(spec, cases, pending_ok=False))
-    bars = [
-        replace(each, message=f"live, {each.message}", advice=_HELP)
-        for each in bar_findings(spec, [now for _, now in pairs], pending_ok=False)
-        if each not in reported
-    ]
-    lines = [f"{counted(len(flips), 'verdict')} flipped: {listed(flips)}"] if flips else []
-    if program.rules and not flips:
+    pairs = []
+    flips = {}
+    bands: list[Finding] = []
+    for was in cases:
+        now = replace(was, answers={id: live[key] for id, key in was.keys.items()})
+        pairs.append((was, now))
+        bands += _left_bands(program, was, now)
+        flip = _flip(program, was, now)
+        if flip:
+            flips[was.case.id] = flip
+    lines = []
+    if flips:
+        lines.append(f"{counted(len(flips), 'verdict')} flipped: {listed(flips)}")
+    elif program.rules:
         lines.append("no verdict flipped")
-    lines += filter(None, (_movement(each, pairs) for each in program.decisions.values()))
-    return [*flips.values(), *bands, *bars], lines
+    for decision in program.decisions.values():
+        recorded = [(was, now) for was, now in pairs if decision.id in was.answers]
+        if recorded:
+            lines.append(_movement(decision, recorded) + _accuracies(decision, recorded))
+    return [*flips.values(), *bands, *_broken_bars(spec, pairs)], lines
+
+
+def _broken_bars(spec: Spec, pairs: Sequence[Pair]) -> Iterator[Finding]:
+    reported = set(bar_findings(spec, [was for was, _ in pairs], pending_ok=False))
+    for finding in bar_findings(spec, [now for _, now in pairs], pending_ok=False):
+        if finding not in reported:
+            yield replace(finding, message=f"live, {finding.message}", advice=_HELP)
 
 
 def _flip(program: Program, was: Replayed, now: Replayed) -> Finding | None:
@@ -54,45 +64,44 @@ def _flip(program: Program, was: Replayed, now: Replayed) -> Finding | None:
         return None
     lines = [f"`{case.id}` gets `{verdict}` live, and `{before}` is {basis}"]
     for id in now.asked:
-        old = f", recorded {described(was.answers[id])}" if id in was.answers else ""
-        lines.append(f"`{id}` is {described(now.answers[id])}{old}")
+        lines.append(f"`{id}` is {described(now.answers[id])}")
+        if id in was.answers:
+            lines[-1] += f", recorded {described(was.answers[id])}"
     return replace(FLIPPED_VERDICT.at(case.locate(), "\n".join(lines), _HELP), leads=True)
 
 
-def _left_bands(was: Replayed, now: Replayed) -> Iterator[Finding]:
+def _left_bands(program: Program, was: Replayed, now: Replayed) -> Iterator[Finding]:
     case = was.case
     for id, band in case.expect.items():
-        old = was.answers.get(id)
         excused = set(band) if case.known_failure else set()
-        if old:  # a known failure excuses only what already fails
-            excused &= {key for key, _ in band_misses(id, band, old)}
+        recorded = ""
+        if id in was.answers:  # a known failure excuses only what already fails
+            excused &= {key for key, _ in band_misses(id, band, was.answers[id])}
+            recorded = f"\nrecorded: {described(was.answers[id])}"
         for key, miss in band_misses(id, band, now.answers[id]):
             if key not in excused:
-                message = f"`{case.id}`: live, {miss}"
-                message += f"\nrecorded: {described(old)}" if old else ""
+                message = f"`{case.id}`: live, {miss}{recorded}"
                 yield DRIFTED_ANSWER.at(case.locate("expect", id, key), message, _HELP)
 
 
-def _movement(decision: Decision, pairs: Sequence[Pair]) -> str | None:
+def _movement(decision: Decision, pairs: Sequence[Pair]) -> str:
     id = decision.id
-    both = [(was.case, was.answers[id], now.answers[id]) for was, now in pairs if id in was.answers]
-    if not both:
-        return None
-    moves = [(_distance(decision, old, new), case.id) for case, old, new in both]
-    most, where = max(moves, key=lambda move: move[0])
-    text = f"`{id}`: no drift"
-    if most:
-        mean = fmean(move for move, _ in moves)
-        text = f"`{id}`: mean drift {shown(mean)}, most {shown(most)} in `{where}`"
-    rights = [
-        [prediction(decision, answer)[0] == case.labels[id] for answer in answers]
-        for case, *answers in both
-        if id in case.labels
-    ]
-    if rights:
-        before, after = map(fmean, zip(*rights, strict=True))
-        text += f"; accuracy {before:.3f} recorded, {after:.3f} live"
-    return text
+    moves = [_distance(decision, was.answers[id], now.answers[id]) for was, now in pairs]
+    most = max(moves)
+    if not most:
+        return f"`{id}`: no drift"
+    where = pairs[moves.index(most)][0].case.id
+    return f"`{id}`: mean drift {shown(fmean(moves))}, most {shown(most)} in `{where}`"
+
+
+def _accuracies(decision: Decision, pairs: Sequence[Pair]) -> str:
+    id = decision.id
+    before, after = [], []
+    for was, now in pairs:
+        if id in was.case.labels:
+            before.append(prediction(decision, was.answers[id])[0] == was.case.labels[id])
+            after.append(prediction(decision, now.answers[id])[0] == was.case.labels[id])
+    return f"; accuracy {fmean(before):.3f} recorded, {fmean(after):.3f} live" if before else ""
 
 
 def _distance(decision: Decision, old: Answer, new: Answer) -> float:
