@@ -200,3 +200,17 @@ def _chain(chain: list[tuple[str, list[Statement]]]) -> Statement:
 def _past_blanks(text: str, position: int) -> int:
     blanks = _BLANKS.match(text, position)
     return blanks.end() if blanks else position
+
+
+def written_commands(line: str) -> list[tuple[str, ...]]:
+    """The words of each simple command, with no value followed. Raises Unparsed."""
+    commands = []
+    stack = [parse(line, Budget())]
+    while stack:
+        statement = stack.pop()
+        if isinstance(statement, Simple):
+            commands.append(statement.words)
+            stack += statement.substitutions
+        else:
+            stack += statement.parts
+    return commands
