@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from jevc.calibration.statistics import prediction
 from jevc.cases.expect import band_misses, shown
 from jevc.cases.outcomes import CaseOutcome
 from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import FAILING_CASE, UNEXPECTED_PASS
 from jevc.findings.model import Finding
 from jevc.findings.wording import listed
-from jevc.program.logic import best_true_verdict, open_rules
+from jevc.program.answers import answer_text, prediction
+from jevc.program.logic import open_rules
 from jevc.program.model import Program
+from jevc.program.possible_verdicts import possible_verdicts
 from jevc.wire.answers import Answer
 
 _OR_MARK = "if the model is wrong and that is acceptable, add `known_failure: REASON`"
@@ -50,10 +51,11 @@ def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:
     if case.verdict is None:
         return
     if replayed.is_settled:
-        if (verdict := replayed.verdict(program)) == case.verdict:
+        verdict = replayed.verdict(program)
+        if verdict == case.verdict:
             return
         headline = f"`{case.id}` gets `{verdict}`, expected `{case.verdict}`"
-    elif case.verdict in _reachable(program, replayed):
+    elif case.verdict in _possible(program, replayed):
         return
     else:
         headline = f"`{case.id}` cannot get `{case.verdict}`, whatever the model answers"
@@ -64,25 +66,23 @@ def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:
     yield FAILING_CASE.at(case.locate("verdict"), message, help)
 
 
-def _reachable(program: Program, replayed: Replayed) -> set[str | None]:
+def _possible(program: Program, replayed: Replayed) -> list[str]:
     """No verdict outside these can follow, once the missing answers are in."""
-    truths = replayed.truths(program)
-    ends = {best_true_verdict(program, truths) or program.otherwise}
-    ends.update(rule.then for rule in open_rules(program, truths))
-    ranks = [program.rank(verdict) for verdict in ends]
-    between = program.verdicts[min(ranks) : max(ranks)]
-    return {*ends, program.on_unknown if program.on_unknown in between else None}
+    subject = replayed.subjects[0]
+    answers = subject.asked_answers
+    return possible_verdicts(program, subject.matches, answers, set(subject.asked) - set(answers))
 
 
 def _evidence(program: Program, replayed: Replayed) -> Iterator[str]:
     truths = replayed.truths(program)
     fired = [id for id, truth in truths.items() if truth]
     yield f"fired: {listed(fired)}" if fired else "no rule fired"
-    if unknown := open_rules(program, truths):
+    unknown = open_rules(program, truths)
+    if unknown:
         yield f"unknown: {listed(rule.id for rule in unknown)}"
     for id in replayed.asked:
         if id in replayed.answers:
-            yield f"`{id}` is {described(replayed.answers[id])}"
+            yield f"`{id}` is {answer_text(program.decisions[id], replayed.answers[id])}"
 
 
 def _broken_bands(replayed: Replayed) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jevc.findings.wording import listed
+from jevc.program.answers import number_text
 from jevc.wire.answers import Answer
 
 
@@ -13,7 +14,7 @@ def tidy(number: float) -> float:
 
 
 def shown(number: float) -> str:
-    return f"{number:.4f}".rstrip("0").rstrip(".")
+    return number_text(number)
 
 
 def band_misses(id: str, band: Mapping[str, Any], answer: Answer) -> Iterator[tuple[str, str]]:
@@ -34,6 +35,11 @@ def band_misses(id: str, band: Mapping[str, Any], answer: Answer) -> Iterator[tu
 
 def _miss(key: str, subject: str, value: float, bound: float) -> Iterator[tuple[str, str]]:
     is_floor = key.endswith("_gte")
-    if tidy(value) < tidy(bound) if is_floor else tidy(value) > tidy(bound):
-        got = shown(value) if shown(value) != shown(bound) else tidy(value)
-        yield key, f"{subject} {got}, expected at {'least' if is_floor else 'most'} {bound:g}"
+    holds = tidy(value) >= tidy(bound) if is_floor else tidy(value) <= tidy(bound)
+    if holds:
+        return
+    got = number_text(value)
+    if got == number_text(bound):
+        got = str(tidy(value))
+    side = "least" if is_floor else "most"
+    yield key, f"{subject} {got}, expected at {side} {bound:g}"

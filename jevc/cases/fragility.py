@@ -1,14 +1,13 @@
 """Verdicts that the model's drift between identical calls could change."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice, pairwise, product
+from itertools import islice, pairwise, product
 
-from jevc.cases.assertions import described
 from jevc.cases.expect import tidy
-from jevc.cases.replay import Replayed
+from jevc.cases.replay import Replayed, Subject
 from jevc.findings.catalog.cases import FRAGILE_VERDICT
 from jevc.findings.model import Finding
+from jevc.program.answers import answer_text
 from jevc.program.logic import decision_truth
 from jevc.program.model import Condition, Decision, Program
 from jevc.wire.answers import Answer
@@ -44,28 +43,59 @@ def fragile_verdicts(program: Program, cases: Iterable[Replayed]) -> Iterator[Fi
     """`cases` have passed."""
     conditions = conditions_by_decision(program)
     edges = {id: thresholds(program.decisions[id], found) for id, found in conditions.items()}
-    for each in cases:
-        if each.case.verdict is None:
+
+    def variants(subject: Subject) -> dict[str, list[Answer]]:
+        found = {}
+        for id in subject.asked:
+            nearby = _variants(
+                program.decisions[id], conditions[id], edges[id], subject.answers[id]
+            )
+            if len(nearby) > 1:
+                found[id] = nearby
+        return found
+
+    for replayed in cases:
+        if replayed.case.verdict is None:
             continue
-        variants = {
-            id: _variants(program.decisions[id], conditions[id], edges[id], each.answers[id])
-            for id in each.asked
-        }
-        for moved in _moves({id: found for id, found in variants.items() if len(found) > 1}):
-            verdict = replace(each, answers={**each.answers, **moved}).verdict(program)
-            if verdict != each.case.verdict:
-                yield _finding(each, moved, verdict)
+        for subject in replayed.subjects:
+            finding = _first_flip(program, replayed, subject, variants(subject))
+            if finding:
+                yield finding
                 break
 
 
+def _first_flip(
+    program: Program, replayed: Replayed, subject: Subject, variants: dict[str, list[Answer]]
+) -> Finding | None:
+    case = replayed.case
+    for moved in _moves(variants):
+        by_key = {subject.keys[id]: answer for id, answer in moved.items()}
+        verdict = replayed.with_answers(by_key).verdict(program)
+        if verdict == case.verdict:
+            continue
+        drifts = []
+        for id, answer in moved.items():
+            before = answer_text(program.decisions[id], subject.answers[id])
+            after = answer_text(program.decisions[id], answer)
+            drifts.append(f"`{id}` drifts from {before} to {after}")
+        cause = " and ".join(drifts)
+        message = f"`{case.id}` turns from `{case.verdict}` to `{verdict}` if {cause}"
+        help = "move the threshold away from this answer, or sharpen the question"
+        return FRAGILE_VERDICT.at(case.locate("verdict"), message, help, next(iter(moved)))
+    return None
+
+
 def _moves(variants: dict[str, list[Answer]]) -> Iterator[dict[str, Answer]]:
-    singles = ({id: answer} for id, found in variants.items() for answer in found[1:])
+    for id, answers in variants.items():
+        for answer in answers[1:]:
+            yield {id: answer}
+    if len(variants) < 2:
+        return
     # From the far end, so that the moves of all answers at once are among those tried.
-    together = (
-        {id: it for id, it in zip(variants, picked, strict=True) if it is not variants[id][0]}
-        for picked in product(*map(reversed, variants.values()))
-    )
-    return chain(singles, islice(together, _MOST_COMBINATIONS if len(variants) > 1 else 0))
+    combinations = product(*map(reversed, variants.values()))
+    for picked in islice(combinations, _MOST_COMBINATIONS):
+        pairs = zip(variants, picked, strict=True)
+        yield {id: answer for id, answer in pairs if answer is not variants[id][0]}
 
 
 def _variants(
@@ -83,26 +113,24 @@ def _variants(
         nearby += [{**answer, "choice": name} for name in rivals]
     for field, values in edges.items():
         most = len(decision.criteria) - 1 if field == "score" else 1
-        low = max(0, tidy(answer[field] - DRIFT[field]))
-        high = min(most, tidy(answer[field] + DRIFT[field]))
-        if inside := [value for value in values if low <= value <= high]:
-            points = [low, *inside, high]
-            points += [tidy((a + b) / 2) for a, b in pairwise(points)]
-            nearby += [{**each, field: point} for each in nearby for point in points]
+        points = _points_near(answer[field], DRIFT[field], most, values)
+        for variant in list(nearby):
+            nearby += [{**variant, field: point} for point in points]
     if len(nearby) == 1:
         return nearby
     by_truths: dict[tuple[bool | None, ...], Answer] = {}
-    for each in nearby:
-        by_truths.setdefault(tuple(decision_truth(c, decision, each) for c in conditions), each)
+    for variant in nearby:
+        truths = tuple(decision_truth(condition, decision, variant) for condition in conditions)
+        by_truths.setdefault(truths, variant)
     return list(by_truths.values())
 
 
-def _finding(each: Replayed, moved: dict[str, Answer], verdict: str | None) -> Finding:
-    case = each.case
-    changes = " and ".join(
-        f"`{id}` drifts from {described(each.answers[id])} to {described(answer)}"
-        for id, answer in moved.items()
-    )
-    message = f"`{case.id}` turns from `{case.verdict}` to `{verdict}` if {changes}"
-    help = "move the threshold away from this answer, or sharpen the question"
-    return FRAGILE_VERDICT.at(case.locate("verdict"), message, help, next(iter(moved)))
+def _points_near(value: float, drift: float, most: float, edges: list[float]) -> list[float]:
+    """A point on, and on each side of, every edge within the drift of `value`."""
+    low = max(0, tidy(value - drift))
+    high = min(most, tidy(value + drift))
+    inside = [edge for edge in edges if low <= edge <= high]
+    if not inside:
+        return []
+    points = [low, *inside, high]
+    return points + [tidy((below + above) / 2) for below, above in pairwise(points)]

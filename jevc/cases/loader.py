@@ -98,17 +98,24 @@ def load_cases(source: Source, spec: Spec) -> Cases:
             document = parse_yaml(read_text(source, path, limit=DATA_FILE_BYTES), path)
             for index, data in enumerate(validate(_CaseFile, document.data, document).cases):
                 try:
-                    case = _case(data, document, index, spec.program)
-                    if (first := cases.setdefault(case.id, case)) is not case:
-                        message = f"the case `{case.id}` is already at {first.locate()}"
-                        raise InvalidInput(DUPLICATE_ID.at(case.locate(), message, "rename one"))
+                    _add(cases, _case(data, document, index, spec.program))
                 except InvalidInput as error:
                     collector.all += error.findings
-                    id = data.get("id") if isinstance(data, dict) else None
-                    name = str(id) if id and isinstance(id, str) else f"case {index + 1}"
                     at = document.locate("cases", index, "id")
-                    left_out.append(LeftOut(name, at, error.findings[0]))
+                    left_out.append(LeftOut(_name(data, index), at, error.findings[0]))
     return Cases(tuple(cases.values()), tuple(left_out), paths, tuple(collector.all))
+
+
+def _add(cases: dict[str, Case], case: Case) -> None:
+    first = cases.setdefault(case.id, case)
+    if first is not case:
+        message = f"the case `{case.id}` is already at {first.locate()}"
+        raise InvalidInput(DUPLICATE_ID.at(case.locate(), message, "rename one"))
+
+
+def _name(data: Any, index: int) -> str:
+    id = data.get("id") if isinstance(data, dict) else None
+    return str(id) if id and isinstance(id, str) else f"case {index + 1}"
 
 
 def _case(data: Any, document: Document, index: int, program: Program) -> Case:
@@ -123,13 +130,14 @@ def _case(data: Any, document: Document, index: int, program: Program) -> Case:
         state,
         shape.verdict,
         expect={id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()},
-        labels={id: _label(program.decisions.get(id), it) for id, it in shape.labels.items()},
+        labels={id: _label(program.decisions.get(id), label) for id, label in shape.labels.items()},
         known_failure=shape.known_failure,
         document=document,
         index=index,
     )
-    if problems := list(_problems(case, program)):
-        raise InvalidInput(*problems)
+    findings = list(_findings(case, program))
+    if findings:
+        raise InvalidInput(*findings)
     return case
 
 
@@ -138,7 +146,7 @@ def _label(decision: Decision | None, value: Any) -> Any:
     return str(value) if is_option else typed(value)
 
 
-def _problems(case: Case, program: Program) -> Iterator[Finding]:
+def _findings(case: Case, program: Program) -> Iterator[Finding]:
     if case.state in (None, "", {}, []):
         message = f"the state of `{case.id}` is empty, and the model would answer anyway"
         yield EMPTY_REQUEST.at(case.locate("state"), message, "give it the input to judge")
@@ -156,7 +164,7 @@ def _problems(case: Case, program: Program) -> Iterator[Finding]:
     yield from expect_findings(case, program.decisions)
     for id in case.labels:
         if id in program.decisions:
-            yield from _label_problems(case, program.decisions[id])
+            yield from _label_findings(case, program.decisions[id])
         else:
             yield _no_decision(case, "labels", id, program.decisions)
 
@@ -164,7 +172,7 @@ def _problems(case: Case, program: Program) -> Iterator[Finding]:
 def expect_findings(case: Case, decisions: Mapping[str, Decision]) -> Iterator[Finding]:
     for id in case.expect:
         if id in decisions:
-            yield from _band_problems(case, decisions[id])
+            yield from _band_findings(case, decisions[id])
         else:
             yield _no_decision(case, "expect", id, decisions)
 
@@ -180,7 +188,7 @@ def _outcomes(decision: Decision) -> list[str]:
     return list(decision.criteria) if decision.kind == "choice" else ["true", "false"]
 
 
-def _band_problems(case: Case, decision: Decision) -> Iterator[Finding]:
+def _band_findings(case: Case, decision: Decision) -> Iterator[Finding]:
     id, allowed = decision.id, BAND_KEYS_BY_KIND[decision.kind]
     band, help = case.expect[id], f"use {listed(allowed)}"
     if not band or {} in band.values():
@@ -200,7 +208,7 @@ def _band_problems(case: Case, decision: Decision) -> Iterator[Finding]:
                     yield BROKEN_CASE.at(at, f"`{id}` has no `{name}`", suggest(name, outcomes))
 
 
-def _label_problems(case: Case, decision: Decision) -> Iterator[Finding]:
+def _label_findings(case: Case, decision: Decision) -> Iterator[Finding]:
     label, outcomes = case.labels[decision.id], _outcomes(decision)
     wanted = {"noul": bool, "choice": str, "score": int}[decision.kind]
     if type(label) is not wanted or (wanted is not bool and str(label) not in outcomes):

@@ -9,6 +9,13 @@ from jevc.findings.wording import counted
 
 Status = Literal["passed", "failed", "known failure", "not run"]
 
+_PHRASES = {
+    "passed": ("passes", "pass"),
+    "labelled": ("with labels only", "with labels only"),
+    "failed": ("fails", "fail"),
+    "not run": ("not run", "not run"),
+}
+
 
 class CaseOutcome(NamedTuple):
     id: str
@@ -37,22 +44,16 @@ class CaseRun(NamedTuple):
 
 
 def _summary(outcomes: Sequence[CaseOutcome]) -> str:
-    counts = Counter(
-        "labelled" if each.status == "passed" and each.only_labels else each.status
-        for each in outcomes
-    )
-    phrases = {
-        "passed": ("passes", "pass"),
-        "labelled": ("with labels only", "with labels only"),
-        "failed": ("fails", "fail"),
-        "not run": ("not run", "not run"),
-    }
+    counts: Counter[str] = Counter()
+    for outcome in outcomes:
+        is_labelled = outcome.status == "passed" and outcome.only_labels
+        counts["labelled" if is_labelled else outcome.status] += 1
     parts: list[str] = []
-    for status, (one, many) in phrases.items():
-        if count := counts[status]:
-            parts.append(
-                f"{count if parts else counted(count, 'case')} {many if count > 1 else one}"
-            )
+    for status, (one, many) in _PHRASES.items():
+        count = counts[status]
+        if count:
+            subject = str(count) if parts else counted(count, "case")
+            parts.append(f"{subject} {one if count == 1 else many}")
     if counts["known failure"]:
         parts.append(counted(counts["known failure"], "known failure"))
     return ", ".join(parts)

@@ -1,49 +1,100 @@
 """A spec's cases, each with the result that the recorded answers give it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from jevc.cases.answers import recorded_answers
 from jevc.cases.loader import Case, LeftOut, load_cases
-from jevc.cases.recording import Entry, Recording, answer_key, read_recording
-from jevc.errors import AnswerError, StateError
+from jevc.cases.recording import Entry, Recording, read_recording
+from jevc.errors import StateError
 from jevc.files.source import Source
-from jevc.findings.catalog.cases import BAD_RECORDING, INVALID_STATE, WRONG_MODEL
+from jevc.findings.catalog.cases import INVALID_STATE
 from jevc.findings.catalog.spec import BROKEN_CASE
-from jevc.findings.model import Finding, InvalidInput, Location
-from jevc.program.evaluation import to_ask, unanswerable
-from jevc.program.logic import Matches, rule_truths, verdict_of
+from jevc.findings.model import Finding, InvalidInput
+from jevc.program.logic import Matches, rule_truths, strictest, verdict_of
 from jevc.program.model import Program, Truth
-from jevc.runtime.evaluate import check_askable, check_state
+from jevc.runtime.plan import check_askable, plan
 from jevc.spec.model import Spec
-from jevc.wire.answers import Answer, live_answer
-from jevc.wire.models import same_model
+from jevc.wire.answers import Answer
 
 
-@dataclass(frozen=True, slots=True)
-class Replayed:
-    case: Case
+class Subject(NamedTuple):
+    """One thing that the rules are judged on: a state, or one file of a change."""
+
+    state: Any
     matches: Matches
     asked: tuple[str, ...]  # the decisions that `evaluate` would ask
     keys: Mapping[str, str]  # in the recording: of those, and of what `expect` and `labels` name
     answers: Mapping[str, Answer]  # as far as there are any, and checked
 
     @property
-    def missing(self) -> tuple[str, ...]:
-        return tuple(id for id in self.keys if id not in self.answers)
+    def is_settled(self) -> bool:
+        return all(id in self.answers for id in self.asked)
+
+    @property
+    def asked_answers(self) -> dict[str, Answer]:
+        return {id: self.answers[id] for id in self.asked if id in self.answers}
+
+    def truths(self, program: Program) -> dict[str, Truth]:
+        return rule_truths(program, self.matches, self.asked_answers)
+
+    def verdict(self, program: Program) -> str | None:
+        return verdict_of(program, self.truths(program))
+
+
+class Replayed(NamedTuple):
+    """A case. `matches`, `asked`, `keys` and `answers` are those of its first subject."""
+
+    case: Case
+    subjects: tuple[Subject, ...]
+
+    @property
+    def matches(self) -> Matches:
+        return self.subjects[0].matches
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        return self.subjects[0].asked
+
+    @property
+    def keys(self) -> Mapping[str, str]:
+        return self.subjects[0].keys
+
+    @property
+    def answers(self) -> Mapping[str, Answer]:
+        return self.subjects[0].answers
+
+    @property
+    def missing(self) -> dict[str, str]:
+        """The key of an answer that it lacks, by decision id."""
+        missing = {}
+        for subject in self.subjects:
+            for id, key in subject.keys.items():
+                if id not in subject.answers:
+                    missing[id] = key
+        return missing
 
     @property
     def is_settled(self) -> bool:
         """Whether every answer that the verdict needs is here."""
-        return all(id in self.answers for id in self.asked)
+        return all(subject.is_settled for subject in self.subjects)
 
     def truths(self, program: Program) -> dict[str, Truth]:
-        answers = {id: self.answers[id] for id in self.asked if id in self.answers}
-        return rule_truths(program, self.matches, answers)
+        return self.subjects[0].truths(program)
 
     def verdict(self, program: Program) -> str | None:
         """None while an answer is missing, and for a program with no rules."""
-        return verdict_of(program, self.truths(program)) if self.is_settled else None
+        if not self.is_settled:
+            return None
+        return strictest(program, (subject.verdict(program) for subject in self.subjects))
+
+    def with_answers(self, by_key: Mapping[str, Answer]) -> "Replayed":
+        """The case as these answers would have it. They take the place of the recorded ones."""
+        subjects = []
+        for subject in self.subjects:
+            answers = {id: by_key[key] for id, key in subject.keys.items() if key in by_key}
+            subjects.append(subject._replace(answers={**subject.answers, **answers}))
+        return Replayed(self.case, tuple(subjects))
 
 
 class Replay(NamedTuple):
@@ -55,73 +106,57 @@ class Replay(NamedTuple):
 
 
 def replay(spec: Spec, source: Source) -> Replay:
-    """Never raises InvalidInput: what cannot be read is among the problems."""
+    """Never raises InvalidInput: what cannot be read is among the findings."""
     loaded = load_cases(source, spec)
     recording = read_recording(source, spec.recording)
-    cases, left_out, problems = [], list(loaded.left_out), list(loaded.findings)
+    cases = []
+    left_out = list(loaded.left_out)
+    findings = list(loaded.findings)
     unusable: dict[str, Finding] = {}  # one line stands for all that have the same fault
     for case in loaded.sound:
         try:
-            planned = _planned(spec.program, case)
+            replayed, unusable_here = replay_case(spec, case, recording.entries)
         except InvalidInput as error:
-            problems += error.findings
+            findings += error.findings
             left_out.append(LeftOut(case.id, case.locate(), error.findings[0]))
             continue
-        answers = {}
-        for id, key in planned.keys.items():
-            if entry := recording.entries.get(key):
-                if problem := why_unusable(spec, id, entry):
-                    unusable.setdefault(problem.message, problem)
-                else:
-                    answers[id] = entry.answer
-        cases.append(replace(planned, answers=answers))
+        cases.append(replayed)
+        for finding in unusable_here:
+            unusable.setdefault(finding.message, finding)
     return Replay(
-        tuple(cases), tuple(left_out), recording, tuple(problems), tuple(unusable.values())
+        tuple(cases), tuple(left_out), recording, tuple(findings), tuple(unusable.values())
     )
 
 
-def _planned(program: Program, case: Case) -> Replayed:
-    """Raises InvalidInput for a case that the runtime would refuse."""
-    matches: Matches = {}
+def replay_case(
+    spec: Spec, case: Case, entries: Mapping[str, Entry]
+) -> tuple[Replayed, list[Finding]]:
+    """With the findings on its recorded answers. Raises InvalidInput if the case cannot run."""
+    program = spec.program
     try:
-        state = check_state(program, case.state)
-        if program.patterns:
-            from jevc.matching.patterns import match_all
-
-            matches = match_all(program, state)
-        skipped = unanswerable(program, state)
-        if never := list(_never_asked(program, case, skipped)):
-            raise InvalidInput(*never)
-        asked = tuple(to_ask(program, matches, skipped))
-        wanted = {*asked, *case.expect, *case.labels}
+        call = plan(program, case.state)
+        never_asked = list(_never_asked(program, case, call.skipped))
+        if never_asked:
+            raise InvalidInput(*never_asked)
+        wanted = {*call.asked, *case.expect, *case.labels}
         needed = [id for id in program.decisions if id in wanted]
-        check_askable(program, state, needed)
+        if len(needed) > len(call.asked):
+            check_askable(program, call.state, needed)
     except StateError as error:
         message = f"`{case.id}` cannot run: {error.cause}"
         help = error.help or "correct the state"
         raise InvalidInput(INVALID_STATE.at(case.locate("state"), message, help)) from None
-    keys = {id: answer_key(program.model, state, program.decisions[id].question) for id in needed}
-    return Replayed(case, matches, asked, keys, {})
+    found = recorded_answers(program, call.state, needed, entries, spec.recording)
+    subject = Subject(call.state, call.matches, call.asked, found.keys, found.answers)
+    return Replayed(case, (subject,)), found.findings
 
 
 def _never_asked(program: Program, case: Case, skipped: set[str]) -> Iterator[Finding]:
     for key, named in (("expect", case.expect), ("labels", case.labels)):
-        for id in filter(skipped.__contains__, named):
+        for id in named:
+            if id not in skipped:
+                continue
             fields = " or ".join(f"`{path}`" for path in program.decisions[id].needs)
             message = f"`{id}` is never asked about `{case.id}`, whose state has no {fields}"
             help = f"add the field to the state, or remove `{id}` from `{key}`"
             yield BROKEN_CASE.at(case.locate(key, id), message, help)
-
-
-def why_unusable(spec: Spec, id: str, entry: Entry) -> Finding | None:
-    pinned = spec.program.model
-    if entry.model != pinned and not same_model(pinned, entry.model):
-        check, message = WRONG_MODEL, f"`{entry.model}` gave this answer; the spec pins `{pinned}`"
-    else:
-        try:
-            live_answer(id, spec.program.decisions[id].question, {id: entry.answer})
-            return None
-        except AnswerError as error:
-            check, message = BAD_RECORDING, str(error)
-    at = Location(spec.recording or "", entry.line)
-    return check.at(at, message, "run `jevc eval` to record it again")

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from jevc.cases.outcomes import RuleCoverage
 from jevc.findings.catalog import cases as checks
-from jevc.findings.model import Finding
+from jevc.findings.model import Finding, Location
 from jevc.findings.wording import counted, listed
 from jevc.spec.model import Spec
 
 if TYPE_CHECKING:
+    from jevc.cases.loader import Case
     from jevc.cases.replay import Replay, Replayed
 
 _ONE_BY_ONE = 5  # more cases than this with the same gap make one finding
@@ -18,19 +20,19 @@ _ONE_BY_ONE = 5  # more cases than this with the same gap make one finding
 
 def unrecorded_cases(spec: Spec, run: "Replay", missing_help: str) -> Iterator[Finding]:
     entries = run.recording.entries
-    groups: dict[tuple[str, ...], list[Replayed]] = {}
-    for each in run.cases:
-        if absent := tuple(id for id in each.missing if each.keys[id] not in entries):
-            groups.setdefault(absent, []).append(each)
-    once_recorded = {(it.case, it.decision) for it in entries.values()} if groups else set()
-    for ids, cases in groups.items():
-        for group in [cases] if len(cases) > _ONE_BY_ONE else [[each] for each in cases]:
-            first, *others = (each.case for each in group)
-            subject = f"and {len(others)} more cases have" if others else "has"
-            lines = [f"`{first.id}` {subject} no recorded answer to {listed(ids)}"]
+    by_gap: dict[tuple[str, ...], list[Case]] = {}
+    for replayed in run.cases:
+        absent = tuple(id for id, key in replayed.missing.items() if key not in entries)
+        if absent:
+            by_gap.setdefault(absent, []).append(replayed.case)
+    if not by_gap:
+        return
+    once_recorded = {(entry.case, entry.decision) for entry in entries.values()}
+    for ids, cases in by_gap.items():
+        groups = [cases] if len(cases) > _ONE_BY_ONE else [[case] for case in cases]
+        for first, *others in groups:
+            lines = _unrecorded_lines(first, others, ids)
             help = "run `jevc eval`"
-            if others:
-                lines.append(f"the others: {listed((case.id for case in others), _ONE_BY_ONE)}")
             if not run.recording.exists:
                 lines.append(f"`{spec.recording}` is missing")
                 help += f"; if it was recorded before, {missing_help}"
@@ -39,11 +41,20 @@ def unrecorded_cases(spec: Spec, run: "Replay", missing_help: str) -> Iterator[F
             yield checks.UNRECORDED_CASE.at(first.locate(), "\n".join(lines), help)
 
 
+def _unrecorded_lines(first: "Case", others: Sequence["Case"], ids: Sequence[str]) -> list[str]:
+    if not others:
+        return [f"`{first.id}` has no recorded answer to {listed(ids)}"]
+    return [
+        f"`{first.id}` and {len(others)} more cases have no recorded answer to {listed(ids)}",
+        f"the others: {listed((case.id for case in others), _ONE_BY_ONE)}",
+    ]
+
+
 def missing_recording(spec: Spec, cases: Sequence["Replayed"]) -> Iterator[Finding]:
     if spec.shape.calibration:
         at = spec.document.locate_key("calibration")
         yield checks.MISSING_RECORDING.at(at, "bars need recorded answers", _declare(spec))
-    banded = [each.case for each in cases if each.case.expect]
+    banded = [replayed.case for replayed in cases if replayed.case.expect]
     for case in banded[:_ONE_BY_ONE]:
         message = f"`{case.id}` has `expect`, which needs recorded answers"
         yield checks.MISSING_RECORDING.at(case.locate("expect"), message, _declare(spec))
@@ -51,32 +62,45 @@ def missing_recording(spec: Spec, cases: Sequence["Replayed"]) -> Iterator[Findi
 
 def unmeasured_decisions(spec: Spec, cases: Sequence["Replayed"]) -> Iterator[Finding]:
     asking: dict[str, list[str]] = {id: [] for id in spec.program.decisions}
-    for each in cases:
-        for id in each.keys:
-            asking[id].append(each.case.id)
-    unmeasured = [id for id, found in asking.items() if not (found and spec.recording)]
+    for replayed in cases:
+        for subject in replayed.subjects:
+            for id in subject.keys:
+                asking[id].append(replayed.case.id)
     # A schema may have hundreds of fields, and those with no entry have no place for `ignore`.
-    from_schema = [id for id in unmeasured if id not in spec.shape.decisions]
-    groups = [(spec.locate(id), [id], id) for id in unmeasured if id in spec.shape.decisions]
-    for at, ids, entry in [*groups, (spec.document.locate("schema"), from_schema, None)]:
-        if not ids:
+    from_schema = {}
+    for id, case_ids in asking.items():
+        if case_ids and spec.recording:
             continue
-        message, help = f"no case asks {listed(ids, _ONE_BY_ONE)}", "add one, and run `jevc eval`"
-        if not spec.recording:
-            message, help = f"nothing is recorded for {listed(ids, _ONE_BY_ONE)}", _declare(spec)
-            if waiting := list(dict.fromkeys(case for id in ids for case in asking[id])):
-                total = counted(len(waiting), "case")
-                message += f", so {total} did not run: {listed(waiting, _ONE_BY_ONE)}"
-        yield checks.UNMEASURED_DECISION.at(at, message, help, entry)
+        if id in spec.shape.decisions:
+            yield _unmeasured(spec, {id: case_ids}, spec.locate(id), id)
+        else:
+            from_schema[id] = case_ids
+    if from_schema:
+        yield _unmeasured(spec, from_schema, spec.document.locate("schema"), None)
+
+
+def _unmeasured(
+    spec: Spec, asking: Mapping[str, list[str]], at: Location, entry: str | None
+) -> Finding:
+    names = listed(asking, _ONE_BY_ONE)
+    if spec.recording:
+        help = "add one, and run `jevc eval`"
+        return checks.UNMEASURED_DECISION.at(at, f"no case asks {names}", help, entry)
+    message = f"nothing is recorded for {names}"
+    waiting = dict.fromkeys(chain.from_iterable(asking.values()))
+    if waiting:
+        message += f", so {counted(len(waiting), 'case')} did not run: "
+        message += listed(waiting, _ONE_BY_ONE)
+    return checks.UNMEASURED_DECISION.at(at, message, _declare(spec), entry)
 
 
 def fired_rules(spec: Spec, cases: Sequence["Replayed"]) -> tuple[Counter[str], set[str]]:
     """How many cases fire each rule, and the rules that cases may fire once they can run."""
     hits: Counter[str] = Counter()
     pending: set[str] = set()
-    for each in cases:
-        truths = each.truths(spec.program)
-        if each.is_settled:
+    for replayed in cases:
+        truths = replayed.truths(spec.program)
+        if replayed.is_settled:
             hits.update(id for id, truth in truths.items() if truth)
         else:
             pending.update(id for id, truth in truths.items() if truth is not False)
@@ -99,8 +123,12 @@ def _lines(spec: Spec, id: str) -> tuple[int, ...]:
     node = spec.document.node(spec.section(id) or "", id)
     first = (node.key or node).line
     # A block scalar ends at the start of the next line.
-    lines = spec.document.lines[first : node.end_line + bool(node.end_column)]
-    return tuple(n for n, line in enumerate(lines, first + 1) if line.strip()[:1] not in ("", "#"))
+    end = node.end_line + 1 if node.end_column else node.end_line
+    numbers = []
+    for number, line in enumerate(spec.document.lines[first:end], first + 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            numbers.append(number)
+    return tuple(numbers)
 
 
 def _declare(spec: Spec) -> str:

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from jevc.calibration.statistics import decision_samples, measure
 from jevc.cases.replay import Replay, replay
-from jevc.explain.layout import Row, View, answer_text, block, one_line
+from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
 from jevc.findings.wording import counted, listed
+from jevc.program.answers import answer_text
 from jevc.program.model import PATTERN_LISTS, Clauses, Condition, Decision, Pattern, Program, Rule
+from jevc.program.stored import FIELD_OPS
 from jevc.prose.statements import clipped
 from jevc.spec.model import Spec
 
@@ -129,11 +131,12 @@ class _Entries:
 
 
 def _pattern_rows(pattern: Pattern) -> Iterator[Row]:
-    for key in (*PATTERN_LISTS, "field", "regex"):
-        if value := getattr(pattern, key):
-            yield "matches", f"{key}: {value if isinstance(value, str) else ', '.join(value)}"
-    for key, value in pattern.comparisons:
-        yield "matches", f"{key}: {json.dumps(value, ensure_ascii=False)}"
+    for key, value in pattern.tests().items():
+        if key in PATTERN_LISTS:
+            value = ", ".join(value)
+        elif key in FIELD_OPS or not isinstance(value, str):
+            value = json.dumps(value, ensure_ascii=False)
+        yield "matches", f"{key}: {value}"
 
 
 def _decision_rows(decision: Decision) -> Iterator[Row]:

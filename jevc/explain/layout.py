@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from jevc.cases.expect import shown
 from jevc.findings.model import Location
 from jevc.lint.citations import Cited, citations
-from jevc.program.model import Decision
 from jevc.prose.statements import clipped, reads_as_ban
 from jevc.spec.model import Spec
-from jevc.wire.answers import Answer
 from jevc.wire.questions import texts
 
 Row = tuple[str, str]
@@ -57,12 +54,3 @@ def block(headline: str, rows: Iterable[Row]) -> str:
 
 def one_line(wording: object) -> str:
     return " ".join(" ".join(texts(wording)).split())
-
-
-def answer_text(decision: Decision, answer: Answer) -> str:
-    """A mapped score is in its schema's numbers, as the spec's tests are."""
-    if decision.kind == "noul":
-        return shown(answer["noul"])
-    is_choice = decision.kind == "choice"
-    value = answer["choice"] if is_choice else shown(answer["score"] + decision.offset)
-    return f"{value} at confidence {shown(answer['confidence'])}"

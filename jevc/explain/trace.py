@@ -5,48 +5,35 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from jevc.cases.recording import answer_key, read_recording
-from jevc.cases.replay import why_unusable
-from jevc.explain.layout import Row, View, answer_text, block, one_line
+from jevc.cases.answers import recorded_answers
+from jevc.cases.recording import read_recording
+from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
 from jevc.findings.model import InvalidInput
-from jevc.matching.patterns import match, match_all, match_each
+from jevc.matching.patterns import match, match_each
 from jevc.program import logic
-from jevc.program.evaluation import is_uncertain, to_ask, unanswerable
+from jevc.program.answers import answer_text
+from jevc.program.evaluation import is_uncertain
 from jevc.program.model import Pattern, Program, Rule, Truth
+from jevc.program.possible_verdicts import possible_verdicts
 from jevc.program.state import value_at
-from jevc.program.verdict_bounds import verdict_bounds
 from jevc.prose.statements import clipped
-from jevc.runtime.evaluate import check_askable, check_state
-from jevc.spec.model import Spec
+from jevc.runtime.plan import plan
 from jevc.wire.answers import Answer
 
 
 def trace(view: View, source: Source, state: object, root: str) -> str:
     """Raises StateError for a state that `jevc.evaluate` would refuse."""
-    program = replace(view.spec.program, root=root)
-    state = check_state(program, state)
-    matches = match_all(program, state)
-    skipped = unanswerable(program, state)
-    asked = to_ask(program, matches, skipped)
-    check_askable(program, state, asked)
-    answers = dict(_recorded(view.spec, source, state, asked))
-    missing = {id for id in asked if id not in answers}
-    return _Trace(view, program, state, matches, answers, skipped, missing).text()
-
-
-def _recorded(
-    spec: Spec, source: Source, state: object, ids: list[str]
-) -> Iterator[tuple[str, Answer]]:
-    recording = read_recording(source, spec.recording if ids else None)
-    if recording.findings:
-        raise InvalidInput(*recording.findings)
-    for id in ids:
-        key = answer_key(spec.program.model, state, spec.program.decisions[id].question)
-        if entry := recording.entries.get(key):
-            if problem := why_unusable(spec, id, entry):
-                raise InvalidInput(problem)
-            yield id, entry.answer
+    call = plan(replace(view.spec.program, root=root), state)
+    path = view.spec.recording
+    recording = read_recording(source, path if call.asked else None)
+    found = recorded_answers(call.program, call.state, call.asked, recording.entries, path)
+    if recording.findings or found.findings:
+        raise InvalidInput(*recording.findings or found.findings[:1])
+    missing = set(call.asked) - found.answers.keys()
+    return _Trace(
+        view, call.program, call.state, call.matches, found.answers, call.skipped, missing
+    ).text()
 
 
 @dataclass(frozen=True)
@@ -81,9 +68,9 @@ class _Trace:
             return "no verdict: the spec has no rules"
         still_open = logic.open_rules(program, self.truths)
         settled = logic.best_true_verdict(program, self.truths) or program.otherwise
-        mildest, strictest = verdict_bounds(program, self.matches, self.answers, self.missing)
-        if mildest != strictest:
-            return f"undecided: from {mildest} to {strictest}, as the model answers"
+        possible = possible_verdicts(program, self.matches, self.answers, self.missing)
+        if len(possible) > 1:
+            return f"undecided: from {possible[-1]} to {possible[0]}, as the model answers"
         if verdict != settled:
             return f"{verdict}: cannot tell whether a rule applies"
         deciding = [rule for rule in self.live if self.truths[rule.id] and rule.then == verdict]

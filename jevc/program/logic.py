@@ -70,18 +70,15 @@ def rule_truths(program: Program, matches: Matches, answers: Answers) -> dict[st
 
 
 def best_true_verdict(program: Program, truths: Mapping[str, Truth]) -> str | None:
-    verdicts = (rule.then for id, rule in program.rules.items() if truths[id])
-    return min(verdicts, key=program.rank, default=None)
+    return strictest(program, (rule.then for id, rule in program.rules.items() if truths[id]))
 
 
 def open_rules(program: Program, truths: Mapping[str, Truth]) -> list[Rule]:
     """The unknown rules that outrank every true one."""
     best = best_true_verdict(program, truths)
-    return [
-        rule
-        for id, rule in program.rules.items()
-        if truths[id] is None and (best is None or program.rank(rule.then) < program.rank(best))
-    ]
+    limit = len(program.verdicts) if best is None else program.rank(best)
+    unknown = [rule for id, rule in program.rules.items() if truths[id] is None]
+    return [rule for rule in unknown if program.rank(rule.then) < limit]
 
 
 def verdict_of(program: Program, truths: Mapping[str, Truth]) -> str | None:
@@ -92,3 +89,7 @@ def verdict_of(program: Program, truths: Mapping[str, Truth]) -> str | None:
     ranks = [program.rank(settled), *(program.rank(r.then) for r in open_rules(program, truths))]
     wanted = program.rank(program.on_unknown) if program.on_unknown else 0
     return program.verdicts[max(min(ranks), min(wanted, max(ranks)))]
+
+
+def strictest(program: Program, verdicts: Iterable[str | None]) -> str | None:
+    return min(filter(None, verdicts), key=program.rank, default=None)

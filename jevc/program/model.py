@@ -1,7 +1,7 @@
 """The IR: what a spec resolves to, and all that evaluation and the emitters see."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from jevc.wire.questions import DEFAULT_MODEL, Kind
@@ -13,20 +13,6 @@ TOOL_CALL_FIELDS = ("tool", "command", "path", "content", "cwd", "request")
 DEFAULT_BAND = (0.35, 0.65)
 DEFAULT_CONFIDENCE_FLOOR = 0.5
 DEFAULT_VERDICTS = ("deny", "ask", "allow")
-
-# The keys of a pattern that take a list of words or globs.
-PATTERN_LISTS = (
-    "tool",
-    "cwd",
-    "command",
-    "flags",
-    "all_flags",
-    "without_flags",
-    "args",
-    "except_args",
-    "writes",
-    "reads",
-)
 
 
 @dataclass(frozen=True)
@@ -50,10 +36,24 @@ class Pattern:
     except_args: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
-    regex: str | None = None  # searched in the value of `field` if that is set
     field: str | None = None
+    regex: str | None = None  # searched in the value of `field` if that is set
     comparisons: tuple[tuple[str, Any], ...] = ()  # on `field`: is, in, not_in, gt, gte, lt, lte
     sources: tuple[Citation, ...] = ()
+
+    def tests(self) -> dict[str, Any]:
+        """Each key that is set, as a spec names it. All that compares or carries one reads this."""
+        tests = {}
+        for key in PATTERN_KEYS:
+            value = getattr(self, key)
+            if value not in (None, ()):
+                tests[key] = value
+        return tests | dict(self.comparisons)
+
+
+_NOT_KEYS = ("id", "comparisons", "sources")
+PATTERN_KEYS = tuple(key.name for key in fields(Pattern) if key.name not in _NOT_KEYS)
+PATTERN_LISTS = tuple(key for key in PATTERN_KEYS if getattr(Pattern, key) == ())  # words or globs
 
 
 @dataclass(frozen=True)

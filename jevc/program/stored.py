@@ -7,6 +7,7 @@ from typing import Any
 from jevc.errors import ProgramError
 from jevc.program.logic import COMPARE
 from jevc.program.model import (
+    PATTERN_KEYS,
     PATTERN_LISTS,
     TOOL_CALL,
     Citation,
@@ -134,27 +135,29 @@ def _sources(entry: Mapping[str, Any]) -> tuple[Citation, ...]:
 
 
 def _pattern_json(pattern: Pattern) -> _Json:
-    lists = {key: list(words) for key in PATTERN_LISTS if (words := getattr(pattern, key))}
-    texts = {key: text for key in ("field", "regex") if (text := getattr(pattern, key))}
-    return lists | texts | dict(pattern.comparisons) | _source_json(pattern.sources)
+    entry = {}
+    for key, value in pattern.tests().items():
+        entry[key] = list(value) if isinstance(value, tuple) else value
+    return entry | _source_json(pattern.sources)
 
 
 def _pattern(id: str, entry: _Json) -> Pattern:
-    if unknown := entry.keys() - {*PATTERN_LISTS, *FIELD_OPS, "field", "regex", "source"}:
-        raise KeyError(min(unknown))
-    lists: _Json = {key: _words(entry, key) for key in PATTERN_LISTS}
-    if not (any(lists.values()) or entry.get("regex") or entry.get("field")):
+    _refuse_other_keys(entry, (*PATTERN_KEYS, *FIELD_OPS, "source"))
+    tests: _Json = {}
+    for key in entry.keys() & PATTERN_KEYS:
+        tests[key] = _words(entry, key) if key in PATTERN_LISTS else entry[key]
+    if not any(tests.values()):
         raise ValueError(f"{id} tests nothing")
     if not all(_is_number(entry[op]) for op in COMPARE if op in entry):
         raise TypeError(f"{id} has a bound that is not a number")
-    return Pattern(
-        id,
-        **lists,
-        regex=entry.get("regex"),
-        field=entry.get("field"),
-        comparisons=tuple((op, entry[op]) for op in FIELD_OPS if op in entry),
-        sources=_sources(entry),
-    )
+    comparisons = tuple((op, entry[op]) for op in FIELD_OPS if op in entry)
+    return Pattern(id, **tests, comparisons=comparisons, sources=_sources(entry))
+
+
+def _refuse_other_keys(entry: _Json, known: tuple[str, ...]) -> None:
+    unknown = entry.keys() - known
+    if unknown:
+        raise KeyError(min(unknown))
 
 
 def _decision_json(decision: Decision) -> _Json:
@@ -195,8 +198,7 @@ def _rule_json(rule: Rule) -> _Json:
 
 
 def _rule(id: str, entry: _Json) -> Rule:
-    if unknown := entry.keys() - {"when", "unless", "then", "reason", "source"}:
-        raise KeyError(min(unknown))
+    _refuse_other_keys(entry, ("when", "unless", "then", "reason", "source"))
     return Rule(
         id,
         when=_clauses(entry["when"]),
@@ -208,20 +210,18 @@ def _rule(id: str, entry: _Json) -> Rule:
 
 
 def _clauses_json(clauses: Clauses) -> list[list[_Json]]:
-    return [
-        [
-            {"id": c.id, "op": c.op, "value": list(c.value) if c.op.endswith("in") else c.value}
-            for c in clause
-        ]
-        for clause in clauses
-    ]
+    return [list(map(_condition_json, clause)) for clause in clauses]
+
+
+def _condition_json(condition: Condition) -> _Json:
+    value = list(condition.value) if condition.op in ("in", "not_in") else condition.value
+    return {"id": condition.id, "op": condition.op, "value": value}
 
 
 def _clauses(data: list[list[_Json]]) -> Clauses:
-    return tuple(
-        tuple(
-            Condition(c["id"], c["op"], tuple(v) if isinstance(v := c["value"], list) else v)
-            for c in clause
-        )
-        for clause in data
-    )
+    return tuple(tuple(map(_condition, clause)) for clause in data)
+
+
+def _condition(entry: _Json) -> Condition:
+    value = entry["value"]
+    return Condition(entry["id"], entry["op"], tuple(value) if isinstance(value, list) else value)

@@ -64,7 +64,11 @@ def test_impossible_verdict_fails_before_it_is_recorded(project, on_unknown, is_
     measured.write(project, count=1)
     project.replace(SPEC, "then: ask}", f"then: deny}}\non_unknown: {on_unknown}")
     told = project.told("failing-case")
-    assert ["cannot get `ask`, whatever" in each for each in told] == [True] * (not is_possible)
+    if is_possible:
+        assert told == []
+    else:
+        (message,) = told
+        assert "cannot get `ask`, whatever" in message
 
 
 @pytest.mark.parametrize(("label", "errors"), [("false", []), ("true", ["unexpected-pass"])])
@@ -213,3 +217,26 @@ def test_unmeasured_fields_of_a_schema_make_one_finding(project):
     project.write(SPEC, "version: 1\nmodel: jev-1.14.0\nschema: s.json\n")
     (told,) = project.told("unmeasured-decision")
     assert told.startswith(f"{SPEC}:3: nothing is recorded for `a`, `b` (")
+
+
+def test_check_and_explain_print_a_mapped_score_in_the_schemas_numbers(project, stub):
+    stars = {"type": "integer", "minimum": 1, "maximum": 5, "description": "Stars given."}
+    project.write("review.json", json.dumps({"type": "object", "properties": {"stars": stars}}))
+    project.write(
+        SPEC,
+        """
+        version: 1
+        schema: review.json
+        cases: cases.yaml
+        recording: answers.jsonl
+        rules:
+          unhappy: {when: {stars: {lte: 2}}, then: deny}
+        """,
+    )
+    project.write("cases.yaml", "cases:\n- {id: fair, state: It was fine., verdict: deny}\n")
+    spread = {"0": 0, "1": 0, "2": 1, "3": 0, "4": 0}
+    third_level = {"type": "score", "score": 2, "confidence": 1, "probabilities": spread}
+    stub.answers = lambda *_: {"stars": third_level}
+    project.jevc("eval")
+    assert "`stars` is 3 at confidence 1" in project.told("failing-case")[0]
+    assert "stars is 3 at confidence 1" in project.ok("explain", "--state", '"It was fine."').out

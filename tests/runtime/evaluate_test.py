@@ -10,7 +10,7 @@ import typesafe_sdk
 import jevc
 from jevc.program.model import TOOL_CALL, Condition, Decision, Pattern, Program, Rule
 from jevc.program.stored import to_json
-from jevc.runtime.evaluate import check_askable, check_state
+from jevc.runtime.plan import check_askable, check_state
 from tests.support.stub import Fault, Stub
 
 SECRET = "tr0ub4dor"
