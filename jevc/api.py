@@ -49,6 +49,7 @@ def _from_spec(file: str, root: str | None) -> Program:
 
     disk = Disk(root or os.path.commonpath((os.getcwd(), os.path.dirname(file))))
     spec = load_spec(disk, in_root(disk, file))
-    if errors := [it for it in adjusted(spec, spec.findings) if it.severity == "error"]:
+    errors = [finding for finding in adjusted(spec, spec.findings) if finding.severity == "error"]
+    if errors:
         raise InvalidInput(*errors)
     return spec.program

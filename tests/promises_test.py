@@ -18,6 +18,16 @@ from tests.emit.code import support
 from tests.support.machine import BIN, REPOSITORY
 
 SAMPLE = REPOSITORY / "tests/format_v1"
+NAMES = (
+    "AnswerError ApiError DecisionResult JevcError Program ProgramError Result StateError "
+    "aevaluate evaluate load"
+)
+HOOKS = "jevc-compile jevc-check"
+TARGET_NAMES = "json python sdk ai-sdk langchain claude-hook bouncer toolgate claude"
+MACROS = (
+    "jevc_program(name, spec, srcs = [], out = None, strict = False, ",
+    "jevc_update(name, programs, ",
+)
 FLAGS = {
     "init": "--claude --root",
     "lift": "--apply --with --accept --root",
@@ -36,46 +46,44 @@ FORMATS = {
 PUSH = {"tool": "Bash", "command": "git push -f"}
 
 
+def starts_with(items, released):
+    return list(items)[: len(released.split())] == released.split()
+
+
+def field_names(kind):
+    return [field.name for field in dataclasses.fields(kind)]
+
+
 def test_python_api():
     errors = (jevc.ProgramError, jevc.StateError, jevc.ApiError, jevc.AnswerError)
     assert all(issubclass(error, jevc.JevcError) for error in errors)
-    assert len(jevc.__all__) == 11 and all(getattr(jevc, name) for name in jevc.__all__)
-    assert list(inspect.signature(jevc.load).parameters) == ["path"]
+    assert set(jevc.__all__) >= set(NAMES.split())
+    assert all(getattr(jevc, name) for name in jevc.__all__)
+    assert starts_with(inspect.signature(jevc.load).parameters, "path")
     for function in (jevc.evaluate, jevc.aevaluate):
-        assert list(inspect.signature(function).parameters) == [
-            "program",
-            "state",
-            "answers",
-            "client",
-        ]
-    fields = [
-        it.name for kind in (jevc.Result, jevc.DecisionResult) for it in dataclasses.fields(kind)
-    ]
-    assert (
-        " ".join(fields)
-        == "verdict rules reason escalate decisions matches value answer fired uncertain"
-    )
+        assert starts_with(inspect.signature(function).parameters, "program state answers client")
+    released = "verdict rules reason escalate decisions matches value"
+    assert starts_with(field_names(jevc.Result), released)
+    assert starts_with(field_names(jevc.DecisionResult), "answer fired uncertain")
 
 
 @pytest.mark.parametrize("name", FLAGS)
 def test_flags(name):
-    options = {flag: it for it in cli.get_command(None, name).params for flag in it.opts}
-    assert {flag for flag in options if flag.startswith("-")} == set(FLAGS[name].split())
+    options = {}
+    for parameter in cli.get_command(None, name).params:
+        options.update(dict.fromkeys(parameter.opts, parameter))
+    assert set(options) >= set(FLAGS[name].split())
     if name in FORMATS:
-        assert set(options["--format"].type.choices) == set(FORMATS[name].split())
+        assert set(options["--format"].type.choices) >= set(FORMATS[name].split())
 
 
 def test_hooks_targets_rules_and_findings():
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
-    assert [hook["id"] for hook in hooks] == ["jevc-compile", "jevc-check"]
-    assert (
-        " ".join(TARGETS) == "json python sdk ai-sdk langchain claude-hook bouncer toolgate claude"
-    )
+    assert {hook["id"] for hook in hooks} >= set(HOOKS.split())
+    assert set(TARGETS) >= set(TARGET_NAMES.split())
     macros = re.findall(r"^def (.*):", (REPOSITORY / "rules/defs.bzl").read_text(), re.M)
-    assert macros == [
-        "jevc_program(name, spec, srcs = [], out = None, strict = False, **kwargs)",
-        "jevc_update(name, programs, **kwargs)",
-    ]
+    for released in MACROS:  # a new argument may come before `**kwargs`
+        assert any(macro.startswith(released) for macro in macros)
     # A spec's `lint` and `ignore` hold these names.
     adjustable = {name for name, check in all_checks().items() if check.adjustable}
     assert adjustable >= set((SAMPLE / "adjustable-findings.txt").read_text().split())

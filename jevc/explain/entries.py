@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import compress
 
 from jevc.calibration.statistics import decision_samples, measure
 from jevc.cases.replay import Replay, replay
@@ -21,7 +22,7 @@ _SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
 
 def names(spec: Spec) -> list[str]:
     program = spec.program
-    left = [it.id for it in spec.mapped.left] if spec.mapped else []
+    left = [field.id for field in spec.mapped.left] if spec.mapped else []
     return list(dict.fromkeys((*program.patterns, *program.decisions, *program.rules, *left)))
 
 
@@ -37,9 +38,8 @@ def overview(view: View) -> str:
     program = view.spec.program
     rows = [("rule", f"{id} gives {rule.then}") for id, rule in program.rules.items()]
     rows += [("pattern", id) for id in program.patterns if id not in program.rules]
-    rows += [
-        (it.kind, f"{id}: {one_line(it.instructions)}") for id, it in program.decisions.items()
-    ]
+    for id, decision in program.decisions.items():
+        rows.append((decision.kind, f"{id}: {one_line(decision.instructions)}"))
     if program.rules:
         rows.append(("else", program.otherwise))
     return block(view.path(view.spec.path), [(label, clipped(text)) for label, text in rows])
@@ -55,29 +55,36 @@ class _Entries:
         return replay(self._spec, self._source)
 
     def text(self, id: str) -> str:
-        view, program, mapped = self._view, self._program, self._spec.mapped
-        pattern, decision = program.patterns.get(id), program.decisions.get(id)
-        rule = program.rules.get(id)
-        left = [it for it in mapped.left if it.id == id] if mapped else []
-        fates = [(it.fate, f"{view.at(it.location)}: {it.reason}") for it in left]
-        if not (pattern or decision or rule):
-            return block(f"{id}: a part of the schema that is no decision", fates)
-        kinds = ["a pattern"] if pattern else [f"a {decision.kind}"] if decision else []
-        kinds += ["a rule"] if rule else []
-        rows = [*self._origin(id)]
-        rows += _pattern_rows(pattern) if pattern else ()
-        rows += _decision_rows(decision) if decision else ()
-        rows += _rule_rows(program, rule) if rule else ()
-        rows += [*fates, *self._uses(id), *self._measurements(id)]
-        return block(f"{id}: {' and '.join(kinds)} ({view.entry_at(id)})", rows)
+        program = self._program
+        kinds = []
+        rows: list[Row] = []
+        if id in program.patterns:
+            kinds.append("a pattern")
+            rows += _pattern_rows(program.patterns[id])
+        if id in program.decisions:
+            kinds.append(f"a {program.decisions[id].kind}")
+            rows += _decision_rows(program.decisions[id])
+        if id in program.rules:
+            kinds.append("a rule")
+            rows += _rule_rows(program, program.rules[id])
+        rows += self._fates(id)
+        if not kinds:
+            return block(f"{id}: a part of the schema that is no decision", rows)
+        rows = [*self._origin(id), *rows, *self._uses(id), *self._measurements(id)]
+        return block(f"{id}: {' and '.join(kinds)} ({self._view.entry_at(id)})", rows)
+
+    def _fates(self, id: str) -> Iterator[Row]:
+        for field in self._spec.mapped.left if self._spec.mapped else ():
+            if field.id == id:
+                yield field.fate, f"{self._view.at(field.location)}: {field.reason}"
 
     def _origin(self, id: str) -> Iterator[Row]:
         view, mapped = self._view, self._spec.mapped
         rule = self._program.rules.get(id)
-        for each in dict.fromkeys((id, *(rule.evidence if rule else ()))):
-            if mapped and each in mapped.locations:
-                pointer = mapped.decisions[each].sources[0].quote
-                yield "source", f"{view.at(mapped.locations[each])}: {pointer}"
+        for named in dict.fromkeys((id, *(rule.evidence if rule else ()))):
+            if mapped and named in mapped.locations:
+                pointer = mapped.decisions[named].sources[0].quote
+                yield "source", f"{view.at(mapped.locations[named])}: {pointer}"
         yield from view.sources(id)
         entry = self._spec.entries.get(id)
         found = {quote.location for quote in view.cited.get(id, {}) if quote.entry == id}
@@ -95,12 +102,14 @@ class _Entries:
     def _measurements(self, id: str) -> Iterator[Row]:
         program, run = self._program, self._run
         if id in program.rules:
-            yield self._count("fires in", [it.truths(program)[id] for it in run.cases])
-            waiting = [it for it in run.cases if not it.is_settled]
-            if count := sum(it.truths(program)[id] is None for it in waiting):
+            truths = [replayed.truths(program)[id] for replayed in run.cases]
+            yield self._count("fires in", truths)
+            unsettled = [replayed for replayed in run.cases if not replayed.is_settled]
+            count = [replayed.truths(program)[id] for replayed in unsettled].count(None)
+            if count:
                 yield "cases", f"{count} more may, once `jevc eval` has recorded their answers"
         elif id in program.patterns:
-            yield self._count("matches", [it.matches[id] for it in run.cases])
+            yield self._count("matches", [replayed.matches[id] for replayed in run.cases])
         if id in program.decisions:
             yield from self._answers(program.decisions[id])
         if run.case_findings or run.answer_findings or run.recording.findings:
@@ -109,23 +118,24 @@ class _Entries:
     def _count(self, verb: str, truths: list[bool | None]) -> Row:
         if not truths:
             return "cases", "none"
-        ids = [it.case.id for it, truth in zip(self._run.cases, truths, strict=True) if truth]
+        ids = [replayed.case.id for replayed in compress(self._run.cases, truths)]
         which = f": {listed(ids, _MOST_CASES)}" if ids else ""
         return "cases", f"{verb} {len(ids)} of {len(truths)}{which}"
 
     def _answers(self, decision: Decision) -> Iterator[Row]:
         id, program = decision.id, self._program
-        answered = [each for each in self._run.cases if id in each.answers]
+        answered = [replayed for replayed in self._run.cases if id in replayed.answers]
         if not answered:
             yield "measured", "nothing: no answer is recorded; `jevc eval` records the cases"
             return
         yield "measured", f"{counted(len(answered), 'answer')} from {program.model}"
-        if samples := decision_samples(program, answered)[id]:
-            it = measure(samples)
-            figures = f"accuracy {it.accuracy:.3f}, ECE {it.ece:.3f}, Brier {it.brier:.3f}"
-            yield "measured", f"{figures}, on {counted(it.n, 'label')}"
-        for each in answered[:_MOST_CASES]:
-            yield "answers", f"{each.case.id}: {answer_text(decision, each.answers[id])}"
+        samples = decision_samples(program, answered)[id]
+        if samples:
+            found = measure(samples)
+            figures = f"accuracy {found.accuracy:.3f}, ECE {found.ece:.3f}, Brier {found.brier:.3f}"
+            yield "measured", f"{figures}, on {counted(found.n, 'label')}"
+        for replayed in answered[:_MOST_CASES]:
+            yield "answers", f"{replayed.case.id}: {answer_text(decision, replayed.answers[id])}"
         if len(answered) > _MOST_CASES:
             yield "answers", f"and {len(answered) - _MOST_CASES} more"
 

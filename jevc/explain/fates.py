@@ -23,9 +23,11 @@ class _Fate(NamedTuple):
 
 def inputs(spec: Spec) -> list[str]:
     """The prompts and the schema files that have something to explain."""
-    mapped = spec.mapped
-    places = [*mapped.locations.values(), *(it.location for it in mapped.left)] if mapped else []
-    return list(dict.fromkeys((*spec.prose.paths, *(place.file for place in places))))
+    paths = list(spec.prose.paths)
+    if spec.mapped:
+        paths += [location.file for location in spec.mapped.locations.values()]
+        paths += [field.location.file for field in spec.mapped.left]
+    return list(dict.fromkeys(paths))
 
 
 def explain_file(view: View, path: str) -> str:
@@ -49,20 +51,19 @@ def _of_statements(spec: Spec, path: str) -> Iterator[_Fate]:
     quotes: dict[str, dict[Quote, Statement]] = {}
     for quote, statement in spec.resolution.cited.items():
         quotes.setdefault(statement.id, {})[quote] = statement
-    waiting = {it.id for it in unreviewed(spec.prose, spec.lock, spec.resolution, spec.review)}
+    owed = unreviewed(spec.prose, spec.lock, spec.resolution, spec.review)
+    waiting = {statement.id for statement in owed}
     verdicts = _verdicts(spec)
     for statement in spec.prose.statements:
         if statement.location.file != path:
             continue
-        id, cited = statement.id, quotes.get(statement.id, {})
-        ids = dict.fromkeys(quote.entry for quote in cited)
-        by = ", ".join(f"{it} ({', '.join(verdicts.get(it, ['in no rule']))})" for it in ids)
+        id = statement.id
         if id in spec.resolution.changed:
             name, detail = "changed", "it differs from what was reviewed; run `jevc lift`"
-        elif cited:
-            name, detail = "enforced", by
-            detail += "" if covers(list(cited), statement) else "; quoted in part"
-            detail += "; not locked: run `jevc lift`" if id in waiting else ""
+        elif id in quotes:
+            name, detail = "enforced", _enforcers(statement, list(quotes[id]), verdicts)
+            if id in waiting:
+                detail += "; not locked: run `jevc lift`"
         elif id in waiting:
             name, detail = "unreviewed", f"run `jevc lift`, or `jevc lift --accept {id}`"
         elif spec.lock.status(id) == "dropped":
@@ -70,6 +71,16 @@ def _of_statements(spec: Spec, path: str) -> Iterator[_Fate]:
         else:
             name, detail = "prose", ""
         yield _Fate(statement.location.line, name, statement.text, detail)
+
+
+def _enforcers(
+    statement: Statement, quotes: list[Quote], verdicts: dict[str, dict[str, None]]
+) -> str:
+    entries = []
+    for id in dict.fromkeys(quote.entry for quote in quotes):
+        entries.append(f"{id} ({', '.join(verdicts.get(id, ['in no rule']))})")
+    text = ", ".join(entries)
+    return text if covers(quotes, statement) else f"{text}; quoted in part"
 
 
 def _verdicts(spec: Spec) -> dict[str, dict[str, None]]:

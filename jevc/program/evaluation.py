@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-from jevc.program.logic import Matches, banded, open_rules, rule_truths, verdict_of
+from jevc.program.logic import Answers, Matches, banded, open_rules, rule_truths, verdict_of
 from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Decision, Program, Rule, Truth
 from jevc.program.state import has_path
 from jevc.wire.answers import Answer, checked_answer
@@ -30,45 +31,37 @@ class Result:
 
 def unanswerable(program: Program, state: object) -> set[str]:
     """The decisions for which the state has none of the fields that they name."""
-    return {
-        id
-        for id, decision in program.decisions.items()
-        if decision.needs and not any(has_path(state, path) for path in decision.needs)
-    }
+    ids = set()
+    for id, decision in program.decisions.items():
+        if decision.needs and not any(has_path(state, path) for path in decision.needs):
+            ids.add(id)
+    return ids
 
 
 def to_ask(program: Program, matches: Matches, skipped: Collection[str] = ()) -> list[str]:
     """The decisions that the verdict or the decoded value still depends on, less `skipped`."""
-    still_open = open_rules(program, rule_truths(program, matches, {}))
-    named = {id for rule in still_open for id in rule.evidence}
-    return [
-        id
-        for id, decision in program.decisions.items()
-        if (id in named or decision.mapped or not program.rules) and id not in skipped
-    ]
+    named = set()
+    for rule in open_rules(program, rule_truths(program, matches, {})):
+        named.update(rule.evidence)
+    ids = []
+    for id, decision in program.decisions.items():
+        is_output = decision.mapped or not program.rules
+        if (is_output or id in named) and id not in skipped:
+            ids.append(id)
+    return ids
 
 
 def conclude(
     program: Program, matches: Matches, answers: Mapping[str, Any], skipped: Collection[str] = ()
 ) -> Result:
     """The result from wire `answers`. Raises AnswerError unless each one in `to_ask` is sound."""
-    asked = {
-        id: checked_answer(id, program.decisions[id].question, answers)
-        for id in to_ask(program, matches, skipped)
-    }
+    asked = {}
+    for id in to_ask(program, matches, skipped):
+        asked[id] = checked_answer(id, program.decisions[id].question, answers)
     truths = rule_truths(program, matches, asked)
     verdict = verdict_of(program, truths)
-    true_rules = [rule for id, rule in program.rules.items() if truths[id]]
-    deciding = [rule for rule in true_rules if rule.then == verdict]
-    reason = _reason(deciding)
-    if not deciding and (true_rules or verdict not in (None, program.otherwise)):
-        deciding = open_rules(program, truths)
-        reason = f"Cannot tell whether this applies: {_reason(deciding)}"
-    in_true_rules = {c.id for rule in true_rules for clause in rule.when for c in clause}
-    decisions = {
-        id: _decision_result(decision, asked.get(id), truths, id in in_true_rules)
-        for id, decision in program.decisions.items()
-    }
+    deciding, reason = _deciding_rules(program, truths, verdict)
+    decisions = _decision_results(program, asked, truths)
     value = None
     if program.decoder is not None:
         from jevc.program.decoding import decode
@@ -90,6 +83,32 @@ def is_uncertain(decision: Decision, answer: Answer) -> bool:
         return banded(decision, answer["noul"]) is None
     floor = decision.below_confidence
     return bool(answer["confidence"] < (DEFAULT_CONFIDENCE_FLOOR if floor is None else floor))
+
+
+def _deciding_rules(
+    program: Program, truths: Mapping[str, Truth], verdict: str | None
+) -> tuple[list[Rule], str | None]:
+    """The true rules that give the verdict, or else the open ones, and the reason to show."""
+    true_rules = [rule for id, rule in program.rules.items() if truths[id]]
+    deciding = [rule for rule in true_rules if rule.then == verdict]
+    is_by_default = not true_rules and verdict in (None, program.otherwise)
+    if deciding or is_by_default:
+        return deciding, _reason(deciding)
+    deciding = open_rules(program, truths)
+    return deciding, f"Cannot tell whether this applies: {_reason(deciding)}"
+
+
+def _decision_results(
+    program: Program, answers: Answers, truths: Mapping[str, Truth]
+) -> dict[str, DecisionResult]:
+    in_true_rules: set[str] = set()
+    for id, rule in program.rules.items():
+        if truths[id]:
+            in_true_rules.update(condition.id for condition in chain(*rule.when))
+    return {
+        id: _decision_result(decision, answers.get(id), truths, id in in_true_rules)
+        for id, decision in program.decisions.items()
+    }
 
 
 def _decision_result(

@@ -1,16 +1,13 @@
 """`jevc.evaluate`: match the patterns, ask what is still open, and reduce."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jevc.errors import AnswerError, ProgramError
 from jevc.program.evaluation import Result
 from jevc.program.model import Program
 from jevc.runtime.plan import Plan, plan
 from jevc.runtime.plan import check_state as check_state
-
-if TYPE_CHECKING:
-    from jevc.wire.response import Reply
 
 
 def evaluate(
@@ -23,9 +20,11 @@ def evaluate(
     """
     call = _planned(program, state, answers)
     if answers is None and call.asked:
-        from jevc.client.asking import ask
+        from jevc.client.asking import ask, check_model
 
-        answers = _trusted(call, ask(program.model, call.state, call.questions, client))
+        reply = ask(program.model, call.state, call.questions, client)
+        check_model(program.model, reply, call.state)
+        answers = reply.answers
     return call.result(answers or {})
 
 
@@ -35,9 +34,11 @@ async def aevaluate(
     """As `evaluate`, without blocking the event loop while the model answers."""
     call = _planned(program, state, answers)
     if answers is None and call.asked:
-        from jevc.client.asking import aask
+        from jevc.client.asking import aask, check_model
 
-        answers = _trusted(call, await aask(program.model, call.state, call.questions, client))
+        reply = await aask(program.model, call.state, call.questions, client)
+        check_model(program.model, reply, call.state)
+        answers = reply.answers
     return call.result(answers or {})
 
 
@@ -49,16 +50,3 @@ def _planned(program: Program, state: object, answers: object) -> Plan:
     if answers is not None and not isinstance(answers, Mapping):
         raise AnswerError("`answers` must map decision ids to wire answers")
     return call
-
-
-def _trusted(call: Plan, reply: "Reply") -> Mapping[str, Any]:
-    """A threshold holds for the model that it was measured on, and for no other."""
-    from jevc.wire.models import same_model
-
-    if same_model(call.program.model, reply.model):
-        return reply.answers
-    served = "another model" if reply.model in repr(call.state) else f"`{reply.model}`"
-    raise AnswerError(
-        f"{served} answered, but the program pins `{call.program.model}`; check "
-        "TYPESAFE_BASE_URL, or change `model` in the spec and run `jevc eval`"
-    )

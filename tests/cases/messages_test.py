@@ -234,9 +234,7 @@ def test_check_and_explain_print_a_mapped_score_in_the_schemas_numbers(project, 
         """,
     )
     project.write("cases.yaml", "cases:\n- {id: fair, state: It was fine., verdict: deny}\n")
-    spread = {"0": 0, "1": 0, "2": 1, "3": 0, "4": 0}
-    third_level = {"type": "score", "score": 2, "confidence": 1, "probabilities": spread}
-    stub.answers = lambda *_: {"stars": third_level}
+    stub.answers = {"stars": 2}  # the third level
     project.jevc("eval")
     assert "`stars` is 3 at confidence 1" in project.told("failing-case")[0]
     assert "stars is 3 at confidence 1" in project.ok("explain", "--state", '"It was fine."').out
