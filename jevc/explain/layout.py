@@ -6,7 +6,8 @@ from functools import cached_property
 
 from jevc.findings.model import Location
 from jevc.lint.citations import Cited, citations
-from jevc.prose.statements import clipped, reads_as_ban
+from jevc.prose.bans import reads_as_ban
+from jevc.prose.statements import clipped
 from jevc.spec.model import Spec
 from jevc.wire.questions import texts
 

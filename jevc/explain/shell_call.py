@@ -2,7 +2,7 @@
 
 import os
 
-from jevc.hosts.claude.payload import named_fields
+from jevc.hosts.state import named_fields
 from jevc.matching import checkout
 from jevc.program.model import TOOL_CALL, Program
 
