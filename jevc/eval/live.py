@@ -70,16 +70,3 @@ def gathered(reports: list[Report], others: Sequence[Finding] = ()) -> ProjectRe
     for report in reports:
         findings += report.findings
     return ProjectReport(reports, list(dict.fromkeys(findings)), [])
-
-
-def run(
-    disk: Disk, paths: Sequence[str], *, fixtures: str | None, live: bool, model: str | None
-) -> ProjectReport:
-    from jevc.cli.progress import TERMINAL
-    from jevc.compiler.project import check_project
-    from jevc.eval.fixtures import check_fixtures
-    from jevc.sources.discovery import scopes_of
-
-    if fixtures:
-        return check_fixtures(disk, fixtures, TERMINAL, live=live, model=model)
-    return with_drift(disk, check_project(disk, scopes_of(disk, paths)), TERMINAL, model=model)
