@@ -39,27 +39,39 @@ def _decode(plan: Mapping[str, Any], decisions: Mapping[str, Decision], answers:
     if "const" in plan:
         return copy.deepcopy(plan["const"])
     if "object" in plan:
-        arm = {}
-        if "by" in plan and plan["by"] in answers:
-            arm = _decode(plan["arms"][answers[plan["by"]]["choice"]], decisions, answers)
-        fields = {name: _decode(each, decisions, answers) for name, each in plan["object"].items()}
-        return None if arm is None else arm | {k: v for k, v in fields.items() if v is not _ABSENT}
+        return _object(plan, decisions, answers)
     if "members" in plan:
-        members = plan["members"]
-        if not all(id in answers for id in members):  # a shorter list would claim too much
-            return _ABSENT
-        return [
-            copy.deepcopy(v) for id, v in members.items() if _is_yes(decisions[id], answers[id])
-        ]
+        return _members(plan["members"], decisions, answers)
     decision = decisions[plan.get("noul") or plan.get("choice") or plan["score"]]
-    if (answer := answers.get(decision.id)) is None:
+    answer = answers.get(decision.id)
+    if answer is None:
         return _ABSENT
     if "score" in plan:
         return _level(decision, answer) + decision.offset
     if "noul" in plan:
-        is_yes = _is_yes(decision, answer)
-        return plan["values"]["true" if is_yes else "false"] if "values" in plan else is_yes
+        values = plan.get("values", {"true": True, "false": False})
+        return values["true" if _is_yes(decision, answer) else "false"]
     return copy.deepcopy(plan.get("values", {}).get(answer["choice"], answer["choice"]))
+
+
+def _object(plan: Mapping[str, Any], decisions: Mapping[str, Decision], answers: Answers) -> Any:
+    fields = {}
+    if plan.get("by") in answers:
+        option = answers[plan["by"]]["choice"]
+        fields = _decode(plan["arms"][option], decisions, answers)
+    if fields is None:
+        return None
+    for name, inner in plan["object"].items():
+        value = _decode(inner, decisions, answers)
+        if value is not _ABSENT:
+            fields[name] = value
+    return fields
+
+
+def _members(values: Mapping[str, Any], decisions: Mapping[str, Decision], answers: Answers) -> Any:
+    if not all(id in answers for id in values):  # a shorter list would claim too much
+        return _ABSENT
+    return [copy.deepcopy(values[id]) for id in values if _is_yes(decisions[id], answers[id])]
 
 
 def _is_yes(decision: Decision, answer: Answer) -> bool:

@@ -20,18 +20,18 @@ def check_against(schema: Mapping[str, Any], state: Any) -> None:
     try:
         error = best_match(_validator(json.dumps(schema)).iter_errors(state))
     except Unresolvable as unresolved:
-        fault = f"refers to `{unresolved.ref}`, which is not inside it; jevc fetches nothing"
+        why = f"refers to `{unresolved.ref}`, which is not inside it; jevc fetches nothing"
     except SchemaError as invalid:
-        fault = f"is invalid at `{invalid.json_path}`: {invalid.message}"
+        why = f"is invalid at `{invalid.json_path}`: {invalid.message}"
     except (UnknownType, re.error, TypeError, AttributeError):
-        fault = "refers to a part that is not a valid schema"
+        why = "refers to a part that is not a valid schema"
     except RecursionError:
-        fault = "refers to itself without end"
+        why = "refers to itself without end"
     else:
         if error is None:
             return
         raise StateError(_describe(error))
-    raise ProgramError(f"the state's schema {fault}")
+    raise ProgramError(f"the state's schema {why}")
 
 
 @functools.lru_cache(maxsize=32)
@@ -48,10 +48,13 @@ def _describe(error: ValidationError) -> str:
     steps = [
         step if isinstance(step, int) or step in named else "*" for step in error.absolute_path
     ]
-    keyword, wanted, value = error.validator or "false", error.validator_value, error.instance
-    detail = ""
-    if keyword == "required" and isinstance(wanted, list) and isinstance(value, dict):
-        detail = ": it lacks " + ", ".join(f"`{key}`" for key in wanted if key not in value)
-    elif keyword == "type":
-        detail = f": it must be {' or '.join(wanted) if isinstance(wanted, list) else wanted}"
-    return f"{place(steps)} fails its schema's `{keyword}`{detail}"
+    return f"{place(steps)} fails its schema's `{error.validator or 'false'}`{_detail(error)}"
+
+
+def _detail(error: ValidationError) -> str:
+    wanted, value = error.validator_value, error.instance
+    if error.validator == "required" and isinstance(wanted, list) and isinstance(value, dict):
+        return ": it lacks " + ", ".join(f"`{key}`" for key in wanted if key not in value)
+    if error.validator == "type":
+        return f": it must be {' or '.join(wanted) if isinstance(wanted, list) else wanted}"
+    return ""

@@ -3,15 +3,27 @@
 from collections.abc import Mapping
 from typing import Any
 
+DEFS = "#/$defs/"
+_TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array"}
 _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+
+def type_of(value: Any) -> str:
+    if isinstance(value, float):
+        return "integer" if value.is_integer() else "number"
+    return _TYPE_NAMES.get(type(value), "object")
 
 
 def bounds_of(schema: Mapping[str, Any]) -> dict[str, Any]:
     """The bounds on a number. In draft-04, `exclusiveMinimum` is a flag on `minimum`."""
-    bounds = {key: schema[key] for pair in _BOUNDS.items() for key in pair if key in schema}
-    for exclusive, bound in _BOUNDS.items():
-        if isinstance(bounds.get(exclusive), bool) and bounds.pop(exclusive) and bound in bounds:
-            bounds[exclusive] = bounds.pop(bound)
+    bounds = {}
+    for exclusive, inclusive in _BOUNDS.items():
+        bounds |= {key: schema[key] for key in (exclusive, inclusive) if key in schema}
+    for exclusive, inclusive in _BOUNDS.items():
+        if isinstance(bounds.get(exclusive), bool):
+            is_exclusive = bounds.pop(exclusive)
+            if is_exclusive and inclusive in bounds:
+                bounds[exclusive] = bounds.pop(inclusive)
     return bounds
 
 

@@ -96,7 +96,11 @@ class Ledger:
     def options(self, field: Field, members: list[Member]) -> dict[str, Member]:
         """The members by the names of their options. Null comes last, under a name that is free."""
         options: dict[str, Member] = {}
-        for member in (each for each in members if each.value is not None):
+        null = None
+        for member in members:
+            if member.value is None:
+                null = null or member
+                continue
             name = name_of(member.value)
             if name in options:
                 both = f"{literal(options[name].value)} and {literal(member.value)}"
@@ -104,7 +108,7 @@ class Ledger:
                 help = "remove or change one of the two in the schema"
                 self._errors.append(ID_COLLISION.at(member.site.location(), message, help))
             options[name] = member
-        if null := next((each for each in members if each.value is None), None):
+        if null:
             name = "null" if "none" in options else "none"
             while name in options:
                 name += "_"

@@ -41,22 +41,32 @@ def select(document: Document, fragment: str | None, named_at: Location) -> Keys
     if not choices and not fragment and _is_bare(value, keys):
         return keys
     choices = choices or list(_defined(value, keys))
-    if fragment and isinstance(value, dict) and value.get("title") == fragment:
-        choices = choices if fragment in dict(choices) else [(fragment, keys)]
-    matches = [(name, at) for name, at in choices if not fragment or name == fragment]
-    if len(matches) == 1:
-        return matches[0][1]
+    if not fragment:
+        return _only(document, choices, keys, named_at)
+    matches = [(name, at) for name, at in choices if name == fragment]
     if matches:
-        names = [name for name, _ in matches]
-        if len(set(names)) < len(names):
-            names = [pointer(at)[1:] for _, at in matches]
-        message = f"`{document.path}` holds {len(matches)} schemas: {_choices(names)}"
-        help = f"choose one by adding it to the file's name, as in `{document.path}#{names[0]}`"
-        raise InvalidInput(AMBIGUOUS_SCHEMA.at(named_at, message, help))
-    if fragment:
-        raise _unknown(document, fragment, [name for name, _ in choices], named_at)
-    help = "name a JSON Schema, a tool or an OpenAPI file; `FILE#/json/pointer` reaches inside one"
-    raise InvalidInput(INVALID_SCHEMA.at(document.locate(*keys), "no schema is found here", help))
+        return _only(document, matches, keys, named_at)
+    if isinstance(value, dict) and value.get("title") == fragment:
+        return keys
+    raise _unknown(document, fragment, [name for name, _ in choices], named_at)
+
+
+def _only(document: Document, found: list[tuple[str, Keys]], keys: Keys, at: Location) -> Keys:
+    if len(found) == 1:
+        return found[0][1]
+    if not found:
+        help = (
+            "name a JSON Schema, a tool or an OpenAPI file; `FILE#/json/pointer` reaches inside one"
+        )
+        raise InvalidInput(
+            INVALID_SCHEMA.at(document.locate(*keys), "no schema is found here", help)
+        )
+    names = [name for name, _ in found]
+    if len(set(names)) < len(names):
+        names = [pointer(place)[1:] for _, place in found]
+    message = f"`{document.path}` holds {len(found)} schemas: {_choices(names)}"
+    help = f"choose one by adding it to the file's name, as in `{document.path}#{names[0]}`"
+    raise InvalidInput(AMBIGUOUS_SCHEMA.at(at, message, help))
 
 
 def scope(data: Any, keys: Keys) -> Keys:
@@ -110,10 +120,10 @@ def _follow(document: Document, fragment: str, named_at: Location) -> Keys:
     value = document.data
     for written in fragment.split("/")[1:]:
         children: dict[str, Key] = {}
-        if isinstance(value, dict | list):
-            children = {
-                str(k): k for k in (value if isinstance(value, dict) else range(len(value)))
-            }
+        if isinstance(value, dict):
+            children = {str(name): name for name in value}
+        elif isinstance(value, list):
+            children = {str(index): index for index in range(len(value))}
         spellings = [s.replace("~1", "/").replace("~0", "~") for s in (written, unquote(written))]
         key = next((children[step] for step in spellings if step in children), None)
         if key is None:

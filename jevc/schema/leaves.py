@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from jevc.schema.field_fates import Ledger
@@ -30,7 +31,8 @@ from jevc.wire.questions import MAX_LEVELS, MAX_OPTIONS
 Plan = dict[str, Any]
 
 _BEYOND = ("if", "not", "$dynamicRef", "$recursiveRef")
-_YES_NO = (("yes", "no"), ("y", "n"), ("true", "false"), ("on", "off"))
+_PAIRS = (("yes", "no"), ("y", "n"), ("true", "false"), ("on", "off"))
+_YES_NO = {frozenset(pair): pair for pair in _PAIRS}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,17 @@ class FieldShape:
 
     @cached_property
     def all_parts(self) -> Parts:
-        return self.parts + [part for arm in self.arms for part in arm]
+        return list(chain(self.parts, *self.arms))
+
+    @property
+    def in_every_arm(self) -> Parts:
+        arms = self.solid_arms
+        return [part for part in arms[0] if all(part in arm for arm in arms)]
+
+    @property
+    def allows_null(self) -> bool:
+        in_an_arm = any("null" in types_of(self.parts + arm) for arm in self.arms)
+        return in_an_arm or is_nullable(self.parts)
 
     @property
     def description(self) -> str | None:
@@ -67,7 +79,8 @@ class FieldShape:
 
 
 def shape_of(schemas: Schemas, parts: Parts) -> FieldShape:
-    if (arms := arms_of(schemas, parts)) is None:
+    arms = arms_of(schemas, parts)
+    if arms is None:
         raise NotMapped("its unions combine in too many ways")
     return FieldShape(parts, [arm for arm in arms if types_of(parts + arm)])
 
@@ -84,9 +97,18 @@ def map_leaf(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
         return None
     if len(members) == 1:
         return constant(job, field, members[0].value)
-    solid = [member for member in members if member.value is not None]
-    if plan := _map_noul(job, field, shape, solid) or _map_score(job, field, shape):
-        return plan
+    return (
+        _map_noul(job, field, shape, _solid(members))
+        or _map_score(job, field, shape)
+        or _map_choice(job, field, shape, members)
+    )
+
+
+def _solid(members: list[Member]) -> list[Member]:
+    return [member for member in members if member.value is not None]
+
+
+def _map_choice(job: FieldJob, field: Field, shape: FieldShape, members: list[Member]) -> Plan:
     options = choose(job, field, shape.description, members)
     values = {name: member.value for name, member in options.items() if member.value != name}
     return {"choice": field.id} | ({"values": values} if values else {})
@@ -117,20 +139,33 @@ def finite(schemas: Schemas, shape: FieldShape) -> list[Member] | None:
     found: dict[str, Member] = {}
     twice = []
     for arm in shape.arms:
-        if (members := members_of(schemas, shape.parts + arm)) is None:
+        members = members_of(schemas, shape.parts + arm)
+        if members is None:
             return None
-        if len(members) == 1 and (text := text_of(arm) or text_of(arm, "title")):
-            members = [replace(members[0], description=text)]
-        for key, member in {identity(each.value): each for each in members}.items():
-            twice += [member] if key in found else []
+        for key, member in _described(members, arm).items():
+            if key in found:
+                twice.append(member)
             found.setdefault(key, member)
     if any(is_nullable(shape.parts + arm) for arm in shape.arms):
         found.setdefault(identity(None), Member(None, shape.parts[0]))
+    return [*found.values(), *_colliding(shape, twice)]
+
+
+def _described(members: list[Member], arm: Parts) -> dict[str, Member]:
+    """By identity. What an arm with one value says is about that value."""
+    text = text_of(arm) or text_of(arm, "title")
+    if text and len(members) == 1:
+        members = [replace(members[0], description=text)]
+    return {identity(member.value): member for member in members}
+
+
+def _colliding(shape: FieldShape, twice: list[Member]) -> list[Member]:
+    """Of the members that two arms have, those to report where both claim one id."""
     unions = [keyword for _, keyword in having(shape.all_parts, *UNIONS)]
     if not twice or "oneOf" not in unions:
-        return list(found.values())
-    if unions == ["oneOf"] and all(member.value is not None for member in twice):
-        return [*found.values(), *twice]  # reported where the two claim one id
+        return []
+    if unions == ["oneOf"] and twice == _solid(twice):
+        return twice
     raise NotMapped(f"{literal(twice[0].value)} is in two arms, which `oneOf` does not allow")
 
 
@@ -140,21 +175,23 @@ def _refuse_beyond(shape: FieldShape) -> None:
 
 
 def _map_noul(job: FieldJob, field: Field, shape: FieldShape, members: list[Member]) -> Plan | None:
-    sides = {str(m.value).lower(): m for m in members if isinstance(m.value, bool | str)}
-    pair = next((pair for pair in _YES_NO if set(pair) == sides.keys()), None)
+    by_word = {str(member.value).lower(): member for member in members}
+    pair = _YES_NO.get(frozenset(by_word))
     is_boolean = all(isinstance(member.value, bool) for member in members)
     if len(members) != 2 or not pair or not (is_boolean or job.kinds.get(field.id) == "noul"):
         return None
-    yes, no = sides[pair[0]], sides[pair[1]]
-    criteria = None
-    if yes.description or no.description:
-        criteria = {
-            "true": yes.description or "Otherwise.",
-            "false": no.description or "Otherwise.",
-        }
-    job.ledger.decide(field, "noul", instructions(field, "noul", shape.description), criteria)
-    values = {} if is_boolean else {"values": {"true": yes.value, "false": no.value}}
-    return {"noul": field.id, **values}
+    yes, no = by_word[pair[0]], by_word[pair[1]]
+    text = instructions(field, "noul", shape.description)
+    job.ledger.decide(field, "noul", text, _sides(yes, no))
+    if is_boolean:
+        return {"noul": field.id}
+    return {"noul": field.id, "values": {"true": yes.value, "false": no.value}}
+
+
+def _sides(yes: Member, no: Member) -> dict[str, str] | None:
+    if not yes.description and not no.description:
+        return None
+    return {"true": yes.description or "Otherwise.", "false": no.description or "Otherwise."}
 
 
 def _map_score(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
@@ -171,22 +208,8 @@ def _map_score(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
 
 def _map_array(job: FieldJob, field: Field, shape: FieldShape) -> Plan:
     parts = shape.parts + shape.solid_arms[0]
-    listing = having(parts, "items", "prefixItems")
-    if any(isinstance(part.value[keyword], list) for part, keyword in listing):
-        raise FreeForm("a tuple: only an array of one enum becomes decisions")
-    if not listing:
-        raise FreeForm("an array of any values: only an array of one enum becomes decisions")
-    items = shape_of(job.schemas, flatten(job.schemas, [p.child("items") for p, _ in listing]))
-    _refuse_beyond(items)
-    members = finite(job.schemas, items) if having(items.all_parts, "enum", "const") else None
-    members = [member for member in members or () if member.value is not None]
-    if not members:
-        kind = {"object": "objects", "string": "free strings"}.get("".join(items.types), "values")
-        raise FreeForm(f"an array of {kind}: only an array of one enum becomes decisions")
-    if len(members) > MAX_OPTIONS:
-        raise NotMapped(
-            f"it has {len(members):,} members, and an array takes at most {MAX_OPTIONS}"
-        )
+    items = _items(job, parts)
+    members = _array_members(job, items)
     plan = {}
     description = shape.description or items.description
     for member in members:
@@ -194,10 +217,38 @@ def _map_array(job: FieldJob, field: Field, shape: FieldShape) -> Plan:
         plan[job.ledger.decide(field, "noul", text, member=member)] = member.value
     for part, keyword in having(parts, "minItems", "maxItems", "contains"):
         bound = part.value[keyword]
-        if (keyword, bound) != ("minItems", 0) and (keyword != "maxItems" or bound < len(members)):
-            why = f"each member is asked apart, so from 0 to {len(members)} may be chosen"
-            job.ledger.cannot_keep(field, part, keyword, "dropped", why)
+        if (keyword == "minItems" and bound == 0) or (
+            keyword == "maxItems" and bound >= len(members)
+        ):
+            continue
+        why = f"each member is asked apart, so from 0 to {len(members)} may be chosen"
+        job.ledger.cannot_keep(field, part, keyword, "dropped", why)
     return {"members": plan}
+
+
+def _items(job: FieldJob, parts: Parts) -> FieldShape:
+    listing = having(parts, "items", "prefixItems")
+    if any(isinstance(part.value[keyword], list) for part, keyword in listing):
+        raise FreeForm("a tuple: only an array of one enum becomes decisions")
+    if not listing:
+        raise FreeForm("an array of any values: only an array of one enum becomes decisions")
+    sites = [part.child("items") for part, _ in listing]
+    return shape_of(job.schemas, flatten(job.schemas, sites))
+
+
+def _array_members(job: FieldJob, items: FieldShape) -> list[Member]:
+    _refuse_beyond(items)
+    members = []
+    if having(items.all_parts, "enum", "const"):
+        members = _solid(finite(job.schemas, items) or [])
+    if not members:
+        kind = {"object": "objects", "string": "free strings"}.get("".join(items.types), "values")
+        raise FreeForm(f"an array of {kind}: only an array of one enum becomes decisions")
+    if len(members) > MAX_OPTIONS:
+        raise NotMapped(
+            f"it has {len(members):,} members, and an array takes at most {MAX_OPTIONS}"
+        )
+    return members
 
 
 def _why_free(shape: FieldShape) -> str:
@@ -205,17 +256,20 @@ def _why_free(shape: FieldShape) -> str:
     if types == {"string"} and not having(shape.all_parts, "enum", "const"):
         return "a free string: the model chooses among options, and writes no text"
     if types == {"integer"}:
-        # Anthropic's `transform_schema` leaves the bounds so.
-        if re.search(r"\{.*[mM]aximum: .*\}$", shape.description or ""):
-            return (
-                "an integer whose bounds are only in its description: compile the original schema"
-            )
-        integers = integers_of(shape.parts + shape.solid_arms[0])
-        is_countable = integers and not integers[MAX_OPTIONS:]
-        kind = f"an integer with {len(integers or ())} values" if is_countable else "a wide integer"
-        return f"{kind}: a score has 2 to {MAX_LEVELS} levels"
+        return _why_wide(shape)
     if types <= {"integer", "number"}:
         return f"a free number: only an integer with 2 to {MAX_LEVELS} values becomes a score"
     if not having(shape.all_parts, "type", "enum", "const", "properties", "items"):
         return "any value is allowed: there are no options to choose from"
     return "a union with an open-ended type: only a union of constants becomes a choice"
+
+
+def _why_wide(shape: FieldShape) -> str:
+    # Anthropic's `transform_schema` leaves the bounds so.
+    if re.search(r"\{.*[mM]aximum: .*\}$", shape.description or ""):
+        return "an integer whose bounds are only in its description: compile the original schema"
+    integers = integers_of(shape.parts + shape.solid_arms[0])
+    kind = "a wide integer"
+    if integers and not integers[MAX_OPTIONS:]:
+        kind = f"an integer with {len(integers)} values"
+    return f"{kind}: a score has 2 to {MAX_LEVELS} levels"

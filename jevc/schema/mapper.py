@@ -1,7 +1,8 @@
 """A JSON Schema to decisions, a residual and a decoder. No model is involved."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from jevc.files.source import Source
 from jevc.findings.model import Location
@@ -18,15 +19,16 @@ from jevc.schema.shapes import (
     flatten,
     having,
     identity,
-    is_nullable,
     properties_of,
+    schemas_under,
     text_of,
     types_of,
 )
-from jevc.schema.validity import subschemas
 from jevc.schema.wording import Field, shown
 
 __all__ = ["Left", "Mapped", "map_schema"]
+
+Value = TypeVar("Value")
 
 # Keywords that tie an object's fields to each other, and where each keeps its schemas.
 _TIES = {
@@ -35,7 +37,7 @@ _TIES = {
     **dict.fromkeys(("dependentRequired", "minProperties", "maxProperties"), ()),
     **dict.fromkeys(("patternProperties", "propertyNames", "$dynamicRef", "$recursiveRef"), ()),
 }
-_IN_PLACE = tuple(key for keys in _TIES.values() for key in keys)
+_IN_PLACE = ("then", "else", "not", "dependencies", "dependentSchemas", *UNIONS)
 
 
 def map_schema(
@@ -97,64 +99,80 @@ def _map_object(
 ) -> Plan | None:
     properties = properties_of(parts)
     if not properties and not having(parts, "if"):
-        is_closed = any(part.keywords.get("additionalProperties") is False for part in parts)
-        if not field.path and not _extra_fields(parts):
-            return {"object": {}}  # a tool with no parameters
-        if is_closed and not _extra_fields(parts):
-            return constant(job, field, {})
-        raise FreeForm("an object with free keys: only named `properties` become decisions")
+        return _map_fieldless(job, field, parts)
     tied = _report_ties(job, field, parts, has_open_unions)
     _report_extras(job, field, parts, properties)
     plans = _map_properties(job, field.inside(), properties, _required(parts), tied)
     is_asked = any(map(_asks, plans.values()))
-    return (
-        {"object": plans} if is_asked or not field.path or (plans and field.is_required) else None
-    )
+    if is_asked or not field.path or (plans and field.is_required):
+        return {"object": plans}
+    return None
+
+
+def _map_fieldless(job: FieldJob, field: Field, parts: Parts) -> Plan | None:
+    if not _extra_fields(parts):
+        if not field.path:
+            return {"object": {}}  # a tool with no parameters
+        if any(part.keywords.get("additionalProperties") is False for part in parts):
+            return constant(job, field, {})
+    raise FreeForm("an object with free keys: only named `properties` become decisions")
 
 
 def _map_union(job: FieldJob, field: Field, shape: FieldShape, tag: Tag) -> Plan:
     """Every arm's fields are asked in the one request. Only the chosen arm's are decoded."""
     parts, arms = shape.parts, shape.solid_arms
-    shared, owned = properties_of(parts), [properties_of(arm) for arm in arms]
-    tag_sites = [site for each in (shared, *owned) for site in each.get(tag.name, ())]
-    inside = field.inside()
-    tag_field = replace(field, context=(*field.context, field.label) if field.path else ())
-    tag_field = tag_field.child(tag.name, shared.get(tag.name) or tag_sites or field.sites)
-    members = [
-        replace(
-            member, description=_arm_description(arm, own.get(tag.name, [])) or member.description
-        )
-        for arm, own, values in zip(arms, owned, tag.members, strict=True)
-        for member in values
-    ]
-    if is_nullable(parts) or any("null" in types_of(parts + arm) for arm in shape.arms):
-        members.append(Member(None, field.site))
-    around = [part for part in arms[0] if all(part in arm for arm in arms)]
-    description = text_of(shared.get(tag.name, []) + parts + around)
-    options = choose(job, tag_field, description, members)
-    names = {identity(member.value): name for name, member in options.items()}
-
+    tag_field, options = _map_tag(job, field, shape, tag)
     tied = _report_ties(job, field, parts)
-    varying = {tag.name}.union(*owned)
-    common = {name: sites for name, sites in shared.items() if name not in varying}
-    common_ties = {name: tie for name, tie in tied.items() if name not in varying}
-    plans = _map_properties(job, inside, common, _required(parts), common_ties)
+    varying = {tag.name}.union(*map(properties_of, arms))
+    shared = properties_of(parts)
+    common = _without(shared, varying)
+    inherited = _without(shared, common)
+    plans = _map_properties(job, field.inside(), common, _required(parts), _without(tied, varying))
     _report_extras(job, field, parts, varying | shared.keys())
-    by_option: Plan = {names["null"]: {"const": None}} if "null" in names else {}
-    for arm, own, values in zip(arms, owned, tag.members, strict=True):
-        place = inside.arm(tag_field, [member.value for member in values])
-        inherited = {name: sites for name, sites in shared.items() if name in varying}
-        properties = inherited | {name: own[name] + inherited.get(name, []) for name in own}
+
+    by_option: Plan = {}
+    if "null" in options:
+        by_option[options["null"]] = {"const": None}
+    for arm, members in zip(arms, tag.members, strict=True):
+        place = field.inside().arm(tag_field, [member.value for member in members])
+        properties = dict(inherited)
+        for name, sites in properties_of(arm).items():
+            properties[name] = sites + inherited.get(name, [])
         _report_extras(job, place, arm, properties.keys() | common.keys())
         ties = {name: tie for name, tie in tied.items() if name in properties}
         ties |= _report_ties(job, place, arm)
-        for each in (properties, ties):
-            each.pop(tag.name, None)
+        properties.pop(tag.name, None)
+        ties.pop(tag.name, None)
         fields = _map_properties(job, place, properties, _required(parts + arm), ties)
-        for member in values:
-            tagged = {tag.name: {"const": member.value}}
-            by_option[names.get(identity(member.value), "")] = {"object": tagged | fields}
+        for member in members:
+            option = options.get(identity(member.value), "")
+            by_option[option] = {"object": {tag.name: {"const": member.value}} | fields}
     return {"object": plans, "by": tag_field.id, "arms": by_option}
+
+
+def _map_tag(
+    job: FieldJob, field: Field, shape: FieldShape, tag: Tag
+) -> tuple[Field, dict[str, str]]:
+    """Asks which arm holds. Returns the tag, and its options by the identity of their values."""
+    parts, arms = shape.parts, shape.solid_arms
+    shared_sites = properties_of(parts).get(tag.name, [])
+    arm_sites: Parts = []
+    members = []
+    for arm, values in zip(arms, tag.members, strict=True):
+        sites = properties_of(arm).get(tag.name, [])
+        arm_sites += sites
+        said = _arm_description(arm, sites)
+        members += [replace(value, description=said or value.description) for value in values]
+    if shape.allows_null:
+        members.append(Member(None, field.site))
+    holder = replace(field, context=(*field.context, field.label) if field.path else ())
+    tag_field = holder.child(tag.name, shared_sites or arm_sites or field.sites)
+    options = choose(job, tag_field, text_of(shared_sites + parts + shape.in_every_arm), members)
+    return tag_field, {identity(member.value): name for name, member in options.items()}
+
+
+def _without(by_name: Mapping[str, Value], names: Collection[str]) -> dict[str, Value]:
+    return {name: value for name, value in by_name.items() if name not in names}
 
 
 def _arm_description(arm: Parts, tag_sites: Parts) -> str | None:
@@ -189,15 +207,26 @@ def _report_ties(
         if keyword in UNIONS and not has_open_unions:
             continue
         job.ledger.cannot_keep(field, part, keyword, "residual", "each field is asked apart")
-        sites, seen = _under(part, _TIES[keyword]), {id(each.value) for each in parts}
-        while sites:
-            inner = flatten(job.schemas, sites, cut_cycles=False)
-            inner = [each for each in inner if id(each.value) not in seen]
-            seen.update(id(each.value) for each in inner)
-            for name, found in properties_of(inner).items():
-                tied.setdefault(name, (keyword, found[0]))
-            sites = [site for each in inner for site in _under(each, _IN_PLACE)]
+        for name, site in _restricted(job, part, keyword, parts):
+            tied.setdefault(name, (keyword, site))
     return tied
+
+
+def _restricted(
+    job: FieldJob, part: Site, keyword: str, parts: Parts
+) -> Iterator[tuple[str, Site]]:
+    """The properties that are named at any depth of a keyword that spans fields."""
+    seen = {id(known.value) for known in parts}
+    sites = schemas_under(part, _TIES[keyword])
+    while sites:
+        reached = flatten(job.schemas, sites, cut_cycles=False)
+        fresh = [site for site in reached if id(site.value) not in seen]
+        for name, found in properties_of(fresh).items():
+            yield name, found[0]
+        sites = []
+        for site in fresh:
+            seen.add(id(site.value))
+            sites += schemas_under(site, _IN_PLACE)
 
 
 def _report_extras(job: FieldJob, field: Field, parts: Parts, names: Collection[str]) -> None:
@@ -209,9 +238,8 @@ def _report_extras(job: FieldJob, field: Field, parts: Parts, names: Collection[
         if stranger := min((name for name in names if name not in own), default=None):
             why = f"it also covers `{stranger}`, which another part of the schema adds"
             job.ledger.cannot_keep(field, part, keyword, "dropped", why)
-    if extras := [
-        part.child(key) for part, key in _extra_fields(parts) if key != "patternProperties"
-    ]:
+    extras = [part.child(key) for part, key in _extra_fields(parts) if key != "patternProperties"]
+    if extras:
         reason = "free keys: only named `properties` become decisions"
         job.ledger.leave(field.child("*", extras), "residual", reason)
 
@@ -221,12 +249,8 @@ def _extra_fields(parts: Parts) -> list[tuple[Site, str]]:
     return [(part, key) for part, key in found if part.value[key] not in (True, False, {})]
 
 
-def _under(site: Site, keywords: Collection[str]) -> Parts:
-    return [site.child(*keys) for keys, _ in subschemas(site.value) if keys[0] in keywords]
-
-
 def _required(parts: Parts) -> set[str]:
-    return {name for part in parts for name in part.keywords.get("required", ())}
+    return set().union(*(part.keywords.get("required", ()) for part in parts))
 
 
 def _asks(plan: Plan) -> bool:

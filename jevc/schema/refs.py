@@ -89,7 +89,8 @@ class Schemas:
     def target(self, site: Site, ref: str | None = None) -> Site:
         """Where the `$ref` of `site` leads, or `ref` if it were written there."""
         ref = site.value["$ref"] if ref is None else ref
-        if (key := (id(site.value), ref)) not in self._targets:
+        key = (id(site.value), ref)
+        if key not in self._targets:
             self._targets[key] = self._look_up(site, ref)
         return site.leading_to(*self._targets[key])
 
@@ -111,7 +112,8 @@ class Schemas:
                     for keys, _ in subschemas(site.value)
                     if keys[0] in ("properties", "allOf")
                 ]
-                inner += [self.target(site)] if "$ref" in site.keywords else []
+                if "$ref" in site.keywords:
+                    inner.append(self.target(site))
                 sizes[id(site.value)] += sum(map(size, inner))
             return sizes[id(site.value)]
 
@@ -196,5 +198,6 @@ def _validate_once(file: _File, keys: Keys) -> None:
     if id(pending[0]) not in file.valid:
         validate(file.document, keys)
         while pending:
-            file.valid.add(id(schema := pending.pop()))
+            schema = pending.pop()
+            file.valid.add(id(schema))
             pending += (inner for _, inner in subschemas(schema))

@@ -5,8 +5,16 @@ import textwrap
 
 from jevc.schema.find_schema import TYPES
 from jevc.schema.refs import Schemas, Site
-from jevc.schema.shapes import UNIONS, Parts, flatten, having, properties_of, text_of, types_of
-from jevc.schema.validity import subschemas
+from jevc.schema.shapes import (
+    UNIONS,
+    Parts,
+    flatten,
+    having,
+    properties_of,
+    schemas_under,
+    text_of,
+    types_of,
+)
 from jevc.schema.wording import Field, literal
 
 _HINTS = (
@@ -49,27 +57,18 @@ class Outline:
     def _lines(self, name: str, path: str, sites: Parts, notes: list[str], depth: int) -> list[str]:
         own = self._reachable(sites, UNIONS)
         every = self._reachable(sites, (*UNIONS, *_ELEMENTS))
-        known = {id(part.value) for part in own}
-        elements = [part for part in every if id(part.value) not in known]
-        kinds = [
-            _kind(own),
-            *([f"each item {_kind(elements)}"] if having(elements, "type") else []),
-        ]
-        hints = [
-            f"{key} {_code(literal(part.value[key]))}"
-            for part, key in having(every, *_HINTS)
-            if part.value[key] not in (_SAFE_INTEGER, -_SAFE_INTEGER)
-        ]
+        hints = _hints(own, every)
         holders = [part for part in every if part.keywords.get("properties")]
         fresh = [part for part in holders if id(part.value) not in self._spelt]
         if fresh and depth >= _DEEPEST:
             hints.append(f"with the fields at {_code(fresh[0].pointer)} in the schema")
             fresh = []
-        earlier = [self._spelt[id(p.value)] for p in holders if id(p.value) in self._spelt]
-        hints += [f"with the fields of {_code(other)}" for other in earlier]
+        for part in holders:
+            if id(part.value) in self._spelt:
+                hints.append(f"with the fields of {_code(self._spelt[id(part.value)])}")
         self._spelt.update((id(part.value), path) for part in fresh)
         description = text_of(every)
-        head = f"{_code(name)} ({'; '.join(dict.fromkeys([*kinds, *hints, *notes]))})"
+        head = f"{_code(name)} ({'; '.join(dict.fromkeys(hints + notes))})"
         entry = f"{head}: {description}" if description else head
         self._schemas.spend(len(entry) // 200)
         lines = ["  " * depth + "- " + textwrap.indent(entry, "  " * (depth + 1)).lstrip()]
@@ -82,15 +81,30 @@ class Outline:
         while sites:
             parts = flatten(self._schemas, sites, cut_cycles=False)
             parts = [part for part in parts if id(part.value) not in found and part.keywords]
-            found.update((id(part.value), part) for part in parts)
-            sites = [p.child(*k) for p in parts for k, _ in subschemas(p.value) if k[0] in through]
+            sites = []
+            for part in parts:
+                found[id(part.value)] = part
+                sites += schemas_under(part, through)
         return list(found.values())
+
+
+def _hints(own: Parts, every: Parts) -> list[str]:
+    hints = [_kind(own)]
+    known = {id(part.value) for part in own}
+    elements = [part for part in every if id(part.value) not in known]
+    if having(elements, "type"):
+        hints.append(f"each item {_kind(elements)}")
+    for part, key in having(every, *_HINTS):
+        if part.value[key] not in (_SAFE_INTEGER, -_SAFE_INTEGER):
+            hints.append(f"{key} {_code(literal(part.value[key]))}")
+    return hints
 
 
 def _kind(parts: Parts) -> str:
     stated = (part for part, _ in having(parts, "type", "enum", "const", "properties", "items"))
     types = set().union(*(types_of([part]) for part in stated))
-    types -= {"integer"} if "number" in types else set()
+    if "number" in types:
+        types.discard("integer")
     return " or ".join(name for name in reversed(TYPES) if name in types) or "any value"
 
 

@@ -2,17 +2,19 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from jsonschema import Draft202012Validator
 
 from jevc.limits import REGEX_SECONDS
-from jevc.schema.drafts import bounds_of
+from jevc.schema.drafts import bounds_of, type_of
 from jevc.schema.find_schema import TYPES
 from jevc.schema.refs import Schemas, Site
+from jevc.schema.validity import subschemas
 from jevc.wire.questions import MAX_LEVELS
 
 Parts = list[Site]  # schemas that all hold for one value, the outermost first
@@ -25,7 +27,6 @@ _STRUCTURAL = (
     *("items", "prefixItems", "contains", "minItems", "maxItems"),
 )
 _MEMBER_DESCRIPTIONS = ("enumDescriptions", "x-enum-descriptions", "x-enumDescriptions")
-_TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array"}
 
 
 class NotMapped(Exception):
@@ -68,19 +69,24 @@ def listed_under(site: Site, keyword: str) -> Parts:
     return [site.child(keyword, index) for index in range(len(site.keywords.get(keyword, ())))]
 
 
+def schemas_under(site: Site, keywords: Collection[str]) -> Parts:
+    return [site.child(*keys) for keys, _ in subschemas(site.value) if keys[0] in keywords]
+
+
 def arms_of(schemas: Schemas, parts: Parts) -> list[Parts] | None:
     """The alternatives that unions add to `parts`: [[]] with no union, None with too many."""
     combined: list[Parts] = [[]]
-    for part, keyword in ((p, k) for p in parts for k in UNIONS if k in p.keywords):
+    for part, keyword in having(parts, *UNIONS):
         arms = []
         for site in listed_under(part, keyword):
             arm = flatten(schemas, [site])
-            if (inner := arms_of(schemas, arm)) is None:
+            inner_arms = arms_of(schemas, arm)
+            if inner_arms is None:
                 return None
-            arms += [each + arm for each in inner]
+            arms += [inner + arm for inner in inner_arms]
         if len(combined) > 1 and len(combined) * len(arms) > _MOST_COMBINATIONS:
             return None
-        combined = [earlier + arm for earlier in combined for arm in arms]
+        combined = [earlier + arm for earlier, arm in product(combined, arms)]
         schemas.spend(len(combined))
     return combined
 
@@ -111,17 +117,21 @@ def types_of(parts: Parts) -> set[str]:
     for part in parts:
         if part.value is False or part.keywords.get("not") in (True, {}):
             return set()
-        if stated := part.keywords.get("type"):
-            names = {stated} if isinstance(stated, str) else set(stated)
-            allowed &= names | {"integer"} if "number" in names else names
-        if (values := _listed_values(part)) is not None:
-            allowed &= set(map(_type_of, values))
-    if not having(parts, "type", "enum", "const"):  # people leave the obvious type out
-        if having(parts, "properties"):
-            allowed = {"object"}
-        elif having(parts, "items", "prefixItems"):
-            allowed = {"array"}
-    return allowed
+        allowed &= _own_types(part)
+    if having(parts, "type", "enum", "const"):
+        return allowed
+    if having(parts, "properties"):  # people leave the obvious type out
+        return {"object"}
+    return {"array"} if having(parts, "items", "prefixItems") else allowed
+
+
+def _own_types(part: Site) -> set[str]:
+    stated = part.keywords.get("type") or TYPES
+    names = {stated} if isinstance(stated, str) else set(stated)
+    if "number" in names:
+        names.add("integer")
+    values = _listed_values(part)
+    return names if values is None else names.intersection(map(type_of, values))
 
 
 def is_nullable(parts: Parts) -> bool:
@@ -139,19 +149,26 @@ def members_of(schemas: Schemas, parts: Parts) -> list[Member] | None:
     integers = integers_of(parts) if "integer" in types else range(0)
     if integers is None or integers[MAX_LEVELS:] or not types <= {"boolean", "integer", "null"}:
         return None
-    values = [*([True, False] if "boolean" in types else []), *integers]
-    return [Member(value, parts[0]) for value in (*values, *([None] if "null" in types else []))]
+    values: list[Any] = [True, False] if "boolean" in types else []
+    values += integers
+    if "null" in types:
+        values.append(None)
+    return [Member(value, parts[0]) for value in values]
 
 
 def integers_of(parts: Parts) -> range | None:
     """The integers within the bounds, if there are bounds on both sides."""
     lows, highs, step = [], [], 1
     for part in parts:
-        bounds = bounds_of(part.keywords)
-        lows += [math.ceil(v) for k, v in bounds.items() if k == "minimum"]
-        lows += [math.floor(v) + 1 for k, v in bounds.items() if k == "exclusiveMinimum"]
-        highs += [math.floor(v) for k, v in bounds.items() if k == "maximum"]
-        highs += [math.ceil(v) - 1 for k, v in bounds.items() if k == "exclusiveMaximum"]
+        for keyword, bound in bounds_of(part.keywords).items():
+            if keyword == "minimum":
+                lows.append(math.ceil(bound))
+            elif keyword == "exclusiveMinimum":
+                lows.append(math.floor(bound) + 1)
+            elif keyword == "maximum":
+                highs.append(math.floor(bound))
+            else:
+                highs.append(math.ceil(bound) - 1)
         step = math.lcm(step, Fraction(str(part.keywords.get("multipleOf", 1))).numerator)
     if not lows or not highs:
         return None
@@ -160,39 +177,47 @@ def integers_of(parts: Parts) -> range | None:
 
 def identity(value: Any) -> str:
     """Equal for values that JSON Schema holds equal: 1 and 1.0, but not 1 and true."""
-    return json.dumps(int(value) if _type_of(value) == "integer" else value, sort_keys=True)
+    return json.dumps(int(value) if type_of(value) == "integer" else value, sort_keys=True)
 
 
 def _listed_members(
     schemas: Schemas, parts: Parts, listing: Parts, types: set[str]
 ) -> list[Member]:
-    values = _listed_values(listing[0]) or []
-    schemas.spend(sum(len(_listed_values(part) or ()) for part in listing) // 10)
-    others = [set(map(identity, _listed_values(part) or ())) for part in listing[1:]]
-    tests = [
-        bounds_of(p.keywords) | {k: p.value[k] for k in _VALUE_TESTS if k in p.keywords}
-        for p in parts
-    ]
-    validators = [Draft202012Validator(test) for test in tests if test]
-    if types & {"object", "array"} and (structural := having(parts, *_STRUCTURAL)):
+    lists = [_listed_values(part) or [] for part in listing]
+    schemas.spend(sum(map(len, lists)) // 10)
+    structural = having(parts, *_STRUCTURAL)
+    if structural and types & {"object", "array"}:
         raise NotMapped(f"it has `{structural[0][1]}` beside members that are objects or arrays")
-    patterns = [part.value["pattern"] for part, _ in having(parts, "pattern")]
-    descriptions = _member_descriptions(listing[0], values)
-    return [
-        Member(value, listing[0], description)
-        for value, description in zip(values, descriptions, strict=True)
-        if _type_of(value) in types
-        and all(identity(value) in other for other in others)
-        and all(validator.is_valid(value) for validator in validators)
-        and all(_matches(pattern, value) for pattern in patterns if isinstance(value, str))
-    ]
+    descriptions = _member_descriptions(listing[0], lists[0])
+    members = []
+    for value, description in zip(lists[0], descriptions, strict=True):
+        if type_of(value) in types:
+            members.append(Member(value, listing[0], description))
+    for values in lists[1:]:
+        allowed = set(map(identity, values))
+        members = [member for member in members if identity(member.value) in allowed]
+    return _passing(parts, members)
 
 
-def _matches(pattern: str, text: str) -> bool:
+def _passing(parts: Parts, members: list[Member]) -> list[Member]:
+    for part in parts:
+        tests = bounds_of(part.keywords)
+        tests |= {keyword: part.value[keyword] for _, keyword in having([part], *_VALUE_TESTS)}
+        if tests:
+            validator = Draft202012Validator(tests)
+            members = [member for member in members if validator.is_valid(member.value)]
+    for part, _ in having(parts, "pattern"):
+        members = [member for member in members if _matches(part.value["pattern"], member.value)]
+    return members
+
+
+def _matches(pattern: str, value: Any) -> bool:
     import regex
 
     try:
-        return bool(regex.search(pattern, text, timeout=REGEX_SECONDS))
+        return not isinstance(value, str) or bool(
+            regex.search(pattern, value, timeout=REGEX_SECONDS)
+        )
     except (regex.error, TimeoutError):
         raise NotMapped("its `pattern` cannot be tried on its members") from None
 
@@ -212,9 +237,3 @@ def _listed_values(site: Site) -> list[Any] | None:
         return keywords.get("enum")
     allowed = map(identity, keywords.get("enum", [keywords["const"]]))
     return [keywords["const"]] if identity(keywords["const"]) in allowed else []
-
-
-def _type_of(value: Any) -> str:
-    if isinstance(value, float):
-        return "integer" if value.is_integer() else "number"
-    return _TYPE_NAMES.get(type(value), "object")

@@ -1,65 +1,28 @@
 """The schema that a spec gives for its state, and what it says about a path."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from jevc.files.source import Source
 from jevc.findings.model import Location
 from jevc.limits import NESTING
-from jevc.schema.drafts import modern
-
-if TYPE_CHECKING:
-    from jevc.schema.refs import Site
+from jevc.schema.drafts import DEFS, type_of
 
 Presence = Literal["required", "optional", "absent", "open"]
 Steps = Sequence[str | int]
+Parts = list[Mapping[str, Any]]  # schemas that all hold for one value
 
-_DEFS = "#/$defs/"
-_ADDRESSING = ("$schema", "$id", "id", "$anchor", "$defs", "definitions")
+_SIZED = {"array", "string"}
 
 
 def load_state_schema(
     source: Source, path: str, fragment: str | None, named_at: Location
 ) -> dict[str, Any]:
     """The schema in draft 2020-12 spelling, where each `$ref` is `#` or `#/$defs/NAME`."""
-    from jevc.schema.refs import Schemas, Site
-    from jevc.schema.validity import subschemas
+    from jevc.schema.bundling import bundled  # a spec with no schema must not load jsonschema
+    from jevc.schema.refs import Schemas
 
-    schemas = Schemas(source, path, fragment, named_at)
-    refs = {id(schemas.root.value): "#"}
-    targets: dict[str, Site] = {}
-    queue: list[str] = []
-
-    def ref_to(target: "Site") -> str:
-        if id(target.value) not in refs:
-            name = re.sub(r"[^\w.-]", "_", str(target.keys[-1]) if target.keys else "schema")
-            while name in targets:
-                name += f"_{len(targets)}"
-            targets[name] = Site(target.value, target.file, target.keys)
-            refs[id(target.value)] = _DEFS + name
-            queue.append(name)
-        return refs[id(target.value)]
-
-    def bundled(site: "Site") -> Any:
-        if not isinstance(site.value, dict):
-            return site.value
-        schema = {key: value for key, value in site.value.items() if key not in _ADDRESSING}
-        for keys, _ in subschemas(dict(schema)):
-            if len(keys) == 1:
-                schema[keys[0]] = bundled(site.child(*keys))
-                continue
-            if schema[keys[0]] is site.value[keys[0]]:
-                schema[keys[0]] = schema[keys[0]].copy()
-            schema[keys[0]][keys[1]] = bundled(site.child(*keys))
-        if "$ref" in schema:
-            schema["$ref"] = ref_to(schemas.target(site))
-        return modern(schema)
-
-    root = bundled(schemas.root)
-    root = root if isinstance(root, dict) else {"allOf": [root]}
-    definitions = {name: bundled(targets[name]) for name in queue}  # the queue grows meanwhile
-    return root | {"$defs": definitions} if definitions else root
+    return bundled(Schemas(source, path, fragment, named_at))
 
 
 def declared(schema: Mapping[str, Any], steps: Steps) -> Presence:
@@ -70,106 +33,131 @@ def declared(schema: Mapping[str, Any], steps: Steps) -> Presence:
     """
     known: dict[tuple[int, int], Presence] = {}
 
-    def presence(node: Any, depth: int, hops: int = 0) -> Presence:
+    def presence(node: Any, depth: int, hops: int) -> Presence:
         if hops > NESTING:
             return "open"
         if not isinstance(node, Mapping):
             return "open" if node else "absent"
-        if (key := (id(node), depth)) not in known:
+        key = (id(node), depth)
+        if key not in known:
             known[key] = "open"  # what a cycle adds
             parts = _conjuncts(schema, node)
-            here = _own_presence(
+            own = _own_presence(
                 parts, steps[depth:], lambda inner: presence(inner, depth + 1, hops + 1)
             )
-            found = [here]
-            for part in parts:
-                for arms in filter(None, (part.get("anyOf"), part.get("oneOf"))):
-                    found.append(_either([presence(arm, depth, hops + 1) for arm in arms]))
-                branches = [
-                    presence(part[k], depth, hops + 1) for k in ("then", "else") if k in part
-                ]
-                found += ["optional"] if {"required", "optional"} & {*branches} else []
-            known[key] = _both(found)
+            in_arms = _presence_in_arms(parts, lambda arm: presence(arm, depth, hops + 1))
+            known[key] = _both([own, *in_arms])
         return known[key]
 
-    found = presence(schema, 0)
-    return "required" if not steps else found
+    return presence(schema, 0, 0) if steps else "required"
 
 
 def top_fields(schema: Mapping[str, Any]) -> list[str]:
     """The names of the fields that the state may have at its top level."""
     parts = _conjuncts(schema, schema, ("allOf", "anyOf", "oneOf", "then", "else"))
-    names = (name for p in parts for name in (*p.get("properties", ()), *p.get("required", ())))
+    names: list[str] = []
+    for part in parts:
+        names += [*part.get("properties", ()), *part.get("required", ())]
     return list(dict.fromkeys(names))
 
 
-def _conjuncts(
-    root: Mapping[str, Any], node: Any, through: Sequence[str] = ("allOf",)
-) -> list[Mapping[str, Any]]:
+def _conjuncts(root: Mapping[str, Any], node: Any, through: Sequence[str] = ("allOf",)) -> Parts:
     parts: dict[int, Mapping[str, Any]] = {}
     pending = [node]
     while pending:
         part = pending.pop()
-        if isinstance(part, Mapping) and id(part) not in parts:
-            parts[id(part)] = part
-            for inner in (part[keyword] for keyword in through if keyword in part):
-                pending += reversed(inner) if isinstance(inner, list) else [inner]
-            if ref := part.get("$ref"):
-                pending.append(root.get("$defs", {}).get(ref.removeprefix(_DEFS), root))
+        if not isinstance(part, Mapping) or id(part) in parts:
+            continue
+        parts[id(part)] = part
+        for keyword in through:
+            inner = part.get(keyword, [])
+            pending += reversed(inner) if isinstance(inner, list) else [inner]
+        if part.get("$ref"):
+            pending.append(root.get("$defs", {}).get(part["$ref"].removeprefix(DEFS), root))
     return list(parts.values())
 
 
-def _own_presence(
-    parts: list[Mapping[str, Any]], steps: Steps, below: Callable[[Any], Presence]
-) -> Presence:
+def _presence_in_arms(parts: Parts, presence: Callable[[Any], Presence]) -> list[Presence]:
+    found: list[Presence] = []
+    for part in parts:
+        for keyword in ("anyOf", "oneOf"):
+            if part.get(keyword):
+                found.append(_either([presence(arm) for arm in part[keyword]]))
+        for keyword in ("then", "else"):
+            if keyword in part and presence(part[keyword]) in ("required", "optional"):
+                found.append("optional")
+    return found
+
+
+def _own_presence(parts: Parts, steps: Steps, below: Callable[[Any], Presence]) -> Presence:
     types = _types(parts)
     if not steps:
         if types is None:
             return "open"
         return "optional" if "null" in types else "required"
     step = steps[0]
-    inner: list[Any]
-    if isinstance(step, int):
-        container, is_required = "array", any(p.get("minItems", 0) > step for p in parts)
-        inner = [
-            p["prefixItems"][step] if step < len(p.get("prefixItems", ())) else p.get("items", True)
-            for p in parts
-        ]
-    else:
-        container, is_required = "object", any(step in p.get("required", ()) for p in parts)
-        inner = [p["properties"][step] for p in parts if step in p.get("properties", ())]
-    if step == "length" and not inner and types and types & {"array", "string"}:
+    if step == "length" and not _schemas_at(parts, step) and types and types & _SIZED:
         if len(steps) > 1:
             return "absent"
-        return "required" if types <= {"array", "string"} else "optional"
+        return "required" if types <= _SIZED else "optional"
+    return _child_presence(parts, steps, below)
+
+
+def _child_presence(parts: Parts, steps: Steps, below: Callable[[Any], Presence]) -> Presence:
+    container = "array" if isinstance(steps[0], int) else "object"
+    types = _types(parts)
     if types is not None and container not in types:
         return "absent"
-    if not inner and not is_required and _lists_every_field(parts):
+    inner = _schemas_at(parts, steps[0])
+    is_required = _is_required(parts, steps[0])
+    is_named = is_required or bool(inner)
+    if not is_named and _lists_every_field(parts):
         return "absent"
-    extras = [p["additionalProperties"] for p in parts if p.get("additionalProperties")]
-    found = _both([below(each) for each in inner or extras])
-    if found == "open" and len(steps) == 1 and (inner or is_required):
+    found = _both(list(map(below, inner or _extra_schemas(parts))))
+    if found == "open" and len(steps) == 1 and is_named:
         found = "absent" if False in inner else "required"
-    is_certain = is_required and (types is None or types == {container})
+    is_certain = is_required and types in (None, {container})
     return "optional" if found == "required" and not is_certain else found
 
 
-def _lists_every_field(parts: list[Mapping[str, Any]]) -> bool:
-    if any(
-        "patternProperties" in p or p.get("additionalProperties", False) is not False for p in parts
-    ):
-        return False
-    return any(p.get("properties") or p.get("additionalProperties") is False for p in parts)
+def _schemas_at(parts: Parts, step: str | int) -> list[Any]:
+    if isinstance(step, str):
+        return [part["properties"][step] for part in parts if step in part.get("properties", ())]
+    schemas = []
+    for part in parts:
+        leading = part.get("prefixItems", ())
+        schemas.append(leading[step] if step < len(leading) else part.get("items", True))
+    return schemas
 
 
-def _types(parts: list[Mapping[str, Any]]) -> set[str] | None:
-    stated = [part["type"] for part in parts if "type" in part]
-    sets = [{each} if isinstance(each, str) else set(each) for each in stated]
-    for values in (p.get("enum", [p.get("const")]) for p in parts if "enum" in p or "const" in p):
-        names = {str: "string", dict: "object", list: "array", type(None): "null", bool: "boolean"}
-        sets.append({names.get(type(value), "number") for value in values})
-    sets = [{"number" if name == "integer" else name for name in each} for each in sets]
-    return set.intersection(*sets) if sets else None
+def _extra_schemas(parts: Parts) -> list[Any]:
+    return [part["additionalProperties"] for part in parts if part.get("additionalProperties")]
+
+
+def _is_required(parts: Parts, step: str | int) -> bool:
+    if isinstance(step, str):
+        return any(step in part.get("required", ()) for part in parts)
+    return any(part.get("minItems", 0) > step for part in parts)
+
+
+def _lists_every_field(parts: Parts) -> bool:
+    for part in parts:
+        if "patternProperties" in part or part.get("additionalProperties", False) is not False:
+            return False
+    return any(part.get("properties") or "additionalProperties" in part for part in parts)
+
+
+def _types(parts: Parts) -> set[str] | None:
+    limits: list[set[str]] = []
+    for part in parts:
+        if "type" in part:
+            limits.append({part["type"]} if isinstance(part["type"], str) else set(part["type"]))
+        if "enum" in part or "const" in part:
+            limits.append(set(map(type_of, part.get("enum", [part.get("const")]))))
+    for names in limits:
+        if "integer" in names:
+            names.add("number")
+    return set.intersection(*limits) if limits else None
 
 
 def _both(found: list[Presence]) -> Presence:

@@ -72,16 +72,16 @@ def subschemas(schema: Any) -> Iterator[tuple[Keys, Any]]:
 def _finding(document: Document, keys: Keys, error: ValidationError) -> Finding:
     error = best_match([error])
     keys = (*keys, *error.absolute_path)
-    problem = error.message if len(error.message) < 200 else f"it breaks `{error.validator}`"
+    why = error.message if len(error.message) < 200 else f"it breaks `{error.validator}`"
     help = "correct it, or the code that generates this file"
     if error.validator == "type":
         wanted = error.validator_value
-        problem = f"its type must be {' or '.join(wanted) if isinstance(wanted, list) else wanted}"
+        why = f"its type must be {' or '.join(wanted) if isinstance(wanted, list) else wanted}"
     if "type" in keys[-2:] and error.validator in ("enum", "anyOf"):
-        problem, help = f"`{error.instance}` is not a type", suggest(str(error.instance), TYPES)
+        why, help = f"`{error.instance}` is not a type", suggest(str(error.instance), TYPES)
         if error.instance is None:
-            problem, help = "a bare null is not a type", 'write "null", in quotes'
+            why, help = "a bare null is not a type", 'write "null", in quotes'
     elif keys[-1:] == ("required",) and isinstance(error.instance, bool):
         help = "list the field's name in the `required` of the object that holds it"
-    message = f"`{pointer(keys)}` is not valid JSON Schema: {problem}"
+    message = f"`{pointer(keys)}` is not valid JSON Schema: {why}"
     return INVALID_SCHEMA.at(document.locate(*keys), message, help)

@@ -66,32 +66,45 @@ def check_questions(questions: Questions) -> None:
     if not questions:
         raise ProgramError("there is no question to ask")
     for id, question in questions.items():
-        if fault := _question_fault(question) if id else "has an empty id":
-            raise ProgramError(f"the question `{id}` {fault}")
+        why = _why_unsound(question) if id else "has an empty id"
+        if why:
+            raise ProgramError(f"the question `{id}` {why}")
 
 
-def _question_fault(question: Question) -> str | None:
+def _why_unsound(question: Question) -> str | None:
     if not isinstance(question, Mapping) or _json_text(question) is None:
         return "is not a JSON object"
-    if unknown := [key for key in question if key not in ("type", "instructions", "criteria")]:
-        return f"has the key `{unknown[0]}`, which the API would ignore"
-    kind, criteria = question.get("type"), question.get("criteria")
-    if kind == "noul":
-        criteria = {} if criteria is None else criteria
-        if not isinstance(criteria, Mapping) or criteria.keys() - {"true", "false"}:
-            return "may have only the criteria `true` and `false`"
-        is_worded = question.get("instructions") or any(criteria.values())
-        return None if is_worded else "needs instructions or criteria"
-    if kind == "choice":
-        if isinstance(criteria, Mapping) and MIN_OPTIONS <= len(criteria) <= MAX_OPTIONS:
-            is_named = all(isinstance(option, str) for option in criteria)
-            return None if is_named else "has an option whose name is not text"
-        return f"needs a map of {MIN_OPTIONS} to {MAX_OPTIONS} options"
-    if kind == "score":
-        if isinstance(criteria, list | tuple) and MIN_OPTIONS <= len(criteria) <= MAX_LEVELS:
-            return "has a level with no description" if None in criteria else None
-        return f"needs a list of {MIN_OPTIONS} to {MAX_LEVELS} levels"
+    for key in question:
+        if key not in ("type", "instructions", "criteria"):
+            return f"has the key `{key}`, which the API would ignore"
+    match question.get("type"):
+        case "noul":
+            return _why_no_noul(question.get("instructions"), question.get("criteria"))
+        case "choice":
+            return _why_no_choice(question.get("criteria"))
+        case "score":
+            return _why_no_score(question.get("criteria"))
     return "needs the type `noul`, `choice` or `score`"
+
+
+def _why_no_noul(instructions: object, criteria: object) -> str | None:
+    sides = {} if criteria is None else criteria
+    if not isinstance(sides, Mapping) or sides.keys() - {"true", "false"}:
+        return "may have only the criteria `true` and `false`"
+    return None if instructions or any(sides.values()) else "needs instructions or criteria"
+
+
+def _why_no_choice(options: object) -> str | None:
+    if not isinstance(options, Mapping) or not MIN_OPTIONS <= len(options) <= MAX_OPTIONS:
+        return f"needs a map of {MIN_OPTIONS} to {MAX_OPTIONS} options"
+    is_named = all(isinstance(option, str) for option in options)
+    return None if is_named else "has an option whose name is not text"
+
+
+def _why_no_score(levels: object) -> str | None:
+    if not isinstance(levels, list | tuple) or not MIN_OPTIONS <= len(levels) <= MAX_LEVELS:
+        return f"needs a list of {MIN_OPTIONS} to {MAX_LEVELS} levels"
+    return "has a level with no description" if None in levels else None
 
 
 def batches(state: Any, questions: Questions) -> list[dict[str, Question]]:

@@ -20,27 +20,36 @@ def rule_list(program: Program, language: Language) -> str:
     """The expression that a function at the top level returns: one entry for each rule."""
     if not program.rules:
         return "[]"
-    lines = [line for rule in program.rules.values() for line in _entry(program, rule, language)]
-    return "\n".join(["[", *lines, f"{language.indent}]"])
+    entries = [_entry(program, rule, language) for rule in program.rules.values()]
+    return "\n".join(["[", *entries, f"{language.indent}]"])
 
 
 def tables(program: Program, language: Language) -> dict[str, str]:
-    decisions = program.decisions.values()
+    bands, floors, needs, always = {}, {}, {}, []
+    for id, decision in program.decisions.items():
+        if decision.kind == "noul":
+            bands[id] = decision.band
+        if decision.below_confidence is not None:
+            floors[id] = decision.below_confidence
+        if decision.needs:
+            needs[id] = [path_steps(path) for path in decision.needs]
+        if decision.mapped or not program.rules:
+            always.append(id)
     values = {
         "model": program.model,
         "patterns": list(program.patterns),
         "verdicts": program.verdicts,
         "otherwise": program.otherwise,
         "on_unknown": program.on_unknown or program.verdicts[0],
-        "bands": {d.id: d.band for d in decisions if d.kind == "noul"},
-        "floors": {d.id: d.below_confidence for d in decisions if d.below_confidence is not None},
-        "needs": {d.id: [path_steps(path) for path in d.needs] for d in decisions if d.needs},
-        "always": [d.id for d in decisions if d.mapped or not program.rules],
+        "bands": bands,
+        "floors": floors,
+        "needs": needs,
+        "always": always,
     }
     return {name: literal(value, language) for name, value in values.items()}
 
 
-def _entry(program: Program, rule: Rule, language: Language) -> list[str]:
+def _entry(program: Program, rule: Rule, language: Language) -> str:
     truth = _clauses(program, rule.when)
     if rule.unless:
         truth = _Call("all", [truth, _Call("not", [_clauses(program, rule.unless)])])
@@ -52,20 +61,23 @@ def _entry(program: Program, rule: Rule, language: Language) -> list[str]:
     }
     start, sign, end = ("_Rule(", "=", ")") if language is PYTHON else ("{", ": ", "}")
     margin = language.indent * 2
-    quotes = [source.quote for source in rule.sources] or [rule.reason or ""]
-    return [
-        *(line for quote in quotes for line in comment(quote, language, 2)),
-        margin + start,
-        *(f"{margin}{language.indent}{name}{sign}{code}," for name, code in fields.items()),
-        f"{margin}{end},",
-    ]
+    lines = []
+    for quote in [source.quote for source in rule.sources] or [rule.reason or ""]:
+        lines += comment(quote, language, 2)
+    lines.append(margin + start)
+    lines += [f"{margin}{language.indent}{name}{sign}{code}," for name, code in fields.items()]
+    return "\n".join([*lines, f"{margin}{end},"])
 
 
 def _clauses(program: Program, clauses: Clauses) -> _Call | str:
-    def joined(function: str, parts: Sequence[_Call | str]) -> _Call | str:
-        return parts[0] if len(parts) == 1 else _Call(function, parts)
+    alternatives = []
+    for clause in clauses:
+        alternatives.append(_joined("all", [_test(program, condition) for condition in clause]))
+    return _joined("any", alternatives)
 
-    return joined("any", [joined("all", [_test(program, c) for c in each]) for each in clauses])
+
+def _joined(function: str, parts: Sequence[_Call | str]) -> _Call | str:
+    return parts[0] if len(parts) == 1 else _Call(function, parts)
 
 
 def _test(program: Program, condition: Condition) -> _Call | str:
