@@ -13,4 +13,4 @@ class PolicyBackend(Backend, Protocol):
 
 
 class Inexact(Exception):
-    """The host has no form for this. The message completes a sentence about the rule."""
+    """The host has no form for this. The message completes the sentence of the refusal."""

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile, groupby
+from itertools import chain, dropwhile, groupby
 from typing import Any
 
 from jevc.emit.code.literals import quoted
@@ -21,7 +21,7 @@ from jevc.emit.policy.model_rules import (
 )
 from jevc.emit.target import Job, Refusal
 from jevc.findings.wording import listed
-from jevc.program.model import Pattern, Program
+from jevc.program.model import Decision, Pattern, Program
 from jevc.shell.model import program_name
 
 _JUDGE = Judge(
@@ -31,6 +31,7 @@ _JUDGE = Judge(
 )
 _RESERVED = re.compile(r"any|__proto__|constructor")
 _WRAPPER = re.compile(r"\w+=.*|sudo|env|time|nohup|nice|exec|command|builtin")
+_CLUSTER = re.compile(r"-[A-Za-z]+")
 _TIMEOUT_MS = 5000  # its default of 800 is about what one call takes
 
 Predicates = dict[str, tuple[str, ...]]
@@ -45,7 +46,8 @@ def refusals(job: Job) -> Iterator[Refusal]:
     yield from found
     if found:
         return
-    if isinstance(judging := judging_of(program, _JUDGE), Refusal):
+    judging = judging_of(program, _JUDGE)
+    if isinstance(judging, Refusal):
         yield judging
     elif pattern_rules.pattern_rules(program) and judging.tools and "Bash" not in judging.tools:
         reason = "its hard rules need `Bash` gated, and it would then judge commands too"
@@ -59,14 +61,17 @@ def caveats(job: Job) -> Iterator[str]:
             "bouncer 0.2.4 or later takes a command's words in any order. It misses one in a "
             "subshell, a loop, `bash -c` or `timeout`, and `--flag=value`; it fires on a heredoc."
         )
-    if (judging := accepted(job.program, _JUDGE)).tools:
-        yield f"Only calls of {listed(judging.tools)} are judged, by a model that bouncer chooses."
+    tools = accepted(job.program, _JUDGE).tools
+    if tools:
+        yield f"Only calls of {listed(tools)} are judged, by a model that bouncer chooses."
 
 
 def render(job: Job) -> str:
     program, judging = job.program, accepted(job.program, _JUDGE)
     hard_rules = list(_hard_rules(program))
-    tools = [it for it in _JUDGE.tools if it in judging.tools or (it == "Bash" and hard_rules)]
+    tools = [
+        tool for tool in _JUDGE.tools if tool in judging.tools or (tool == "Bash" and hard_rules)
+    ]
     lines = [
         *yaml_text.heading(job, caveats(job)),
         "version: 1",
@@ -93,8 +98,9 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 def holds(predicates: Mapping[str, Any], line: str) -> bool:
     """Our model of bouncer's matcher."""
     for command in _commands(line):
-        clusters = (word[1:] for word in command if re.fullmatch(r"-[A-Za-z]+", word))
-        tokens = {*command, *(f"-{letter}" for cluster in clusters for letter in cluster)}
+        tokens = set(command)
+        for cluster in filter(_CLUSTER.fullmatch, command):
+            tokens.update(f"-{letter}" for letter in cluster[1:])
         verb = program_name(tuple(dropwhile(_WRAPPER.fullmatch, command)))
         prefixes = tuple(predicates.get("token_prefix", [""]))
         if (
@@ -120,26 +126,27 @@ def _commands(line: str) -> list[list[str]]:
 
 def _predicates(pattern: Pattern) -> list[Predicates]:
     """The `when` of each hard rule that the pattern becomes."""
-    if pattern_rules.keys_of(pattern) == {"tool"}:
+    if pattern_rules.tests_only_tool(pattern):
         raise Inexact(f"tests only the tool in `{pattern.id}`, and a hard rule tests a command")
     pattern = pattern_rules.without_tool(pattern, "Bash")
     pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "without_flags", "args")
-    found = []
-    for command, flags, operand in command_forms.forms(pattern):
-        if command_forms.single_flags(command, pattern.without_flags) != pattern.without_flags:
-            raise Inexact(f"has a cluster of flags under `without_flags` in `{pattern.id}`")
-        named = (operand.text,) if operand else ()
-        is_prefix = operand is not None and operand.is_prefix
-        # bouncer looks for the verb behind `sudo` and its like, so those count as plain words.
-        has_verb = bool(command) and not _WRAPPER.fullmatch(command[0])
-        predicates = {
-            "first_token": (program_name(command),) if has_verb else (),
-            "tokens": (*command[has_verb:], *flags, *(() if is_prefix else named)),
-            "not_tokens": pattern.without_flags,
-            "token_prefix": named if is_prefix else (),
-        }
-        found.append({key: texts for key, texts in predicates.items() if texts})
-    return found
+    return [_form_predicates(pattern, form) for form in command_forms.forms(pattern)]
+
+
+def _form_predicates(pattern: Pattern, form: command_forms.Form) -> Predicates:
+    if command_forms.single_flags(form.command, pattern.without_flags) != pattern.without_flags:
+        raise Inexact(f"has a cluster of flags under `without_flags` in `{pattern.id}`")
+    found: Predicates = {"first_token": (), "tokens": form.command + form.flags}
+    # bouncer looks for the verb behind `sudo` and its like, so those count as plain words.
+    if form.command and not _WRAPPER.fullmatch(form.command[0]):
+        found["first_token"] = (program_name(form.command),)
+        found["tokens"] = found["tokens"][1:]
+    found["not_tokens"] = pattern.without_flags
+    if form.operand and form.operand.is_prefix:
+        found["token_prefix"] = (form.operand.text,)
+    elif form.operand:
+        found["tokens"] += (form.operand.text,)
+    return {key: texts for key, texts in found.items() if texts}
 
 
 def _hard_rules(program: Program) -> Iterator[str]:
@@ -160,24 +167,27 @@ def _model_part(program: Program, judging: Judging) -> Iterator[str]:
     keys = question_keys(judging.ids, _RESERVED)
     yield "  questions:"
     for id, key in keys.items():
-        decision = program.decisions[id]
-        yield from yaml_text.quotes(decision.sources, 2)
-        yield f"    {quoted(key)}:"
-        yield f"      instructions: {quoted(decision.instructions)}"
-        if sides := {side: text for side, text in (decision.criteria or {}).items() if text}:
-            yield "      criteria:"
-            yield from (f"        {quoted(side)}: {quoted(text)}" for side, text in sides.items())
+        yield from _question(key, program.decisions[id])
     if not keys:
         yield "    # bouncer loads no file without a question. No rule uses this one."
         yield '    "unused": {instructions: "Is this a tool call?"}'
     yield "  rules:"
-    yield from yaml_text.quotes(
-        (s for it in pattern_rules.model_rules(program) for s in it.sources), 2
-    )
-    for step in judging.ladder.steps:
+    sources = chain(*(rule.sources for rule in pattern_rules.model_rules(program)))
+    yield from yaml_text.quotes(sources, 2)
+    for step in judging.decision_list.steps:
         when = f"{{{quoted(keys[step.id])}: {{p: {quoted(_comparison(step))}}}}}"
         yield f"    - {{when: {when}, then: {quoted(step.verdict)}}}"
-    yield f"    - default: {quoted(judging.ladder.default)}"
+    yield f"    - default: {quoted(judging.decision_list.default)}"
+
+
+def _question(key: str, decision: Decision) -> Iterator[str]:
+    yield from yaml_text.quotes(decision.sources, 2)
+    yield f"    {quoted(key)}:"
+    yield f"      instructions: {quoted(decision.instructions)}"
+    sides = {side: text for side, text in (decision.criteria or {}).items() if text}
+    if sides:
+        yield "      criteria:"
+        yield from (f"        {quoted(side)}: {quoted(text)}" for side, text in sides.items())
 
 
 def _comparison(step: Step) -> str:

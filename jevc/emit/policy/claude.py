@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import chain, permutations, product
 from typing import Any
 
 from jevc.emit.policy import command_forms, pattern_rules
@@ -22,7 +22,8 @@ _ANCHORS = {"": "/", "/": "//", "~": "~/"}
 
 def refusals(job: Job) -> Iterator[Refusal]:
     program = job.program
-    if found := list(pattern_rules.program_refusals(program, "claude")):
+    found = list(pattern_rules.program_refusals(program, "claude"))
+    if found:
         yield from found
         return
     yield from pattern_rules.default_refusals(program, "claude")
@@ -32,9 +33,7 @@ def refusals(job: Job) -> Iterator[Refusal]:
 
 
 def caveats(job: Job) -> Iterator[str]:
-    keys = {
-        key for pattern in job.program.patterns.values() for key in pattern_rules.keys_of(pattern)
-    }
+    keys = set[str]().union(*(pattern.tests() for pattern in job.program.patterns.values()))
     if "command" in keys:
         yield (
             "Claude Code compares a command's text. It misses `git -C app push`, a flag late in a "
@@ -66,45 +65,60 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 
 def _entries(pattern: Pattern) -> list[str]:
     if pattern.command:
-        pattern = pattern_rules.without_tool(pattern, "Bash")
-        pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "args")
-        texts = [text for form in command_forms.forms(pattern) for text in _texts(form, pattern.id)]
-        if len(texts) > command_forms.MOST_FORMS:
-            raise Inexact(f"would need over {command_forms.MOST_FORMS} entries for `{pattern.id}`")
-        return [f"Bash({text})" for text in dict.fromkeys(texts)]
+        return [f"Bash({text})" for text in _command_texts(pattern)]
     for key, (name, tools) in _PATH_RULES.items():
-        if paths := getattr(pattern, key):
+        paths = pattern.tests().get(key)
+        if paths:
             pattern_rules.allow_only(pattern_rules.without_tool(pattern, *tools), key)
             return [f"{name}({_path(glob, pattern.id)})" for glob in globs.parse(paths)]
-    pattern_rules.allow_only(pattern, "tool")
-    if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w-]+\*?", glob, re.ASCII)]:
-        raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
-    return list(pattern.tool)
+    return list(pattern_rules.tool_names(pattern, r"[\w-]+\*?"))
+
+
+def _command_texts(pattern: Pattern) -> list[str]:
+    pattern = pattern_rules.without_tool(pattern, "Bash")
+    pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "args")
+    texts: list[str] = []
+    for form in command_forms.forms(pattern):
+        texts += _texts(form, pattern.id)
+    if len(texts) > command_forms.MOST_FORMS:
+        raise Inexact(f"would need over {command_forms.MOST_FORMS} entries for `{pattern.id}`")
+    return list(dict.fromkeys(texts))
 
 
 def _texts(form: command_forms.Form, id: str) -> Iterator[str]:
-    """Each place where the words may stand. `*` is any text, but keeps the spaces around it."""
+    wanted = _wanted_words(form, id)
+    letters = [flag for flag in form.flags if command_forms.is_letter(flag, form.command)]
+    if len(letters) == 2:
+        for first, second in permutations(letters):
+            yield from _texts(form._replace(flags=(f"{first}{second[1]}*",)), id)
+    starts = [" ".join(form.command)]
+    if "/" in form.command[0] and starts[0][0] not in "./~":
+        starts.append(f"./{starts[0]}")
+    for start, words in product(starts, product(*wanted)):
+        yield from _placings(start, words)
+
+
+def _wanted_words(form: command_forms.Form, id: str) -> list[list[str]]:
+    """The spellings of each word that the command must have."""
     wanted = [_spellings(flag, form.command) for flag in form.flags]
     if form.operand:
-        wanted.append([form.operand.text + "*" * form.operand.is_prefix])
+        wanted.append([form.operand.text + ("*" if form.operand.is_prefix else "")])
     if len(wanted) > _MOST_WORDS:
         raise Inexact(f"needs more than {_MOST_WORDS} flags and operands at once in `{id}`")
-    if odd := re.search(r"[()\\]|:\*$", " ".join(w for it in (form.command, *wanted) for w in it)):
+    odd = re.search(r"[()\\]|:\*$", " ".join(chain(form.command, *wanted)))
+    if odd:
         raise Inexact(f"has `{odd[0]}` in `{id}`, which means something else in a permission")
-    name, *rest = form.command
-    starts = [name, f"./{name}"] if "/" in name and name[0] not in "./~" else [name]
-    if len(form.flags) == 2 and all(
-        command_forms.is_letter(flag, form.command) for flag in form.flags
-    ):
-        for first, second in permutations(form.flags):
-            yield from _texts(form._replace(flags=(f"{first}{second[1]}*",)), id)
-    for start, chosen in product(starts, product(*wanted)):
-        for order, gaps in product(permutations(chosen), product((" ", " * "), repeat=len(wanted))):
-            text = " ".join((start, *rest)) + "".join(map(str.__add__, gaps, order))
-            if "*" in text:
-                yield text
-            if not text.endswith("*"):
-                yield f"{text} *"  # as the only `*`, this one takes the bare command too
+    return wanted
+
+
+def _placings(start: str, words: tuple[str, ...]) -> Iterator[str]:
+    """Each place where the words may stand. `*` is any text, but keeps the spaces around it."""
+    for order, gaps in product(permutations(words), product((" ", " * "), repeat=len(words))):
+        text = start + "".join(gap + word for gap, word in zip(gaps, order, strict=True))
+        if "*" in text:
+            yield text
+        if not text.endswith("*"):
+            yield f"{text} *"  # as the only `*`, this one takes the bare command too
 
 
 def _spellings(flag: str, command: tuple[str, ...]) -> list[str]:

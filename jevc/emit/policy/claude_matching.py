@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import chain, product
 
 from jevc.limits import SHELL_LINE_CHARACTERS
 from jevc.shell.model import Simple, Statement, Unparsed, program_name
@@ -18,8 +19,11 @@ def is_covered(entries: Iterable[str], line: str) -> bool:
         commands = list(_commands(parse(line[:SHELL_LINE_CHARACTERS], Budget())))
     except (Unparsed, RecursionError):
         return False
-    texts = {" ".join((name, *it[1:])) for it in commands for name in (it[0], program_name(it))}
-    return any(fnmatchcase(text, glob) for it in entries for glob in _globs(it) for text in texts)
+    texts = set()
+    for words in commands:
+        texts |= {" ".join(words), " ".join((program_name(words), *words[1:]))}
+    globs = chain(*map(_globs, entries))
+    return any(fnmatchcase(text, glob) for glob, text in product(globs, texts))
 
 
 def _globs(entry: str) -> list[str]:

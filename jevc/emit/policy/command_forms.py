@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from jevc.emit.policy.backend import Inexact
@@ -54,7 +54,7 @@ def is_letter(flag: str, command: tuple[str, ...]) -> bool:
 
 
 def operands_of(globs: tuple[str, ...], id: str) -> Iterator[Operand]:
-    for glob in (text for each in globs for text in expand_braces(each)):
+    for glob in chain(*map(expand_braces, globs)):
         stem = glob.removesuffix("/**").removesuffix("*")
         if glob.startswith("!") or not stem or not is_literal(stem) or len(stem.split()) != 1:
             raise Inexact(f"has the glob `{glob}` in `{id}`, and the host compares plain words")

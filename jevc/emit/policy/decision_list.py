@@ -32,15 +32,15 @@ class Step(NamedTuple):
     verdict: str
 
 
-class Ladder(NamedTuple):
+class DecisionList(NamedTuple):
     steps: tuple[Step, ...]
     default: str
 
 
-def ladder_of(program: Program) -> Ladder | None:
+def decision_list(program: Program) -> DecisionList | None:
     """None if there is no such list. The rules name only nouls, and every one is answered."""
     if not program.rules:
-        return Ladder((), program.otherwise)
+        return DecisionList((), program.otherwise)
     try:
         return _Search(program).run()
     except OutOfSteps:
@@ -60,32 +60,38 @@ class _Search:
         # The cells of each answer that no step has taken yet.
         self._left = {n: list(range(len(cells))) for n, cells in enumerate(self._inputs.cells)}
 
-    def run(self) -> Ladder | None:
+    def run(self) -> DecisionList | None:
         steps: list[Step] = []
         while True:
             before = len(steps)
             for verdict in self._program.verdicts:
                 for variable in self._left:
-                    if default := self._constant():
-                        return Ladder(tuple(steps), default)
+                    default = self._constant()
+                    if default:
+                        return DecisionList(tuple(steps), default)
                     steps += self._take(variable, verdict)
             if len(steps) == before:
                 return None
 
     def _constant(self) -> str | None:
-        return next((it for it in self._is_not if self._is_sure(it, self._formulas.true)), None)
+        for verdict in self._is_not:
+            if self._is_sure(verdict, self._formulas.true):
+                return verdict
+        return None
 
     def _take(self, variable: int, verdict: str) -> Iterator[Step]:
         cells = self._left[variable]
-        sure = {it for it in cells if self._is_sure(verdict, self._within(variable, [it]))}
+        sure = {cell for cell in cells if self._is_sure(verdict, self._within(variable, [cell]))}
         self._left[variable] = [cell for cell in cells if cell not in sure]
-        ids = [id for id, its in self._inputs.variables[0].items() if its == variable]
         for is_sure, group in groupby(cells, sure.__contains__):
             if is_sure:
                 run = list(group)
-                above = None if run[0] == cells[0] else self._cut(ids, variable, run[0] - 1)
-                below = None if run[-1] == cells[-1] else self._cut(ids, variable, run[-1])
-                yield Step(ids[0], above, below, verdict)
+                above = None if run[0] == cells[0] else self._cut(variable, run[0] - 1)
+                below = None if run[-1] == cells[-1] else self._cut(variable, run[-1])
+                yield Step(self._ids(variable)[0], above, below, verdict)
+
+    def _ids(self, variable: int) -> list[str]:
+        return [id for id, number in self._inputs.variables[0].items() if number == variable]
 
     def _is_sure(self, verdict: str, given: Formula) -> bool:
         left = (self._within(variable, cells) for variable, cells in self._left.items())
@@ -95,16 +101,17 @@ class _Search:
     def _within(self, variable: int, cells: list[int]) -> Formula:
         return self._formulas.test(variable, sum(1 << cell for cell in cells))
 
-    def _cut(self, ids: list[str], variable: int, cell: int) -> Cut:
+    def _cut(self, variable: int, cell: int) -> Cut:
         """The one between this cell and the next."""
-        lower, upper = (it["noul"] for it in self._inputs.cells[variable][cell : cell + 2])
-        return next(it for it in self._cuts(ids) if it.is_below(upper) and not it.is_below(lower))
+        lower, upper = (answer["noul"] for answer in self._inputs.cells[variable][cell : cell + 2])
+        cuts = self._cuts(self._ids(variable))
+        return next(cut for cut in cuts if cut.is_below(upper) and not cut.is_below(lower))
 
     def _cuts(self, ids: list[str]) -> Iterator[Cut]:
         for rule in self._program.rules.values():
-            for test in (each for each in rule.conditions if each.id in ids):
-                if test.op == "is":
+            for test in rule.conditions:
+                if test.id in ids and test.op == "is":
                     low, high = self._program.decisions[test.id].band
                     yield from (Cut(high, False), Cut(low, True))
-                else:
+                elif test.id in ids:
                     yield Cut(test.value, test.op in ("gt", "lte"))

@@ -1,6 +1,7 @@
 """The spec's cases on which a policy's host would match a pattern otherwise than jevc."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, product
 
 from jevc.cases.loader import Case
 from jevc.emit.policy.backend import PolicyBackend
@@ -20,11 +21,13 @@ _TOLD = {
 def differences(
     name: str, host: PolicyBackend, program: Program, cases: Sequence[Case]
 ) -> Iterator[Finding]:
-    for id in dict.fromkeys(id for rule in pattern_rules(program) for id in rule.evidence):
+    ids = dict.fromkeys(chain(*(rule.evidence for rule in pattern_rules(program))))
+    for id, case in product(ids, cases):
+        if not isinstance(case.state, dict):
+            continue
         pattern = program.patterns[id]
-        for case in (each for each in cases if isinstance(each.state, dict)):
-            truths = match(pattern, case.state), host.matches(pattern, case.state)
-            if told := _TOLD.get(truths):
-                message = f"the `{name}` policy {told.format(case=case.id, pattern=id)}"
-                help = f"emit `claude-hook`, which matches as jevc does, or `ignore` it on `{id}`"
-                yield HOST_DIFFERS.at(case.locate("state"), message, help, id)
+        told = _TOLD.get((match(pattern, case.state), host.matches(pattern, case.state)))
+        if told:
+            message = f"the `{name}` policy {told.format(case=case.id, pattern=id)}"
+            help = f"emit `claude-hook`, which matches as jevc does, or `ignore` it on `{id}`"
+            yield HOST_DIFFERS.at(case.locate("state"), message, help, id)

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, product
 
-from jevc.emit.policy.decision_list import Ladder, ladder_of
+from jevc.emit.policy.backend import Inexact
+from jevc.emit.policy.decision_list import DecisionList, decision_list
 from jevc.emit.policy.pattern_rules import (
     WAY_OUT,
-    keys_of,
     model_rules,
     pattern_rules,
     refusal,
     takes_tool,
+    tests_only_tool,
 )
 from jevc.emit.target import Refusal
 from jevc.findings.wording import listed
-from jevc.hosts.claude.payload import FIELDS
+from jevc.hosts.state import FIELDS
 from jevc.program.evaluation import unanswerable
 from jevc.program.logic import rule_truths
-from jevc.program.model import Clauses, Decision, Program
+from jevc.program.model import Clauses, Decision, Pattern, Program
 from jevc.wire.questions import backtick_paths, path_steps
+
+_ALLOWS_ALL = DecisionList((), "allow")
 
 
 @dataclass(frozen=True)
@@ -32,57 +36,63 @@ class Judge:
 @dataclass(frozen=True)
 class Judging:
     tools: tuple[str, ...]
-    ladder: Ladder
+    decision_list: DecisionList
 
     @property
     def ids(self) -> list[str]:
-        return list(dict.fromkeys(step.id for step in self.ladder.steps))
+        return list(dict.fromkeys(step.id for step in self.decision_list.steps))
 
 
 def judging_of(program: Program, judge: Judge) -> Judging | Refusal:
     """Call it once `question_refusals` has none."""
-    # Claude Code's `Edit` has taken the place of `MultiEdit`.
-    if others := sorted(_named_tools(program) - {*judge.tools, "MultiEdit"}):
-        reason = f"it is asked only about {listed(judge.tools)}, and not {listed(others)}"
-        return refused_together(program, judge, reason)
-    ladders = {}
-    for tool in judge.tools:
-        part = _for_tool(program, tool)
-        fields = ("command",) if tool == "Bash" else ("path", "content")
-        blind = unanswerable(part, dict.fromkeys(("tool", "cwd", *fields), "x"))
-        is_about_others = blind == part.decisions.keys() and tool not in _named_tools(program)
-        needs_answers = part.otherwise == "allow" and not any(rule_truths(part, {}, {}).values())
-        if blind and is_about_others and needs_answers:
-            continue
-        if blind:
-            reason = f"it would ask {listed(sorted(blind))} about `{tool}`, which has no such field"
-            return refused_together(program, judge, reason)
-        asked = {id: replace(it, needs=()) for id, it in part.decisions.items()}
-        if (ladder := ladder_of(replace(part, decisions=asked))) is None:
-            return refused_together(
-                program, judge, "it tests one answer at a time, in a fixed order"
-            )
-        if ladder != Ladder((), "allow"):
-            ladders[tool] = ladder
-    if len(set(ladders.values())) > 1:
-        return refused_together(program, judge, "it has one set of rules for all tools")
-    judging = Judging(tuple(ladders), next(iter(ladders.values()), Ladder((), "allow")))
+    try:
+        judging = accepted(program, judge)
+    except Inexact as error:
+        return refused_together(program, judge, str(error))
     return next(_overtaken(program, judge, judging), judging)
 
 
 def accepted(program: Program, judge: Judge) -> Judging:
-    """For a program that is not refused."""
-    judging = judging_of(program, judge)
-    assert isinstance(judging, Judging)
-    return judging
+    """Raises Inexact for a program that is refused."""
+    # Claude Code's `Edit` has taken the place of `MultiEdit`.
+    others = sorted(_named_tools(program) - {*judge.tools, "MultiEdit"})
+    if others:
+        raise Inexact(f"it is asked only about {listed(judge.tools)}, and not {listed(others)}")
+    lists = {}
+    for tool in judge.tools:
+        found = _list_for_tool(program, tool)
+        if found != _ALLOWS_ALL:
+            lists[tool] = found
+    if len(set(lists.values())) > 1:
+        raise Inexact("it has one set of rules for all tools")
+    return Judging(tuple(lists), next(iter(lists.values()), _ALLOWS_ALL))
+
+
+def _list_for_tool(program: Program, tool: str) -> DecisionList:
+    part = _for_tool(program, tool)
+    fields = ("command",) if tool == "Bash" else ("path", "content")
+    blind = unanswerable(part, dict.fromkeys(("tool", "cwd", *fields), "x"))
+    is_about_others = blind == part.decisions.keys() and tool not in _named_tools(program)
+    needs_answers = part.otherwise == "allow" and not any(rule_truths(part, {}, {}).values())
+    if blind and is_about_others and needs_answers:
+        return _ALLOWS_ALL
+    if blind:
+        raise Inexact(
+            f"it would ask {listed(sorted(blind))} about `{tool}`, which has no such field"
+        )
+    asked = {id: replace(decision, needs=()) for id, decision in part.decisions.items()}
+    found = decision_list(replace(part, decisions=asked))
+    if found is None:
+        raise Inexact("it tests one answer at a time, in a fixed order")
+    return found
 
 
 def question_refusals(program: Program, judge: Judge) -> Iterator[Refusal]:
     for rule in model_rules(program):
         for id in rule.evidence:
             if id in program.decisions:
-                reason = _question_problem(program.decisions[id], judge)
-            elif keys_of(program.patterns[id]) != {"tool"}:
+                reason = _why_unaskable(program.decisions[id], judge)
+            elif not tests_only_tool(program.patterns[id]):
                 reason = f"joins the pattern `{id}` with a question, which the host keeps apart"
             else:
                 reason = None
@@ -102,7 +112,7 @@ def question_keys(ids: Collection[str], reserved: re.Pattern[str]) -> Mapping[st
     return keys
 
 
-def _question_problem(decision: Decision, judge: Judge) -> str | None:
+def _why_unaskable(decision: Decision, judge: Judge) -> str | None:
     if decision.kind != "noul":
         return f"tests the {decision.kind} `{decision.id}`, and the host asks only nouls"
     wording = (decision.instructions, *(decision.criteria or {}).values())
@@ -111,57 +121,59 @@ def _question_problem(decision: Decision, judge: Judge) -> str | None:
     named = {str(path_steps(path)[0]) for path in backtick_paths(decision.question)}
     unsent = named - {*judge.fields}
     # Beside a field that is sent, a word that is no field of jevc's is taken for code.
-    if absent := sorted(unsent if unsent == named else unsent & {*FIELDS}):
+    absent = sorted(unsent if unsent == named else unsent & {*FIELDS})
+    if absent:
         return f"asks `{decision.id}` about {listed(absent)}, which the host never sends"
     return None
 
 
 def _named_tools(program: Program) -> set[str]:
     """The tools that a rule with a question says it is about."""
-    tests = (test for rule in model_rules(program) for clause in rule.when for test in clause)
-    patterns = (program.patterns[it.id] for it in tests if it.id in program.patterns and it.value)
-    return {tool for pattern in patterns for tool in pattern.tool if not tool.startswith("!")}
+    globs: set[str] = set()
+    for rule in model_rules(program):
+        for test in chain(*rule.when):
+            if test.id in program.patterns and test.value:
+                globs.update(program.patterns[test.id].tool)
+    return {glob for glob in globs if not glob.startswith("!")}
 
 
 def _for_tool(program: Program, tool: str) -> Program:
     """The rules that need the model, with their tests of the tool's name settled."""
+    rules, used = {}, set[str]()
+    for rule in model_rules(program):
+        when = _settled(program, rule.when, tool)
+        if when:
+            rules[rule.id] = replace(rule, when=when, unless=_settled(program, rule.unless, tool))
+            used.update(rules[rule.id].evidence)
+    decisions = {id: decision for id, decision in program.decisions.items() if id in used}
+    return replace(program, patterns={}, decisions=decisions, rules=rules)
 
-    def settled(clauses: Clauses) -> Clauses:
-        return tuple(
-            tuple(test for test in clause if test.id in program.decisions)
-            for clause in clauses
-            if all(
-                takes_tool(program.patterns[test.id], tool) == test.value
-                for test in clause
-                if test.id in program.patterns
-            )
-        )
 
-    rules = (
-        replace(rule, when=settled(rule.when), unless=settled(rule.unless))
-        for rule in model_rules(program)
-    )
-    kept = {rule.id: rule for rule in rules if rule.when}
-    used = {id for rule in kept.values() for id in rule.evidence}
-    decisions = {id: it for id, it in program.decisions.items() if id in used}
-    return replace(program, patterns={}, decisions=decisions, rules=kept)
+def _settled(program: Program, clauses: Clauses, tool: str) -> Clauses:
+    kept = []
+    for clause in clauses:
+        on_tool = [test for test in clause if test.id in program.patterns]
+        if all(takes_tool(program.patterns[test.id], tool) == test.value for test in on_tool):
+            kept.append(tuple(test for test in clause if test not in on_tool))
+    return tuple(kept)
 
 
 def _overtaken(program: Program, judge: Judge, judging: Judging) -> Iterator[Refusal]:
     """The host stops at a pattern that asks, so the model could not deny that call."""
-    for rule in (each for each in pattern_rules(program) if each.then == "ask"):
-        patterns = [program.patterns[id] for id in rule.evidence]
-        for tool in judging.tools:
-            applies = any(
-                takes_tool(it, tool) if keys_of(it) == {"tool"} else tool == "Bash"
-                for it in patterns
-            )
-            rules = _for_tool(program, tool).rules.values()
-            if applies and (denying := [it.id for it in rules if it.then == "deny"]):
-                reason = (
-                    f"would ask before the model is called, so {listed(denying)} could not deny"
-                )
-                yield refusal(judge.name, rule, reason)
+    for rule, tool in product(pattern_rules(program), judging.tools):
+        if rule.then != "ask" or not any(
+            _may_match(program.patterns[id], tool) for id in rule.evidence
+        ):
+            continue
+        later = _for_tool(program, tool).rules
+        denying = [id for id in later if later[id].then == "deny"]
+        if denying:
+            reason = f"would ask before the model is called, so {listed(denying)} could not deny"
+            yield refusal(judge.name, rule, reason)
+
+
+def _may_match(pattern: Pattern, tool: str) -> bool:
+    return takes_tool(pattern, tool) if tests_only_tool(pattern) else tool == "Bash"
 
 
 def refused_together(program: Program, judge: Judge, reason: str) -> Refusal:

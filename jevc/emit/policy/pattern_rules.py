@@ -1,5 +1,6 @@
 """A program as every host sees it: patterns that are tried first, and then the model."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from jevc.emit.policy.backend import Inexact
 from jevc.emit.target import Refusal
 from jevc.findings.wording import listed
 from jevc.matching.patterns import match
-from jevc.program.model import PATTERN_LISTS, TOOL_CALL, Pattern, Program, Rule
+from jevc.program.model import TOOL_CALL, Pattern, Program, Rule
 
 VERDICTS = ("deny", "ask", "allow")
 WAY_OUT = "emit `claude-hook`, which carries every rule, or leave this one out with `only`"
@@ -34,13 +35,14 @@ def patterns_of(program: Program, rule: Rule) -> list[Pattern]:
     return [program.patterns[clause[0].id] for clause in rule.when]
 
 
-def keys_of(pattern: Pattern) -> set[str]:
-    keys = {key for key in PATTERN_LISTS if getattr(pattern, key)}
-    return keys | {key for key in ("regex", "field") if getattr(pattern, key) is not None}
+def tests_only_tool(pattern: Pattern) -> bool:
+    return pattern.tests().keys() == {"tool"}
 
 
 def allow_only(pattern: Pattern, *keys: str) -> None:
-    if others := sorted(keys_of(pattern) - {*keys}):
+    """Every lowering of a pattern goes through this, so a key that is new is refused."""
+    others = sorted(pattern.tests().keys() - set(keys))
+    if others:
         raise Inexact(f"tests {listed(others)} in `{pattern.id}`, which the host cannot test there")
 
 
@@ -61,7 +63,7 @@ def program_refusals(program: Program, name: str) -> Iterator[Refusal]:
     if program.state not in (None, TOOL_CALL):
         reason = f"`{name}` judges tool calls, and this program has another `state`"
         yield Refusal(None, reason, "emit a code target, such as `python`")
-    used = {program.otherwise, program.on_unknown, *(it.then for it in program.rules.values())}
+    used = {program.otherwise, program.on_unknown, *(rule.then for rule in program.rules.values())}
     ranked = [verdict for verdict in program.verdicts if verdict in used]
     if ranked != [verdict for verdict in VERDICTS if verdict in used]:
         reason = f"`{name}` knows {listed(VERDICTS)}, in that order, and not {listed(ranked)}"
@@ -88,3 +90,12 @@ def default_refusals(program: Program, name: str) -> Iterator[Refusal]:
 
 def refusal(name: str, rule: Rule, reason: str, way_out: str = WAY_OUT) -> Refusal:
     return Refusal(rule.id, f"`{name}` cannot carry `{rule.id}`: it {reason}", way_out)
+
+
+def tool_names(pattern: Pattern, syntax: str) -> tuple[str, ...]:
+    """The pattern's globs for tools, if all are in the part of their syntax that the host has."""
+    allow_only(pattern, "tool")
+    for glob in pattern.tool:
+        if not re.fullmatch(syntax, glob, re.ASCII):
+            raise Inexact(f"has the glob `{glob}` in `{pattern.id}`; list the tools by name")
+    return pattern.tool

@@ -6,7 +6,6 @@ from typing import Any
 
 from jevc.emit.code.literals import quoted
 from jevc.emit.policy import pattern_rules, yaml_text
-from jevc.emit.policy.backend import Inexact
 from jevc.emit.policy.decision_list import Cut
 from jevc.emit.policy.model_rules import (
     Judge,
@@ -46,7 +45,8 @@ def refusals(job: Job) -> Iterator[Refusal]:
     yield from found
     if found:
         return
-    if isinstance(judging := judging_of(program, _JUDGE), Refusal):
+    judging = judging_of(program, _JUDGE)
+    if isinstance(judging, Refusal):
         yield judging
     elif judging.tools and _thresholds(judging) is None:
         reason = (
@@ -58,13 +58,14 @@ def refusals(job: Job) -> Iterator[Refusal]:
 
 def caveats(job: Job) -> Iterator[str]:
     yield "toolgate reads it through --policy or TOOLGATE_POLICY, and adds its own static rules."
-    if any(pattern_rules.keys_of(pattern) != {"tool"} for pattern in job.program.patterns.values()):
+    if not all(map(pattern_rules.tests_only_tool, job.program.patterns.values())):
         yield (
             "toolgate searches all of a call's text and ignores case. It misses a command behind "
             "`bash -c` or `timeout`, and a flag after quoted text that holds `;`, `&`, `|` or a "
             "line end. It fires on a command in a heredoc or a quoted argument."
         )
-    if tools := accepted(job.program, _JUDGE).tools:
+    tools = accepted(job.program, _JUDGE).tools
+    if tools:
         yield (
             f"Only calls of {listed(tools)} are judged, by a model that toolgate chooses. Its own "
             "questions share these thresholds, and its allow skips Claude Code's prompt."
@@ -80,9 +81,11 @@ def render(job: Job) -> str:
         'unattended: {ask: "ask"}',
         f"gated_tools: {quoted('|'.join(judging.tools) or _NO_TOOL)}",
     ]
-    if static := list(_static_rules(program)):
+    static = list(_static_rules(program))
+    if static:
         lines += ["rules:", *static]
-    if thresholds := _thresholds(judging):
+    thresholds = _thresholds(judging)
+    if thresholds:
         deny, ask = (yaml_text.decimal(yaml_text.least_above(cut)) for cut in thresholds)
         lines += [f"thresholds: {{deny: {deny}, ask: {ask}}}", *_questions(program, judging)]
     return "\n".join(lines) + "\n"
@@ -96,26 +99,21 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 
 
 def _match(pattern: Pattern) -> dict[str, str]:
-    if pattern_rules.keys_of(pattern) != {"tool"}:
-        return {
-            "tool": "Bash",
-            "input_regex": input_regex(pattern_rules.without_tool(pattern, "Bash")),
-        }
-    if odd := [glob for glob in pattern.tool if not re.fullmatch(r"[\w*-]+", glob, re.ASCII)]:
-        raise Inexact(f"has the glob `{odd[0]}` in `{pattern.id}`; list the tools by name")
-    return {"tool": "|".join(glob.replace("*", ".*") for glob in pattern.tool)}
+    if pattern_rules.tests_only_tool(pattern):
+        globs = pattern_rules.tool_names(pattern, r"[\w*-]+")
+        return {"tool": "|".join(globs).replace("*", ".*")}
+    return {"tool": "Bash", "input_regex": input_regex(pattern_rules.without_tool(pattern, "Bash"))}
 
 
 def _thresholds(judging: Judging) -> tuple[Cut, Cut] | None:
     """From where it denies, and from where it asks, if that is all that the rules say."""
-    steps = judging.ladder.steps
-    shapes = {
-        tuple((step.verdict, step.above, step.below) for step in steps if step.id == id)
-        for id in judging.ids
-    }
-    verdicts = [*(step.verdict for step in steps), judging.ladder.default]
+    steps = judging.decision_list.steps
+    shapes = set()
+    for id in judging.ids:
+        shapes.add(tuple((step.verdict, step.above, step.below) for step in steps if step.id == id))
+    verdicts = [*(step.verdict for step in steps), judging.decision_list.default]
     if len(shapes) == 1 and verdicts == sorted(verdicts, key=pattern_rules.VERDICTS.index):
-        match (*shapes.pop(), judging.ladder.default):
+        match (*shapes.pop(), judging.decision_list.default):
             case (("deny", Cut() as deny, None), ("ask", Cut() as ask, None), "allow"):
                 return deny, ask
             case (("deny", Cut() as deny, None), "allow"):

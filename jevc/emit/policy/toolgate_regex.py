@@ -35,9 +35,8 @@ def input_regex(pattern: Pattern) -> str:
 
 def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
     def has(flag: str) -> str:
-        return "".join(
-            _has(_flag(it, command)) for it in command_forms.single_flags(command, (flag,))
-        )
+        singles = command_forms.single_flags(command, (flag,))
+        return "".join(_has(_flag(single, command)) for single in singles)
 
     # With the quotes gone, nothing shows where the command's own text ends.
     regex = rf"(?=[\s\S]*?(?:{_user_regex(pattern)}))" if pattern.regex else ""
@@ -45,9 +44,14 @@ def _for_command(pattern: Pattern, command: tuple[str, ...]) -> str:
     regex += name + "".join(f"{_OPTIONS}{_GAP}{_literal(word)}" for word in command[1:]) + _END
     regex += _one_of(list(map(has, pattern.flags))) + "".join(map(has, pattern.all_flags))
     regex += "".join(f"(?!{has(flag)})" for flag in pattern.without_flags)
-    if operands := list(command_forms.operands_of(pattern.args, pattern.id)):
-        regex += _has(_one_of([_literal(it.text) + _END * (not it.is_prefix) for it in operands]))
+    operands = list(map(_operand, command_forms.operands_of(pattern.args, pattern.id)))
+    if operands:
+        regex += _has(_one_of(operands))
     return regex
+
+
+def _operand(operand: command_forms.Operand) -> str:
+    return _literal(operand.text) + ("" if operand.is_prefix else _END)
 
 
 def _has(word: str) -> str:
@@ -58,11 +62,9 @@ def _flag(flag: str, command: tuple[str, ...]) -> str:
     if command_forms.is_letter(flag, command):
         return f"-[a-z0-9]*{flag[1]}"
     name, equals, value = flag.partition("=")
-    return (
-        f"{_literal(name)}[= ]{_literal(value)}{_END}"
-        if equals
-        else f"{_literal(name)}(?:=|{_END})"
-    )
+    if equals:
+        return f"{_literal(name)}[= ]{_literal(value)}{_END}"
+    return f"{_literal(name)}(?:=|{_END})"
 
 
 def _user_regex(pattern: Pattern) -> str:

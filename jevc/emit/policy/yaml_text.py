@@ -13,7 +13,10 @@ _YAML = PYTHON._replace(indent="  ")
 
 
 def heading(job: Job, caveats: Iterable[str]) -> list[str]:
-    return [header(job, _YAML, ()), *(line for text in caveats for line in comment(text, _YAML))]
+    lines = [header(job, _YAML, ())]
+    for text in caveats:
+        lines += comment(text, _YAML)
+    return lines
 
 
 def quotes(sources: Iterable[Citation], depth: int) -> Iterator[str]:

@@ -11,11 +11,13 @@ from jevc.emit.registry import TARGETS
 from jevc.emit.target import Job
 from jevc.program.model import (
     DEFAULT_VERDICTS,
+    PATTERN_KEYS,
     TOOL_CALL,
     Citation,
     Condition,
     Decision,
     Pattern,
+    Program,
     Rule,
 )
 from tests.emit.code.trials import AWKWARD
@@ -25,30 +27,40 @@ from tests.support.programs import random_answers, random_program
 BASH_ONLY = (Condition("bash", "is", True),)
 
 
+def rule_on(id, verdict, op="is", value=True):
+    return Rule(id, ((Condition(id, op, value),),), verdict)
+
+
+def with_alike_rules(rng, program):
+    """One band and one test for every noul, as toolgate wants them."""
+    band = program.decisions["d0"].band
+    decisions = {id: replace(decision, band=band) for id, decision in program.decisions.items()}
+    op, value = rng.choice([("is", True), ("gte", 0.8), ("gt", 0.5)])
+    rules = {id: rule_on(id, "deny", op, value) for id in decisions}
+    return replace(program, decisions=decisions, rules=rules)
+
+
 def seeded(seed):
     """Rules on nouls alone, beside rules on one command each, which is what hosts can carry."""
     rng = random.Random(seed)
     program = random_program(rng, kinds=("noul",), most=3, verdicts=DEFAULT_VERDICTS)
-    decisions, rules = program.decisions, program.rules
-    if seed % 2:  # alike, as toolgate wants them
-        decisions = {id: replace(it, band=decisions["d0"].band) for id, it in decisions.items()}
-        when = rng.choice([("is", True), ("gte", 0.8), ("gt", 0.5)])
-        rules = {id: Rule(id, ((Condition(id, *when),),), "deny") for id in decisions}
-    if seed % 3:
-        rules = {id: it for id, it in rules.items() if not program.patterns.keys() & it.evidence}
-    if seed % 5 == 0:
-        rules = {
-            id: replace(it, when=tuple(c + BASH_ONLY for c in it.when)) for id, it in rules.items()
-        }
-    if seed % 7 == 0:
-        rules = {}
-    patterns = {id: Pattern(id, command=(f"{id} run",), flags=("-f",)) for id in program.patterns}
-    rules |= {
-        id: Rule(id, ((Condition(id, "is", True),),), rng.choice(["deny", "deny", "ask"]))
-        for id in patterns
-    }
-    patterns["bash"] = Pattern("bash", tool=("Bash",))
-    return replace(program, state=TOOL_CALL, patterns=patterns, decisions=decisions, rules=rules)
+    if rng.random() < 1 / 2:
+        program = with_alike_rules(rng, program)
+    may_mix_evidence = rng.random() < 1 / 3
+    is_for_bash_only = rng.random() < 1 / 5
+    asks_the_model = rng.random() < 5 / 6
+
+    rules = {}
+    for id, rule in program.rules.items():
+        if is_for_bash_only:
+            rule = replace(rule, when=tuple(clause + BASH_ONLY for clause in rule.when))
+        if asks_the_model and (may_mix_evidence or not program.patterns.keys() & rule.evidence):
+            rules[id] = rule
+    patterns = {"bash": Pattern("bash", tool=("Bash",))}
+    for id in program.patterns:
+        patterns[id] = Pattern(id, command=(f"{id} run",), flags=("-f",))
+        rules[id] = rule_on(id, rng.choice(["deny", "deny", "ask"]))
+    return replace(program, state=TOOL_CALL, patterns=patterns, rules=rules)
 
 
 def claude(policy, state, _):
@@ -87,7 +99,7 @@ def test_accepted_policy_agrees_with_evaluate(name, host, least):
 def test_text_stays_text(name):
     texts = [*AWKWARD, "089", "0o17", "any", "authorized", "jevc_any"]
     decisions = {text: Decision(text, "noul", text, {"true": text}) for text in texts}
-    rules = {text: Rule(text, ((Condition(text, "is", True),),), "deny") for text in texts}
+    rules = {text: rule_on(text, "deny") for text in texts}
     quoted = (Citation("a\nb.md", " ".join(texts)),)
     rules["ship"] = Rule("ship", ((Condition("p", "is", True),),), "deny", (), texts[1], quoted)
     patterns = {"p": Pattern("p", command=("no 1e3",), flags=("-9",))}
@@ -95,6 +107,30 @@ def test_text_stays_text(name):
     job = Job(replace(program, otherwise="allow", on_unknown="ask"), texts[1])
     [policy] = hosts.loaded(TARGETS[name].backend().render(job))
     questions = policy.get("gate", policy)["questions"]
-    assert sorted(it["criteria"]["true"] for it in questions.values()) == sorted(texts)
+    assert sorted(question["criteria"]["true"] for question in questions.values()) == sorted(texts)
     assert not questions.keys() & {"__proto__", "any" if name == "bouncer" else "authorized"}
     assert getattr(hosts, name)(policy, {"tool": "Bash", "command": "no 1e3 -9"}, {}) == "deny"
+
+
+# Every key but these gets a list of one word, so a key that is added needs no entry.
+SAMPLES = {"regex": "zz", "field": "path", "comparisons": (("is", "zz"),)}
+SAMPLES |= dict.fromkeys(("flags", "all_flags", "without_flags"), ("-z",))
+BASES = [{"command": ("git push",)}, {"writes": ("a",)}, {"reads": ("a",)}, {"tool": ("Bash",)}]
+
+
+def policy_of(name, **tests):
+    """None if it is refused."""
+    patterns, rules = {"p": Pattern("p", **tests)}, {"p": rule_on("p", "deny")}
+    job = Job(Program("x", state=TOOL_CALL, patterns=patterns, rules=rules), "x")
+    backend = TARGETS[name].backend()
+    return None if list(backend.refusals(job)) else backend.render(job)
+
+
+@pytest.mark.parametrize("name", ["bouncer", "toolgate", "claude"])
+def test_no_key_of_a_pattern_is_ignored(name):
+    accepted = [base for base in BASES if policy_of(name, **base)]
+    assert accepted
+    for base in accepted:
+        for key in set(PATTERN_KEYS) - base.keys():
+            wider = base | {key: SAMPLES.get(key, ("zz",))}
+            assert policy_of(name, **wider) != policy_of(name, **base), wider
