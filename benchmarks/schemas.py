@@ -44,7 +44,7 @@ def seconds(schema: dict[str, Any], expected_errors: list[str]) -> float:
         spent = time.process_time() - start
     finally:
         gc.enable()
-    errors = [each.check for each in report.findings if each.severity == "error"]
+    errors = [finding.check for finding in report.findings if finding.severity == "error"]
     if errors != expected_errors:
         raise RuntimeError(f"expected the errors {expected_errors}, and got {errors}")
     return spent

@@ -7,7 +7,7 @@ from typing import TypeVar
 from jevc.files.source import Source
 from jevc.findings.model import Location
 from jevc.schema.discriminators import Tag, find_tag
-from jevc.schema.field_fates import Ledger, Left, Mapped
+from jevc.schema.field_fates import Ledger, Mapped
 from jevc.schema.leaves import FieldJob, FieldShape, Plan, choose, constant, map_leaf, shape_of
 from jevc.schema.refs import Schemas, Site
 from jevc.schema.shapes import (
@@ -25,8 +25,6 @@ from jevc.schema.shapes import (
     types_of,
 )
 from jevc.schema.wording import Field, shown
-
-__all__ = ["Left", "Mapped", "map_schema"]
 
 Value = TypeVar("Value")
 

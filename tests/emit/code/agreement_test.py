@@ -32,11 +32,13 @@ def summary(result):
 
 def reply(request):
     trial = TRIALS[request.body["state"]["command"]]
-    answers = {id: it for id, it in trial.answers.items() if id in request.body["questions"]}
+    answers = {
+        id: answer for id, answer in trial.answers.items() if id in request.body["questions"]
+    }
     return trial.fault or Fault(200, {"model": "jev-1.14.0", "answers": answers, "usage": USAGE})
 
 
-def each(function):
+def for_each_trial(function):
     def drive(folder, trials, stub, monkeypatch):
         def outcome(trial):
             try:
@@ -55,13 +57,13 @@ def reduced(folder, trial, answers):
     return {"verdict": module.reduce(answers, trial.matches, skipped=skipped)}
 
 
-@each
+@for_each_trial
 def by_reducer(folder, trial, *_):
     return reduced(folder, trial, trial.answers)
 
 
 def by_json(folder, trials, stub, monkeypatch):
-    @each
+    @for_each_trial
     def posted(folder, trial, *_):
         body = json.loads((folder / "request.json").read_bytes()) | {"state": trial.state}
         return reduced(folder, trial, http.post("/v1/systemone", json=body).json()["answers"])
@@ -70,13 +72,13 @@ def by_json(folder, trials, stub, monkeypatch):
         return posted(folder, trials, stub, monkeypatch)
 
 
-@each
+@for_each_trial
 def by_python(folder, trial, *_):
     outcome = imported(folder / "wiring.py").run(trial.state, pytest.fail)
     return summary(outcome.result) | {"verdict": outcome.verdict}
 
 
-@each
+@for_each_trial
 def by_hook(folder, trial, _, monkeypatch):
     payload = {"tool_name": "Bash", "tool_input": trial.state, "cwd": str(folder)}
     monkeypatch.chdir(folder)
@@ -159,7 +161,9 @@ def test_target_agrees_with_evaluate_and_raises_on_bad_answers(target, folder, m
         if outcome != {field: summary(result).get(field) for field in outcome}:
             faults[label] = f"{outcome} is not {summary(result)}"
         elif target != "reducer":
-            asked = [id for id, it in result.decisions.items() if it.answer or target == "json"]
+            asked = [
+                id for id, decided in result.decisions.items() if decided.answer or target == "json"
+            ]
             assert_asked(sent.get(label), trial, asked, sdk.sent_order if target == "sdk" else list)
     assert not faults, "\n".join(f"{label}: {fault}" for label, fault in faults.items())
 
@@ -191,6 +195,6 @@ def test_reducer_agrees_with_evaluate_on_many_more_programs():
             result = jevc.evaluate(compiled, trial.state, answers=trial.answers)
             skipped = module["unanswerable"](trial.state)
             asked = module["to_ask"](trial.matches, skipped=skipped)
-            assert list(asked) == [id for id, it in result.decisions.items() if it.answer]
+            assert list(asked) == [id for id, decided in result.decisions.items() if decided.answer]
             answers = {id: trial.answers[id] for id in asked}
             assert module["reduce"](answers, trial.matches, skipped=skipped) == result.verdict

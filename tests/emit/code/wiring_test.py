@@ -55,7 +55,10 @@ def test_llm_is_called_only_for_a_residual(guard, residual):
     async def echo(prompt, *_):
         return prompt
 
-    for outcome in (wiring.run(SHIP, lambda it, *_: it), asyncio.run(wiring.arun(SHIP, echo))):
+    for outcome in (
+        wiring.run(SHIP, lambda prompt, *_: prompt),
+        asyncio.run(wiring.arun(SHIP, echo)),
+    ):
         assert (outcome.verdict, outcome.output) == ("deny", expected)
     support.tsc(guard.root, "guard/sdk.ts")
     done = support.run(program("node"), "--input-type=module", cwd=guard.root, stdin=NODE_CALLER)
@@ -64,8 +67,11 @@ def test_llm_is_called_only_for_a_residual(guard, residual):
 
 def test_middleware_guards_a_real_agent(guard):
     calls = [
-        *(["shell", {"command": it}] for it in ("shipit prod", "rm -r a", "rm -r approved", "ls")),
-        *(["write_file", {"file_path": "a.py", "content": it}] for it in ("hunter2", "pass")),
+        *(
+            ["shell", {"command": line}]
+            for line in ("shipit prod", "rm -r a", "rm -r approved", "ls")
+        ),
+        *(["write_file", {"file_path": "a.py", "content": text}] for text in ("hunter2", "pass")),
     ]
     with Stub(secrets) as stub:
         script = support.CONSUMERS / "drive_agent.py"
@@ -142,7 +148,7 @@ def test_hook_sends_the_last_request_and_the_branch(project):
     project.write("guard.jevc.yaml", spec)
     project.ok("compile")
     results = [{"type": "tool_result", "content": "ok"}]
-    lines = [{"type": "user", "message": {"content": it}} for it in ("first", "last", results)]
+    lines = [{"type": "user", "message": {"content": text}} for text in ("first", "last", results)]
     project.write("log.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
     payload = call("Bash", command="ls") | {"transcript_path": str(project.root / "log.jsonl")}
     with Stub() as stub:

@@ -113,7 +113,7 @@ def test_text_stays_text(name):
 
 
 # Every key but these gets a list of one word, so a key that is added needs no entry.
-SAMPLES = {"regex": "zz", "field": "path", "comparisons": (("is", "zz"),)}
+SAMPLES = {"regex": "zz", "field": "path"}
 SAMPLES |= dict.fromkeys(("flags", "all_flags", "without_flags"), ("-z",))
 BASES = [{"command": ("git push",)}, {"writes": ("a",)}, {"reads": ("a",)}, {"tool": ("Bash",)}]
 

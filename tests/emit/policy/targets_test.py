@@ -57,8 +57,8 @@ def two_nouls(rules):
         (["bouncer"], pattern("tool: WebFetch"), "only the tool"),
         (["bouncer"], pattern("command: rm, without_flags: -in"), "cluster"),
         *(
-            (["toolgate"], pattern(f"regex: '{it}'"), "own syntax")
-            for it in ("^a", "a++", r"\Aa", "(?P<a>b)", '"')
+            (["toolgate"], pattern(f"regex: '{regex}'"), "own syntax")
+            for regex in ("^a", "a++", r"\Aa", "(?P<a>b)", '"')
         ),
         (ALL, "patterns: {p: {command: rm}}\nrules: {r: {when: {p: false}, then: ask}}", "negates"),
         (["claude"], f"decisions: {{{noul('r', more=', then: deny')}}}", "needs the model"),
@@ -94,7 +94,7 @@ def two_nouls(rules):
 def test_refusal_names_the_rule_the_reason_and_the_way_out(project, hosts, body, told):
     for host in hosts:
         write(project, body, host)
-        [found] = [it for it in project.findings() if it["severity"] == "error"]
+        [found] = [finding for finding in project.findings() if finding["severity"] == "error"]
         assert found["rule"] == "refused-target" and "`only`" in found["help"]
         assert "`r`" in found["message"] and told in found["message"]
         assert project.jevc("compile").code == 1 and not (project.root / "g").exists()
@@ -177,7 +177,7 @@ def test_cases_on_which_a_host_differs_are_reported(project):
     project.write("cases.yaml", yaml.safe_dump({"cases": cases}))
     write(project, f"cases: cases.yaml\n{SHIP}", "claude, bouncer")
     project.ok("compile")
-    assert sorted(it["message"].partition(",")[0] for it in project.findings()) == [
+    assert sorted(finding["message"].partition(",")[0] for finding in project.findings()) == [
         "the `bouncer` policy fires on `text`",
         "the `bouncer` policy misses `inner`",
         "the `claude` policy misses `inner`",
@@ -221,12 +221,12 @@ def test_toolgate_regex_means_the_same_in_javascript(tmp_path):
             "drop": False,
         },
     }
-    trials = [(it, line) for it, lines in patterns.items() for line in lines]
+    trials = [(tested, line) for tested, lines in patterns.items() for line in lines]
     wanted = [fires for lines in patterns.values() for fires in lines.values()]
     assert [
-        toolgate.matches(it, {"tool": "Bash", "command": line}) for it, line in trials
+        toolgate.matches(tested, {"tool": "Bash", "command": line}) for tested, line in trials
     ] == wanted
-    texts = [(input_regex(it), f"command\n{line}".replace("'", "")) for it, line in trials]
+    texts = [(input_regex(tested), f"command\n{line}".replace("'", "")) for tested, line in trials]
     script = f"JSON.stringify({json.dumps(texts)}.map(([a, b]) => RegExp(a, 'i').test(b)))"
     support.node_tool("tsc")
     assert json.loads(support.run("node", "--print", script, cwd=tmp_path).stdout) == wanted
@@ -271,7 +271,9 @@ def test_real_claude_code_obeys_the_permissions_as_our_model_says(project):
     outcomes = drive(project.root, [*refused, *passed], fakes=fakes)
     loaded = jevc.load(project.root / "g").patterns.values()
     for line, outcome in zip([*refused, *passed], outcomes, strict=True):
-        modelled = any(claude.matches(it, {"tool": "Bash", "command": line}) for it in loaded)
+        modelled = any(
+            claude.matches(tested, {"tool": "Bash", "command": line}) for tested in loaded
+        )
         assert outcome.refused == modelled == (line in refused), line
     assert not outcomes[0].ran and outcomes[len(refused)].ran == ["shipit staging"]
 
