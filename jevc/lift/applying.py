@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from jevc.cases.gate import check_cases
 from jevc.cases.loader import Cases, load_cases
+from jevc.compiler.case_gate import check_cases
 from jevc.compiler.pipeline import build
 from jevc.files.document import Document
 from jevc.files.naming import CASES_SUFFIX, beside
