@@ -16,7 +16,7 @@ def type_of(value: Any) -> str:
 
 def bounds_of(schema: Mapping[str, Any]) -> dict[str, Any]:
     """The bounds on a number. In draft-04, `exclusiveMinimum` is a flag on `minimum`."""
-    bounds = {}
+    bounds: dict[str, Any] = {}
     for exclusive, inclusive in _BOUNDS.items():
         bounds |= {key: schema[key] for key in (exclusive, inclusive) if key in schema}
     for exclusive, inclusive in _BOUNDS.items():
