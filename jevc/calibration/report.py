@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from jevc.calibration.statistics import (
-    Label,
     Sample,
     Statistics,
     decision_samples,
@@ -15,6 +14,7 @@ from jevc.calibration.statistics import (
 from jevc.calibration.suggestions import Suggestion, suggestions
 from jevc.cases.fragility import conditions_by_decision, thresholds
 from jevc.cases.replay import Replayed
+from jevc.program.answers import Label
 from jevc.program.model import Condition, Decision
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer

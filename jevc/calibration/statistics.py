@@ -6,10 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from jevc.cases.replay import Replayed
-from jevc.program.model import Decision, Program
-from jevc.wire.answers import Answer
-
-Label = bool | str | int
+from jevc.program.answers import Label, prediction
+from jevc.program.model import Program
 
 BINS = 10
 _Z = 1.959964  # 95%
@@ -42,18 +40,6 @@ class Statistics(NamedTuple):
     confusion: Mapping[tuple[Label, Label], int]  # by (label, said)
 
 
-def prediction(decision: Decision, answer: Answer) -> tuple[Label, float]:
-    """What the answer says, and the probability that it gives to that."""
-    if decision.kind == "noul":
-        noul = answer["noul"]
-        return noul >= 0.5, max(noul, 1 - noul)
-    spread = answer["probabilities"]
-    if decision.kind == "choice":
-        return answer["choice"], spread[answer["choice"]]
-    level = max(range(len(decision.criteria)), key=lambda level: spread[str(level)])
-    return level, spread[str(level)]
-
-
 def decision_samples(program: Program, cases: Iterable[Replayed]) -> dict[str, list[Sample]]:
     samples: dict[str, list[Sample]] = {id: [] for id in program.decisions}
     for replayed in cases:
@@ -71,8 +57,11 @@ def verdict_samples(program: Program, cases: Iterable[Replayed]) -> list[Sample]
         verdict = replayed.verdict(program)
         if replayed.case.verdict is None or verdict is None:
             continue
-        ps = [prediction(program.decisions[id], replayed.answers[id])[1] for id in replayed.asked]
-        samples.append(Sample(replayed.case.verdict, verdict, min(ps, default=1.0)))
+        least = 1.0
+        for subject in replayed.subjects:
+            for id, answer in subject.asked_answers.items():
+                least = min(least, prediction(program.decisions[id], answer)[1])
+        samples.append(Sample(replayed.case.verdict, verdict, least))
     return samples
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from jevc.calibration.statistics import Label, prediction
 from jevc.cases.expect import tidy
+from jevc.program.answers import Label, prediction
 from jevc.program.model import Decision
 from jevc.wire.answers import Answer
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from jevc.calibration.report import MOST_CLASSES, Measured, Point, word
-from jevc.calibration.statistics import Statistics, prediction
-from jevc.cases.assertions import described
+from jevc.calibration.statistics import Statistics
+from jevc.program.answers import answer_text, prediction
 from jevc.program.model import Decision
 
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
@@ -71,7 +71,7 @@ def _strip(measured: Measured, decision: Decision, field: str, edges: Sequence[f
         # Wrong answers last, so that none is hidden.
         for point in sorted(points, key=lambda point: _kind(decision, point) == "wrong"):
             spread = zlib.crc32(point.case.encode()) % (_ROW - 14)
-            title = f"{point.case}: {described(point.answer)}"
+            title = f"{point.case}: {answer_text(decision, point.answer)}"
             x = x_of(point.answer[field])
             parts.append(_mark(x, y + 7 + spread, _kind(decision, point), title))
     for edge in edges:

@@ -3,12 +3,12 @@
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from jevc.cases.replay import Replayed
+from jevc.cases.replay import Replayed, Subject
 from jevc.errors import ApiError, JevcError
 from jevc.findings.wording import counted
 from jevc.program.model import Program
@@ -40,21 +40,28 @@ class Call:
 Keep = Callable[[Call, Reply], None]
 
 
+def subjects_of(cases: Iterable[Replayed]) -> Iterator[tuple[str, Subject]]:
+    """Each with the id of its case."""
+    for replayed in cases:
+        for subject in replayed.subjects:
+            yield replayed.case.id, subject
+
+
 def calls_for(
     program: Program, cases: Iterable[Replayed], model: str, known: Container[str] = ()
 ) -> dict[Call, dict[str, str]]:
     """Each call for an answer whose key is not `known`, with its keys. None is asked twice."""
     calls: dict[Call, dict[str, str]] = {}
     planned: set[str] = set()
-    for replayed in cases:
+    for case, subject in subjects_of(cases):
         keys = {}
-        for id, key in replayed.keys.items():
+        for id, key in subject.keys.items():
             if key not in planned and key not in known:
                 keys[id] = key
         planned.update(keys.values())
         if keys:
             questions = {id: program.decisions[id].question for id in keys}
-            calls[Call(replayed.case.id, model, replayed.case.state, questions)] = keys
+            calls[Call(case, model, subject.state, questions)] = keys
     return calls
 
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 from statistics import fmean
 
 from jevc.calibration.bars import bar_findings
-from jevc.calibration.statistics import prediction
-from jevc.cases.assertions import described
-from jevc.cases.expect import band_misses, shown
+from jevc.cases.expect import band_misses
 from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import DRIFTED_ANSWER, FLIPPED_VERDICT
 from jevc.findings.model import Finding
 from jevc.findings.wording import counted, listed
+from jevc.program.answers import answer_text, number_text, prediction
 from jevc.program.model import Decision, Program
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
@@ -30,7 +29,7 @@ def drift(
     flips = {}
     bands: list[Finding] = []
     for was in cases:
-        now = replace(was, answers={id: live[key] for id, key in was.keys.items()})
+        now = was.with_answers(live)
         pairs.append((was, now))
         bands += _left_bands(program, was, now)
         flip = _flip(program, was, now)
@@ -64,9 +63,9 @@ def _flip(program: Program, was: Replayed, now: Replayed) -> Finding | None:
         return None
     lines = [f"`{case.id}` gets `{verdict}` live, and `{before}` is {basis}"]
     for id in now.asked:
-        lines.append(f"`{id}` is {described(now.answers[id])}")
+        lines.append(f"`{id}` is {answer_text(program.decisions[id], now.answers[id])}")
         if id in was.answers:
-            lines[-1] += f", recorded {described(was.answers[id])}"
+            lines[-1] += f", recorded {answer_text(program.decisions[id], was.answers[id])}"
     return replace(FLIPPED_VERDICT.at(case.locate(), "\n".join(lines), _HELP), leads=True)
 
 
@@ -77,7 +76,7 @@ def _left_bands(program: Program, was: Replayed, now: Replayed) -> Iterator[Find
         recorded = ""
         if id in was.answers:  # a known failure excuses only what already fails
             excused &= {key for key, _ in band_misses(id, band, was.answers[id])}
-            recorded = f"\nrecorded: {described(was.answers[id])}"
+            recorded = f"\nrecorded: {answer_text(program.decisions[id], was.answers[id])}"
         for key, miss in band_misses(id, band, now.answers[id]):
             if key not in excused:
                 message = f"`{case.id}`: live, {miss}{recorded}"
@@ -91,7 +90,7 @@ def _movement(decision: Decision, pairs: Sequence[Pair]) -> str:
     if not most:
         return f"`{id}`: no drift"
     where = pairs[moves.index(most)][0].case.id
-    return f"`{id}`: mean drift {shown(fmean(moves))}, most {shown(most)} in `{where}`"
+    return f"`{id}`: mean drift {number_text(fmean(moves))}, most {number_text(most)} in `{where}`"
 
 
 def _accuracies(decision: Decision, pairs: Sequence[Pair]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jevc.calibration.report import Calibration, calibration
-from jevc.cases.gate import check_replay
+from jevc.compiler.case_gate import check_replay
 from jevc.compiler.severity import adjusted
 from jevc.errors import JevcError
 from jevc.eval.recorder import RecordingOptions, record

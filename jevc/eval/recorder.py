@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jevc.cases.recording import Entry, Recording, read_recording, render_recording
 from jevc.cases.replay import Replay, replay
 from jevc.errors import JevcError
-from jevc.eval.calls import Call, Progress, ask_all, calls_for, estimate
+from jevc.eval.calls import Call, Progress, ask_all, calls_for, estimate, subjects_of
 from jevc.eval.journal import Journal
 from jevc.files.source import Overlay
 from jevc.files.text import read_text
@@ -78,8 +78,8 @@ def _damage(recording: Recording) -> list[Finding]:
 
 def _answered_keys(run: Replay) -> set[str]:
     keys: set[str] = set()
-    for replayed in run.cases:
-        keys.update(replayed.keys[id] for id in replayed.answers)
+    for _, subject in subjects_of(run.cases):
+        keys.update(subject.keys[id] for id in subject.answers)
     return keys
 
 
@@ -155,10 +155,9 @@ def _names(runs: Sequence[Replay]) -> Names:
     """The first name in order, so that the bytes do not depend on which spec ran last."""
     names: Names = {}
     for run in runs:
-        for replayed in run.cases:
-            for id, key in replayed.keys.items():
-                name = (replayed.case.id, id)
-                names[key] = min(name, names.get(key, name))
+        for case, subject in subjects_of(run.cases):
+            for id, key in subject.keys.items():
+                names[key] = min((case, id), names.get(key, (case, id)))
     return names
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from jevc.calibration.statistics import Sample, measure, prediction
+from jevc.calibration.statistics import Sample, measure
+from jevc.program.answers import prediction
 from jevc.program.model import Decision
 
 NOUL = Decision("d", "noul", "Is it?")
