@@ -97,9 +97,3 @@ def artifact_text(
         host = cast("PolicyBackend", backend)
         generated.findings += differences(name, host, job.program, load_cases(source, spec).sound)
     return backend.render(job)
-
-
-def rendered(
-    spec: Spec, request: EmitRequest, job: Job, source: Source, generated: Generated
-) -> tuple[str, Job]:
-    return artifact_text(spec, request, job, source, generated), job

@@ -47,8 +47,6 @@ TARGETS = {
     "claude": _policy("claude.json", "policy.claude", _CLAUDE, is_permissions=True),
 }
 
-SHARING_SETTINGS = ("claude", "claude-hook")
-
 REDUCER = "reducer.py"
 RESIDUAL = "residual.md"
 # The only names that jevc writes or removes in an output folder.

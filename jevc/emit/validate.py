@@ -13,13 +13,20 @@ from jevc.findings.wording import listed, suggest
 from jevc.hosts.claude.settings import project_folder
 from jevc.spec.model import EmitRequest, Spec
 
+# Hosts that users ask for, each with why it is no target and what to do.
+UNSUPPORTED = {
+    "jev-guard": (
+        "`jev-guard` has no policy file: its questions and rules are fixed in its source",
+        "use `claude-hook`, `bouncer` or `toolgate`",
+    )
+}
+
 
 def name_problem(target: str) -> tuple[str, str] | None:
     """The message and the help for a name that is no target."""
-    if target == "jev-guard":
-        message = "`jev-guard` has no policy file: its questions and rules are fixed in its source"
-        return message, "use `claude-hook`, `bouncer` or `toolgate`"
-    return None if target in TARGETS else (f"`{target}` is no target", suggest(target, TARGETS))
+    if target in TARGETS:
+        return None
+    return UNSUPPORTED.get(target) or (f"`{target}` is no target", suggest(target, TARGETS))
 
 
 def request_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
