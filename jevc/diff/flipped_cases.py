@@ -2,18 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from jevc.analysis.compare import Direction, direction_of
 from jevc.cases.loader import Case, load_cases
-from jevc.cases.recording import Entry, answer_key, read_recording
-from jevc.errors import AnswerError, StateError
+from jevc.cases.recording import Entry, read_recording
+from jevc.cases.replay import replay_case
+from jevc.errors import AnswerError
 from jevc.files.source import Source
-from jevc.program.model import Program
-from jevc.runtime.evaluate import check_state, evaluate
+from jevc.findings.model import InvalidInput
 from jevc.spec.model import Spec
-from jevc.wire.models import same_model
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,8 @@ def flipped_cases(
     before, after = old[1].program, new[1].program
     for case in cases.values():
         try:
-            was, now = (_verdict(program, case.state, entries) for program in (before, after))
-        except (AnswerError, StateError):
+            was, now = _verdict(old[1], case, entries), _verdict(new[1], case, entries)
+        except (AnswerError, InvalidInput):
             left_out.append(case.id)
             continue
         if direction := direction_of(before, after, was, now):
@@ -52,14 +50,10 @@ def flipped_cases(
     return flips, sorted(set(left_out))
 
 
-def _verdict(program: Program, state: Any, entries: Mapping[str, Entry]) -> str | None:
-    if not program.rules:
+def _verdict(spec: Spec, case: Case, entries: Mapping[str, Entry]) -> str | None:
+    if not spec.program.rules:
         return None
-    state = check_state(program, state)
-    answers = {
-        id: entry.answer
-        for id, decision in program.decisions.items()
-        if (entry := entries.get(answer_key(program.model, state, decision.question)))
-        and same_model(program.model, entry.model)
-    }
-    return evaluate(program, state, answers=answers).verdict
+    replayed, _ = replay_case(spec, replace(case, expect={}, labels={}), entries)
+    if not replayed.is_settled:
+        raise AnswerError(f"`{case.id}` lacks a recorded answer")
+    return replayed.verdict(spec.program)
