@@ -4,6 +4,7 @@ import click
 
 from jevc.cli import options
 from jevc.emit.registry import TARGETS
+from jevc.emit.validate import UNSUPPORTED
 from jevc.findings.wording import suggest
 
 _POLICIES = [name for name, target in TARGETS.items() if target.is_policy]
@@ -28,6 +29,6 @@ def command(file: str, host: str, out: str | None, root: str | None) -> None:
     """
     from jevc.cli import one_shot
 
-    if host not in _POLICIES and host != "jev-guard":  # that one is refused with its reason
+    if host not in _POLICIES and host not in UNSUPPORTED:  # those are refused with their reason
         raise click.UsageError(f"`{host}` reads no policy; {suggest(host, _POLICIES)}")
     one_shot.run((file,), target=host, residual=False, lift=False, out=out, root=root)
