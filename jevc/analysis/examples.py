@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jevc.analysis.fingerprint import Evidence
 from jevc.findings.model import Check
+from jevc.program.answers import answer_value
 from jevc.program.model import Pattern, Truth
 from jevc.wire.answers import Answer
 
@@ -31,13 +32,16 @@ class Proof(NamedTuple):
 def phrase(label: str, evidence: Evidence, value: Truth | Answer) -> str:
     if isinstance(evidence, Pattern) or not isinstance(value, Mapping):
         return f"{label} {_MATCHING[None if value is None else bool(value)]}"
-    answer = value[evidence.kind]
-    shown = f"`{answer}`" if evidence.kind == "choice" else number(answer + evidence.offset)
+    answer = answer_value(evidence, value)
+    text = f"`{answer}`" if isinstance(answer, str) else number(answer)
     confidence = value.get("confidence", 1)
-    return f"{label} is {shown}{f' at confidence {number(confidence)}' if confidence < 1 else ''}"
+    if confidence < 1:
+        text += f" at confidence {number(confidence)}"
+    return f"{label} is {text}"
 
 
 def number(value: float) -> str:
+    """In full, since an example may lie next to a threshold."""
     return repr(value).removesuffix(".0")
 
 

@@ -23,12 +23,17 @@ def content(evidence: Evidence) -> str:
         if evidence.kind == "noul" and criteria:
             criteria = sorted(criteria.items())
         return json.dumps([evidence.kind, evidence.instructions, criteria])
-    lists = [_as_set(getattr(evidence, key)) for key in PATTERN_LISTS]
-    comparisons = {
-        op: sorted(set(map(json.dumps, value))) if op in ("in", "not_in") else value
-        for op, value in evidence.comparisons
-    }
-    return json.dumps([lists, evidence.regex, evidence.field, comparisons], sort_keys=True)
+    return json.dumps(_tests(evidence), sort_keys=True)
+
+
+def _tests(pattern: Pattern) -> dict[str, object]:
+    tests = pattern.tests()
+    for key, value in tests.items():
+        if key in PATTERN_LISTS:
+            tests[key] = _as_set(value)
+        elif key in ("in", "not_in"):
+            tests[key] = sorted(set(map(json.dumps, value)))
+    return tests
 
 
 def _as_set(words: tuple[str, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import product
 from jevc.files import globs
 from jevc.matching.fields import kind_of
 from jevc.program.logic import COMPARE
-from jevc.program.model import PATTERN_LISTS, Pattern
+from jevc.program.model import Pattern
 
 Mistake = tuple[str, str, str]  # the key, a message, help
 
@@ -30,8 +30,7 @@ def mistakes(pattern: Pattern) -> Iterator[Mistake]:
     if pattern.regex is not None:
         yield from _regex_mistakes(pattern.regex)
     yield from _field_mistakes(pattern)
-    tests = (pattern.regex, pattern.field, *(getattr(pattern, k) or None for k in PATTERN_LISTS))
-    if all(test is None for test in tests) and not pattern.comparisons:
+    if not pattern.tests():
         yield "", "the pattern tests nothing", "add a key such as `command`, `writes` or `field`"
 
 

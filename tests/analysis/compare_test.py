@@ -4,7 +4,15 @@ from dataclasses import replace
 import pytest
 
 from jevc.analysis.compare import MOST_EXAMPLES, compare
-from jevc.program.model import Decision, Pattern
+from jevc.program.model import (
+    PATTERN_KEYS,
+    PATTERN_LISTS,
+    Condition,
+    Decision,
+    Pattern,
+    Program,
+    Rule,
+)
 from tests.analysis.worlds import noul, pattern, pigeonholes, program, rule, small_program
 
 GUARD = program({"r": rule("deny", "p"), "s": rule("deny", "a")})
@@ -207,3 +215,13 @@ def test_past_the_budget_it_is_never_equivalent():
     new = replace(old, otherwise="deny")
     assert compare(old, new).relation == "equivalent"
     assert compare(old, new, steps=100_000).relation == "undecided"
+
+
+@pytest.mark.parametrize("key", PATTERN_KEYS)
+def test_no_key_of_a_pattern_is_ignored(key):
+    rules = {"p": Rule("p", ((Condition("p", "is", True),),), "deny")}
+    base = Pattern("p", comparisons=(("is", 1),))
+    changed = replace(base, **{key: ("x",) if key in PATTERN_LISTS else "x"})
+    old = Program("guard", patterns={"p": base}, rules=rules)
+    new = Program("guard", patterns={"p": changed}, rules=rules)
+    assert compare(old, new).relation == "not-comparable"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from jevc.cases.gate import check_cases
+from jevc.compiler.case_gate import check_cases
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
 from tests.support import measured

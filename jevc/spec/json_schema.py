@@ -1,1 +1,0 @@
-from jevc.spec.syntax import json_schema as json_schema
