@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jevc.cases.expect import band_misses, shown
+from jevc.cases.expect import band_misses
 from jevc.cases.outcomes import CaseOutcome
 from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import FAILING_CASE, UNEXPECTED_PASS
@@ -12,7 +12,6 @@ from jevc.program.answers import answer_text, prediction
 from jevc.program.logic import open_rules
 from jevc.program.model import Program
 from jevc.program.possible_verdicts import possible_verdicts
-from jevc.wire.answers import Answer
 
 _OR_MARK = "if the model is wrong and that is acceptable, add `known_failure: REASON`"
 
@@ -37,13 +36,6 @@ def judge(
     message = f"`{case.id}` is marked as a known failure, and it passes"
     finding = UNEXPECTED_PASS.at(case.locate("known_failure"), message, "remove `known_failure`")
     return CaseOutcome(case.id, at, "failed", message, UNEXPECTED_PASS.name), [finding]
-
-
-def described(answer: Answer) -> str:
-    if "noul" in answer:
-        return shown(answer["noul"])
-    value = answer["choice"] if "choice" in answer else shown(answer["score"])
-    return f"{value} at confidence {shown(answer['confidence'])}"
 
 
 def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:

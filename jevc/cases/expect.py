@@ -13,10 +13,6 @@ def tidy(number: float) -> float:
     return round(number, 12)
 
 
-def shown(number: float) -> str:
-    return number_text(number)
-
-
 def band_misses(id: str, band: Mapping[str, Any], answer: Answer) -> Iterator[tuple[str, str]]:
     """Each key of the band that the checked `answer` breaks, with a message."""
     for key, bound in band.items():
