@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from jevc.emit.code.literals import PYTHON, fill, literal, python_header, quoted, template
 from jevc.emit.code.loading import program_source
 from jevc.emit.target import Job, Refusal
-from jevc.hosts.claude.payload import named_fields
+from jevc.hosts.state import named_fields
 from jevc.program.model import TOOL_CALL, Program
 
 

@@ -1,15 +1,14 @@
 """Every code target, run by its real consumer, means what `jevc.evaluate` means."""
 
 import functools
-import io
 import json
 import shutil
-import sys
 
 import httpx
 import pytest
 
 import jevc
+from jevc.cli.claude_hook import decide
 from jevc.emit.code import reducer, sdk
 from jevc.emit.registry import REDUCER, TARGETS
 from jevc.emit.target import Job
@@ -83,8 +82,7 @@ def by_hook(folder, trial, _, monkeypatch):
     payload = {"tool_name": "Bash", "tool_input": trial.state, "cwd": str(folder)}
     monkeypatch.chdir(folder)
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(folder))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(payload).encode())))
-    verdict, reason = imported(folder / "claude_hook.py").decide()
+    verdict, reason = decide(imported(folder / "claude_hook.py").PROGRAM, payload)
     if verdict == "ask" and reason.startswith(FAILED):
         return {"raised": reason}
     if not PROGRAMS[trial.program].rules:
@@ -134,7 +132,8 @@ def folder(tmp_path_factory):
 
 
 def test_every_code_target_has_a_driver():
-    assert DRIVERS.keys() == {"reducer", *CODE_TARGETS}
+    libraries = {name for name, target in TARGETS.items() if not target.places}
+    assert DRIVERS.keys() == {"reducer", "claude-hook", *libraries} == {"reducer", *CODE_TARGETS}
 
 
 @pytest.mark.parametrize("target", DRIVERS)

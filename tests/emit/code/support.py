@@ -13,7 +13,7 @@ from jevc.program import stored
 from tests.support.machine import REPOSITORY, TOOLS, missing_program, program
 
 CONSUMERS = REPOSITORY / "tests/consumers"
-CODE_TARGETS = [name for name, target in TARGETS.items() if not target.is_policy]
+CODE_TARGETS = ["json", "python", "sdk", "ai-sdk", "langchain", "claude-hook"]
 PEDANTIC = (
     "--strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess "
     "--exactOptionalPropertyTypes --noImplicitReturns --verbatimModuleSyntax "
