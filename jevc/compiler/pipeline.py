@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from jevc.analysis.analyse import analyse
-from jevc.cases.gate import CaseRun, check_cases
+from jevc.cases.outcomes import CaseRun
 from jevc.compiler import freshness
+from jevc.compiler.case_gate import check_cases
 from jevc.compiler.output_folders import claim_findings
 from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
 from jevc.emit.artifacts import Generated, generate
