@@ -10,3 +10,9 @@ BROKEN_RESPONSE = TOPIC.add(
 UNEDITABLE_FILE = TOPIC.add(
     "uneditable-file", "`lift` cannot edit a file without changing more of it."
 )
+UNFINISHED_LIFT = TOPIC.add(
+    "unfinished-lift", "A `jevc lift` was stopped before it had written all of its files."
+)
+NOISY_RULE = TOPIC.add(
+    "noisy-rule", "A rule from `lift --with` would have stopped over 5% of recent commits."
+)
