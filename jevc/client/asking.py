@@ -2,10 +2,10 @@
 
 import contextlib
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from jevc.client import official_sdk
+from jevc.client import kept, official_sdk
 from jevc.client.endpoint import endpoint
 from jevc.client.transport import AsyncConnection, Connection
 from jevc.errors import AnswerError
@@ -23,13 +23,6 @@ def connect(seconds: float | None = None) -> Iterator[Connection]:
     """A `client` for many calls, from any thread. Raises ApiError if a variable needs setting."""
     connection = Connection(endpoint(), seconds or BATCH_SECONDS)
     with connection.http:
-        yield connection
-
-
-@contextlib.asynccontextmanager
-async def aconnect(seconds: float | None = None) -> AsyncIterator[AsyncConnection]:
-    connection = AsyncConnection(endpoint(), seconds or BATCH_SECONDS)
-    async with connection.http:
         yield connection
 
 
@@ -59,27 +52,26 @@ def ask(model: str, state: object, questions: Questions, client: Any = None) -> 
 def replies(model: str, state: object, questions: Questions, client: Any = None) -> Iterator[Reply]:
     """As `ask`, with the reply to each part of a split request as soon as it comes."""
     parts = _Parts(model, state, questions)
-    with connect(CALL_SECONDS) if client is None else contextlib.nullcontext(client) as sender:
-        while parts.pending:
-            if isinstance(sender, Connection):
-                response = sender.post(parts.body())
-            else:
-                response = official_sdk.post(sender, model, parts.state, parts.pending[0])
-            yield from parts.take(response)
+    sender = kept.connection(CALL_SECONDS) if client is None else client
+    while parts.pending:
+        if isinstance(sender, Connection):
+            response = sender.post(parts.body())
+        else:
+            response = official_sdk.post(sender, model, parts.state, parts.pending[0])
+        yield from parts.take(response)
 
 
 async def aask(model: str, state: object, questions: Questions, client: Any = None) -> Reply:
-    """As `ask`. `client` comes from `aconnect`, or from the official SDK."""
+    """As `ask`. `client` comes from the official SDK."""
     parts = _Parts(model, state, questions)
+    sender = await kept.async_connection(CALL_SECONDS) if client is None else client
     received: list[Reply] = []
-    opened = aconnect(CALL_SECONDS) if client is None else contextlib.nullcontext(client)
-    async with opened as sender:
-        while parts.pending:
-            if isinstance(sender, AsyncConnection):
-                response = await sender.post(parts.body())
-            else:
-                response = await official_sdk.apost(sender, model, parts.state, parts.pending[0])
-            received += parts.take(response)
+    while parts.pending:
+        if isinstance(sender, AsyncConnection):
+            response = await sender.post(parts.body())
+        else:
+            response = await official_sdk.apost(sender, model, parts.state, parts.pending[0])
+        received += parts.take(response)
     return _joined(received)
 
 
@@ -112,5 +104,14 @@ def _joined(parts: list[Reply]) -> Reply:
     answers: dict[str, dict[str, Any]] = {}
     for part in parts:
         answers |= part.answers
-    counts = [part.input_tokens for part in parts]
-    return Reply(answers, parts[0].model, None if None in counts else sum(filter(None, counts)))
+    return Reply(
+        answers,
+        parts[0].model,
+        _total([part.input_tokens for part in parts]),
+        _total([part.output_tokens for part in parts]),
+        _total([part.seconds for part in parts]),
+    )
+
+
+def _total(amounts: list[Any]) -> Any:
+    return None if None in amounts else sum(amounts)

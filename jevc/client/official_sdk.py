@@ -5,6 +5,7 @@ as the context of another, so ours are raised outside the `except` block.
 """
 
 import inspect
+import time
 from typing import Any
 
 from jevc.errors import ApiError, JevcError
@@ -15,8 +16,9 @@ from jevc.wire.response import Response
 def post(client: Any, model: str, state: Any, questions: Questions) -> Response:
     if _is_async(client):
         raise JevcError("`client` is asynchronous; pass it to `aevaluate`")
+    started = time.monotonic()
     try:
-        return _response(client.system_one(state, questions, model=model))
+        return _response(client.system_one(state, questions, model=model), started)
     except Exception as error:
         failure = error
     return _failed(failure)
@@ -27,8 +29,9 @@ async def apost(client: Any, model: str, state: Any, questions: Questions) -> Re
         import asyncio
 
         return await asyncio.to_thread(post, client, model, state, questions)
+    started = time.monotonic()
     try:
-        return _response(await client.system_one(state, questions, model=model))
+        return _response(await client.system_one(state, questions, model=model), started)
     except Exception as error:
         failure = error
     return _failed(failure)
@@ -43,8 +46,8 @@ def _is_async(client: Any) -> bool:
     return inspect.iscoroutinefunction(client.system_one)
 
 
-def _response(result: Any) -> Response:
-    return Response(200, result.model_dump(mode="json"))
+def _response(result: Any, started: float) -> Response:
+    return Response(200, result.model_dump(mode="json"), seconds=time.monotonic() - started)
 
 
 def _failed(error: Exception) -> Response:

@@ -8,7 +8,6 @@ import contextlib
 import functools
 import json
 import math
-import ssl
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +16,7 @@ import httpx
 from httpx_retries import Retry, RetryTransport
 
 from jevc import __version__
+from jevc.client import network
 from jevc.client.endpoint import Endpoint
 from jevc.errors import ApiError
 from jevc.wire.response import Response
@@ -24,7 +24,10 @@ from jevc.wire.response import Response
 RETRIES = 3
 BACKOFF_SECONDS = 0.25  # the waits are random, up to 2, 4 and 8 times this
 CONNECT_SECONDS = 5.0
+_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=30)
 _RETRIED_STATUSES = frozenset([408, 429, *range(500, 600)])
+
+_url = functools.lru_cache(maxsize=8)(httpx.URL)  # parsing one is a tenth of a call's work
 
 
 class Connection:
@@ -32,7 +35,7 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint, seconds: float) -> None:
         self._endpoint, self._seconds = endpoint, seconds
-        self.http: httpx.Client = _pool(httpx.Client)
+        self.http: httpx.HTTPTransport = _pool(httpx.HTTPTransport, endpoint.url)
 
     def post(self, body: bytes) -> Response:
         call = _Call(self.http, self._endpoint, self._seconds)
@@ -46,7 +49,7 @@ class Connection:
 class AsyncConnection:
     def __init__(self, endpoint: Endpoint, seconds: float) -> None:
         self._endpoint, self._seconds = endpoint, seconds
-        self.http: httpx.AsyncClient = _pool(httpx.AsyncClient)
+        self.http: httpx.AsyncHTTPTransport = _pool(httpx.AsyncHTTPTransport, endpoint.url)
 
     async def post(self, body: bytes) -> Response:
         call = _Call(self.http, self._endpoint, self._seconds)
@@ -57,9 +60,10 @@ class AsyncConnection:
         return call.outcome()
 
 
-def _pool(kind: type[httpx.Client | httpx.AsyncClient]) -> Any:
+def _pool(kind: type[httpx.HTTPTransport | httpx.AsyncHTTPTransport], url: str) -> Any:
+    """A bare transport: it follows no redirect, keeps no cookie and reads no variable."""
     try:
-        return kind(verify=_certificates(), follow_redirects=False)
+        return kind(verify=network.certificates(url), proxy=network.proxy_for(url), limits=_LIMITS)
     except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
         cause = type(error).__name__  # its text may show a proxy's password
     raise ApiError(
@@ -67,13 +71,7 @@ def _pool(kind: type[httpx.Client | httpx.AsyncClient]) -> Any:
     )
 
 
-@functools.cache
-def _certificates() -> ssl.SSLContext:
-    """Loading them takes longer than all the rest of a call's own work."""
-    return httpx.create_ssl_context()
-
-
-class _OutOfTime(Exception):
+class _Finished(Exception):
     """Ends the retries. The last attempt's outcome stands."""
 
 
@@ -82,26 +80,30 @@ class _Retry(Retry):
         return float(retry_after)  # as `_Call` rewrote it
 
 
+@functools.cache
+def _retry(backoff: float) -> Retry:
+    return _Retry(
+        total=RETRIES,
+        allowed_methods=["POST"],
+        status_forcelist=_RETRIED_STATUSES,
+        backoff_factor=backoff,
+    )
+
+
 class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
     """The attempts at one request.
 
-    Retries wrap the client, not the other way round: a client that is given a transport ignores
-    HTTPS_PROXY, and would not retry a response that breaks off half way.
+    Each reads its whole response, so that one that breaks off half way is retried too.
     """
 
     def __init__(self, http: Any, endpoint: Endpoint, seconds: float) -> None:
         self._http, self._endpoint, self._seconds = http, endpoint, seconds
-        self._deadline = time.monotonic() + seconds
+        self._sent_at = time.monotonic()
+        self._deadline = self._sent_at + seconds
         self._last: Response | type[Exception] = httpx.TimeoutException
 
     def retried(self) -> RetryTransport:
-        retry = _Retry(
-            total=RETRIES,
-            allowed_methods=["POST"],
-            status_forcelist=_RETRIED_STATUSES,
-            backoff_factor=BACKOFF_SECONDS,
-        )
-        return RetryTransport(self, retry)
+        return RetryTransport(self, _retry(BACKOFF_SECONDS))
 
     def request(self, body: bytes) -> httpx.Request:
         headers = {
@@ -111,11 +113,11 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
         }
         if self._endpoint.key:
             headers["Authorization"] = f"Bearer {self._endpoint.key}"
-        return httpx.Request("POST", self._endpoint.url, headers=headers, content=body)
+        return httpx.Request("POST", _url(self._endpoint.url), headers=headers, content=body)
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         try:
-            sent = self._http.send(self._timed(request), stream=True)
+            sent = self._http.handle_request(self._timed(request))
             with contextlib.closing(sent) as response:
                 chunks = [self._in_time(chunk) for chunk in response.iter_bytes()]
         except httpx.HTTPError as error:
@@ -124,7 +126,7 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         try:
-            sent = await self._http.send(self._timed(request), stream=True)
+            sent = await self._http.handle_async_request(self._timed(request))
             async with contextlib.aclosing(sent) as response:
                 chunks = [self._in_time(chunk) async for chunk in response.aiter_bytes()]
         except httpx.HTTPError as error:
@@ -132,7 +134,7 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
         return self._received(response, b"".join(chunks))
 
     def note(self, error: Exception) -> None:
-        if not isinstance(error, _OutOfTime):
+        if not isinstance(error, _Finished):
             self._last = type(error)
 
     def outcome(self) -> Response:
@@ -148,9 +150,10 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
 
     def _timed(self, request: httpx.Request) -> httpx.Request:
         # Half the time at most, so that a connection that hangs leaves room for another.
-        seconds = min(self._deadline - time.monotonic(), self._seconds / 2)
+        self._sent_at = time.monotonic()
+        seconds = min(self._deadline - self._sent_at, self._seconds / 2)
         if seconds <= 0:
-            raise _OutOfTime
+            raise _Finished
         timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
         request.extensions["timeout"] = timeout.as_dict()
         return request
@@ -170,10 +173,14 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
         """Keeps the response, and gives the retries only its status and how long to wait."""
         status = response.status_code
         request_id = response.headers.get("x-typesafe-request-id")
-        self._last = Response(status, _parsed(content), request_id)
+        self._last = Response(
+            status, _parsed(content), request_id, time.monotonic() - self._sent_at
+        )
+        if status not in _RETRIED_STATUSES:
+            raise _Finished
         wait = _wait(response.headers)
         if time.monotonic() + wait >= self._deadline:  # asking earlier than told would not help
-            raise _OutOfTime
+            raise _Finished
         return httpx.Response(status, headers={"Retry-After": str(wait)})
 
 

@@ -48,6 +48,7 @@ class Response:
     status: int
     body: Any = field(repr=False)  # parsed JSON, or None
     request_id: str | None = field(default=None, repr=False)
+    seconds: float | None = None
 
     @property
     def is_over_budget(self) -> bool:
@@ -59,6 +60,12 @@ class Reply:
     answers: dict[str, dict[str, Any]]  # in wire form, each checked against its question
     model: str  # as the server names it
     input_tokens: int | None
+    output_tokens: int | None = None
+    seconds: float | None = None  # of the attempt that answered
+
+    @property
+    def usage(self) -> dict[str, int | None]:
+        return {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
 
 
 def read_reply(response: Response, model: str, questions: Questions) -> Reply:
@@ -72,8 +79,13 @@ def read_reply(response: Response, model: str, questions: Questions) -> Reply:
     if not isinstance(served, str) or not _MODEL_NAME.fullmatch(served):
         raise AnswerError("the response does not name the model that answered")
     usage = body.get("usage")
-    tokens = usage.get("input_tokens") if isinstance(usage, Mapping) else None
-    return Reply(answers, served, tokens if type(tokens) is int and tokens >= 0 else None)
+    tokens = _count(usage, "input_tokens"), _count(usage, "output_tokens")
+    return Reply(answers, served, *tokens, response.seconds)
+
+
+def _count(usage: object, key: str) -> int | None:
+    tokens = usage.get(key) if isinstance(usage, Mapping) else None
+    return tokens if type(tokens) is int and tokens >= 0 else None
 
 
 def _failure(response: Response, model: str, questions: Questions) -> str:

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 import typesafe_sdk
 
-from jevc.client.asking import aask, aconnect, ask, connect
+from jevc.client.asking import aask, ask, connect
 from jevc.client.endpoint import endpoint
 from jevc.errors import AnswerError, ApiError, JevcError, ProgramError, StateError
 from tests.support.stub import KEY, Fault, Stub, answer
@@ -92,7 +92,8 @@ def test_all_questions_go_in_one_request(stub, call):
     reply = call()
     (request,) = stub.requests
     assert (reply.answers, reply.model) == (ANSWERS, MODEL)
-    assert reply.input_tokens == len(request.raw) // 4
+    assert reply.usage == {"input_tokens": len(request.raw) // 4, "output_tokens": 3}
+    assert reply.seconds > 0
     assert request.headers["authorization"] == f"Bearer {KEY}"
 
 
@@ -251,6 +252,7 @@ def test_proxy_variable_is_honoured(stub, monkeypatch):
 
 def test_broken_proxy_variable(stub, monkeypatch):
     monkeypatch.delenv("NO_PROXY")
+    monkeypatch.delenv("no_proxy")
     monkeypatch.setenv("http_proxy", f"odd://user:{SECRET}@127.0.0.1:0")
     with pytest.raises(ApiError, match="proxy variables") as caught:
         own()
@@ -361,10 +363,9 @@ def test_threads_share_a_pool(stub):
 
 def test_tasks_share_a_pool_that_outlives_a_failure(stub):
     async def run():
-        async with aconnect() as client:
-            with pytest.raises(ApiError):
-                await aask(MODEL, STATE, QUESTIONS, client)
-            return await aask(MODEL, STATE, QUESTIONS, client)
+        with pytest.raises(ApiError):
+            await aask(MODEL, STATE, QUESTIONS)
+        return await aask(MODEL, STATE, QUESTIONS)
 
     stub.script(Fault(400))
     assert asyncio.run(run()).answers == ANSWERS

@@ -74,10 +74,11 @@ class Stub:
     of the Request that may return a Fault. All three can be changed while the stub runs.
     """
 
-    def __init__(self, answers=None, *, model=None, intercept=None):
+    def __init__(self, answers=None, *, model=None, intercept=None, tls=None):
         self.answers = answers or {}
         self.model = model
         self.intercept = intercept
+        self._tls = tls  # a server's SSLContext
         self.requests = []
         self._script = deque()
         self._lock = threading.Lock()
@@ -87,6 +88,9 @@ class Stub:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.stub = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+            self.url = self.url.replace("http", "https")
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
         return self
 
@@ -155,6 +159,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"]))
         body = None if self.headers["Content-Encoding"] else json.loads(raw)
+        if self.server.stub._stopped.is_set():  # a client has kept its connection
+            self.close_connection = True
+            return
         request = Request(self.path, self.headers, body, raw, self.client_address[1])
         fault = self.server.stub._respond(request)
         if fault.hang:
