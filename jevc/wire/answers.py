@@ -9,6 +9,8 @@ from jevc.wire.questions import Question
 Answer = Mapping[str, Any]
 
 ROUNDING = 0.005  # the API gives two decimals
+MOST_MISSING = 0.25  # of the probability, lost or gained in rounding
+_NOISE = 1e-6
 
 
 def checked_answer(id: str, question: Question, answers: Mapping[str, Any]) -> Answer:
@@ -30,7 +32,58 @@ def checked_answer(id: str, question: Question, answers: Mapping[str, Any]) -> A
     elif not isinstance(answer.get("choice"), str) or answer["choice"] not in question["criteria"]:
         raise AnswerError(f"the answer to `{id}` has a `choice` that is none of its options")
     _require_number(id, answer, "confidence", 1)
+    _check_agreement(id, question, answer)
     return answer
+
+
+def _check_agreement(id: str, question: Question, answer: Answer) -> None:
+    """A caller's own answer may leave out probabilities. Those that it gives must fit it."""
+    given = answer.get("probabilities")
+    if not isinstance(given, Mapping) or not given:
+        return
+    if not all(_is_number(p, 1) for p in given.values()):
+        raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
+    spread = {str(name): p for name, p in given.items()}
+    names = _names(question)
+    chances = [spread.get(name, 0) for name in names]
+    is_complete = spread.keys() >= set(names)
+    if is_complete and not _adds_up(chances):
+        raise AnswerError(f"the answer to `{id}` has `probabilities` that do not add up to 1")
+    kind = question["type"]
+    if kind == "choice":
+        agrees = _is_likeliest(names.index(answer["choice"]), chances)
+    else:
+        agrees = not is_complete or _fits_score(answer["score"], chances)
+    if not agrees:
+        raise AnswerError(
+            f"the answer to `{id}` has a `{kind}` that its `probabilities` contradict"
+        )
+
+
+def _adds_up(chances: list[float]) -> bool:
+    """As far as rounding explains. With 200 options that would be any sum from 0 to 2."""
+    excess = sum(chances) - 1
+    # A chance that shows as 0 was not rounded up.
+    rounded = len(chances) - chances.count(0) if excess > 0 else len(chances)
+    return abs(excess) <= ROUNDING * rounded + _NOISE and abs(excess) < MOST_MISSING
+
+
+def _is_likeliest(index: int, chances: list[float]) -> bool:
+    return chances[index] >= max(chances) - 2 * ROUNDING - _NOISE
+
+
+def _fits_score(score: float, chances: list[float]) -> bool:
+    """It is the mean of the levels, or on some servers the likeliest level."""
+    mean = sum(level * p for level, p in enumerate(chances))
+    slack = ROUNDING * (1 + sum(range(len(chances)))) + _NOISE
+    return abs(score - mean) <= slack or (
+        score == int(score) and _is_likeliest(int(score), chances)
+    )
+
+
+def _names(question: Question) -> list[str]:
+    criteria = question["criteria"]
+    return list(criteria) if question["type"] == "choice" else list(map(str, range(len(criteria))))
 
 
 def live_answer(id: str, question: Question, answers: Mapping[str, Any]) -> dict[str, Any]:
@@ -40,24 +93,14 @@ def live_answer(id: str, question: Question, answers: Mapping[str, Any]) -> dict
     sound = {"type": kind, kind: answer[kind]}
     if kind == "noul":
         return sound
-    criteria = question["criteria"]
-    names = list(criteria) if kind == "choice" else [str(n) for n in range(len(criteria))]
-    sound["probabilities"] = _probabilities(id, answer.get("probabilities"), names)
-    sound["confidence"] = answer["confidence"]
-    if kind == "score":  # it only repeats the question, and servers differ in its form
-        sound["legend"] = dict(zip(names, criteria, strict=True))
-    return sound
-
-
-def _probabilities(id: str, spread: object, names: list[str]) -> dict[str, float]:
+    names, spread = _names(question), answer.get("probabilities")
     if not isinstance(spread, Mapping) or spread.keys() != set(names):
         raise AnswerError(f"the answer to `{id}` needs `probabilities` for exactly its criteria")
-    if not all(_is_number(p, 1) for p in spread.values()):
-        raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
-    total = sum(spread.values())
-    if abs(total - 1) > ROUNDING * len(names) + 1e-6:
-        raise AnswerError(f"the answer to `{id}` has `probabilities` that do not add up to 1")
-    return {name: spread[name] for name in names}
+    sound["probabilities"] = {name: spread[name] for name in names}
+    sound["confidence"] = answer["confidence"]
+    if kind == "score":  # it only repeats the question, and servers differ in its form
+        sound["legend"] = dict(zip(names, question["criteria"], strict=True))
+    return sound
 
 
 def _require_number(id: str, answer: Answer, key: str, most: int) -> None:

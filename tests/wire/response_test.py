@@ -3,7 +3,7 @@ import json
 import pytest
 
 from jevc.errors import AnswerError, ApiError
-from jevc.wire.answers import live_answer
+from jevc.wire.answers import checked_answer, live_answer
 from jevc.wire.models import same_model
 from jevc.wire.response import Response, read_reply
 from tests.support.machine import shared_data
@@ -132,3 +132,60 @@ def test_error_envelope(status, body, message):
 def test_request_id_of_another_shape_is_not_shown():
     with pytest.raises(ApiError, match=r"\(HTTP 500\)"):
         read_reply(Response(500, None, "any text"), "m", {"q": NOUL})
+
+
+def choice_among(count, choice, **given):
+    question = {"type": "choice", "criteria": dict.fromkeys(f"o{n}" for n in range(count))}
+    spread = dict.fromkeys(question["criteria"], 0) | given
+    return question, {"choice": choice, "confidence": 0.9, "probabilities": spread}
+
+
+def score_of(score, *chances):
+    spread = {str(level): p for level, p in enumerate(chances)}
+    return SCORE, {"score": score, "confidence": 0.9, "probabilities": spread}
+
+
+@pytest.mark.parametrize("check", [live_answer, checked_answer])
+@pytest.mark.parametrize(
+    ("asked", "told"),
+    [
+        (choice_among(3, "o0", o0=0.04, o1=0.92, o2=0.04), "contradict"),
+        (choice_among(2, "o0", o0=0.49, o1=0.51), "contradict"),
+        (choice_among(255, "o0", o1=1), "contradict"),
+        (choice_among(255, "o0"), "add up"),
+        (choice_among(255, "o0", o0=0.5), "add up"),
+        (choice_among(255, "o0", o0=1, o1=0.1), "add up"),
+        (score_of(0, 0, 0, 1), "contradict"),
+        (score_of(0.5, 0.1, 0.8, 0.1), "contradict"),
+    ],
+)
+def test_answer_that_disagrees_with_itself(check, asked, told):
+    question, given = asked
+    with pytest.raises(AnswerError, match=told):
+        check("q", question, {"q": given})
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        choice_among(3, "o0", o0=0.33, o1=0.34, o2=0.33),
+        choice_among(255, "o0", o0=0.85),  # the rest is spread too thin to show
+        score_of(1.01, 0.33, 0.33, 0.33),
+        score_of(2, 0.2, 0.2, 0.6),
+    ],
+)
+def test_rounding_and_a_score_that_is_the_likeliest_level_are_no_contradiction(asked):
+    question, given = asked
+    assert live_answer("q", question, {"q": given}).items() >= given.items()
+
+
+def test_every_real_recording_agrees_with_itself():
+    count = 0
+    for recording in shared_data("recordings").rglob("predictions*.jsonl"):
+        for line in recording.read_text(encoding="utf-8").splitlines():
+            answers = json.loads(line)["answers"]
+            for id, given in answers.items():
+                question = {"type": given["type"], "criteria": given.get("probabilities")}
+                assert checked_answer(id, question, answers) == given
+                count += 1
+    assert count > 600
