@@ -1,11 +1,33 @@
-"""The keywords of older drafts and of OpenAPI 3.0, in the spelling of draft 2020-12."""
+"""JSON Schema's keywords, and those of older drafts and OpenAPI 3.0 as draft 2020-12 has them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
+
+# The keywords whose value is a schema or a list of them, and those that map names to schemas.
+SCHEMA_KEYWORDS = (
+    *("allOf", "anyOf", "oneOf", "not", "if", "then", "else"),
+    *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"),
+    *("additionalProperties", "unevaluatedProperties", "propertyNames"),
+)
+SCHEMA_MAP_KEYWORDS = (
+    *("properties", "patternProperties", "dependentSchemas", "dependencies"),
+    *("$defs", "definitions"),
+)
 
 DEFS = "#/$defs/"
 _TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array"}
 _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+
+def subschemas(schema: Any) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """The schemas directly inside a valid one, each with the keys that lead to it."""
+    for keyword, value in schema.items() if isinstance(schema, dict) else ():
+        if keyword in SCHEMA_MAP_KEYWORDS and isinstance(value, dict):
+            yield from (((keyword, k), v) for k, v in value.items() if not isinstance(v, list))
+        elif keyword in SCHEMA_KEYWORDS and isinstance(value, list):
+            yield from (((keyword, index), item) for index, item in enumerate(value))
+        elif keyword in SCHEMA_KEYWORDS:
+            yield (keyword,), value
 
 
 def type_of(value: Any) -> str:

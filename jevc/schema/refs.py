@@ -17,8 +17,9 @@ from jevc.files.text import read_text
 from jevc.findings.catalog.files import OVER_LIMIT
 from jevc.findings.catalog.schema import BROKEN_REF
 from jevc.findings.model import InvalidInput, Location
+from jevc.schema.drafts import subschemas
 from jevc.schema.find_schema import Keys, pointer, scope, select, value_at
-from jevc.schema.validity import subschemas, validate
+from jevc.schema.validity import validate
 
 # `referencing` trusts its input, and a `$ref` may lead through parts that are no schema.
 _LOOKUP_ERRORS = (Unresolvable, LookupError, TypeError, ValueError, AttributeError)
@@ -64,6 +65,14 @@ class Site:
 
     def child(self, *keys: Key) -> "Site":
         return self.leading_to(value_at(self.value, keys), self.file, (*self.keys, *keys))
+
+    def resource(self) -> "Site":
+        """The nearest schema at or around this one that has an `$id`, or else what `#` means."""
+        keys = self.file.scope
+        for depth in range(len(keys), len(self.keys) + 1):
+            if _has_id(value_at(self.file.document.data, self.keys[:depth])):
+                keys = self.keys[:depth]
+        return Site(value_at(self.file.document.data, keys), self.file, keys)
 
     def leading_to(self, value: Any, file: _File, keys: Keys) -> "Site":
         if len(self.trail) >= 2 * limits.NESTING:

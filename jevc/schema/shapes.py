@@ -11,10 +11,10 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from jevc.limits import REGEX_SECONDS
-from jevc.schema.drafts import bounds_of, type_of
+from jevc.schema import ecmascript
+from jevc.schema.drafts import bounds_of, subschemas, type_of
 from jevc.schema.find_schema import TYPES
 from jevc.schema.refs import Schemas, Site
-from jevc.schema.validity import subschemas
 from jevc.wire.questions import MAX_LEVELS
 
 Parts = list[Site]  # schemas that all hold for one value, the outermost first
@@ -212,13 +212,11 @@ def _passing(parts: Parts, members: list[Member]) -> list[Member]:
 
 
 def _matches(pattern: str, value: Any) -> bool:
-    import regex
-
+    if not isinstance(value, str):
+        return True
     try:
-        return not isinstance(value, str) or bool(
-            regex.search(pattern, value, timeout=REGEX_SECONDS)
-        )
-    except (regex.error, TimeoutError):
+        return bool(ecmascript.compiled(pattern).search(value, timeout=REGEX_SECONDS))
+    except (ecmascript.Invalid, TimeoutError):
         raise NotMapped("its `pattern` cannot be tried on its members") from None
 
 

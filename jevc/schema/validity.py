@@ -3,7 +3,6 @@
 Generators mix drafts and often declare none, so one metaschema takes the spellings of them all.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
@@ -14,17 +13,6 @@ from jevc.findings.catalog.schema import INVALID_SCHEMA
 from jevc.findings.model import Finding, InvalidInput
 from jevc.findings.wording import suggest
 from jevc.schema.find_schema import TYPES, Keys, pointer, value_at
-
-# The keywords whose value is a schema or a list of them, and those that map names to schemas.
-SCHEMA_KEYWORDS = (
-    *("allOf", "anyOf", "oneOf", "not", "if", "then", "else"),
-    *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"),
-    *("additionalProperties", "unevaluatedProperties", "propertyNames"),
-)
-SCHEMA_MAP_KEYWORDS = (
-    *("properties", "patternProperties", "dependentSchemas", "dependencies"),
-    *("$defs", "definitions"),
-)
 
 _DRAFT7: Any = Draft7Validator.META_SCHEMA
 _SCHEMA = {"$ref": "#"}
@@ -46,6 +34,10 @@ _VALIDATOR = Draft7Validator(
             "exclusiveMaximum": {"type": ["number", "boolean"]},
             "nullable": {"type": "boolean"},
             "$anchor": {"type": "string"},
+            "$dynamicRef": {"type": "string"},
+            "$recursiveRef": {"type": "string"},
+            "minContains": _DRAFT7["properties"]["minItems"],
+            "maxContains": _DRAFT7["properties"]["minItems"],
             "examples": True,
         },
     }
@@ -56,17 +48,6 @@ def validate(document: Document, keys: Keys) -> None:
     errors = _VALIDATOR.iter_errors(value_at(document.data, keys))
     if findings := [_finding(document, keys, error) for error in errors]:
         raise InvalidInput(*sorted(findings, key=lambda finding: finding.location))
-
-
-def subschemas(schema: Any) -> Iterator[tuple[Keys, Any]]:
-    """The schemas directly inside a valid one, each with the keys that lead to it."""
-    for keyword, value in schema.items() if isinstance(schema, dict) else ():
-        if keyword in SCHEMA_MAP_KEYWORDS:
-            yield from (((keyword, k), v) for k, v in value.items() if not isinstance(v, list))
-        elif keyword in SCHEMA_KEYWORDS and isinstance(value, list):
-            yield from (((keyword, index), item) for index, item in enumerate(value))
-        elif keyword in SCHEMA_KEYWORDS:
-            yield (keyword,), value
 
 
 def _finding(document: Document, keys: Keys, error: ValidationError) -> Finding:

@@ -1,5 +1,6 @@
 """Request bodies: what the API would accept and answer wrongly is refused before it is sent."""
 
+import contextlib
 import json
 import math
 import re
@@ -28,6 +29,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def plain_state(state: object) -> Any:
     """The state in plain dicts and lists. Raises StateError if it is empty or is not JSON."""
+    if _is_pydantic(state):
+        state = _dumped(state, [])
     if state is not None and not isinstance(state, str | Mapping | list | tuple):
         raise StateError(f"the state must be text, a dict or a list, not `{type(state).__name__}`")
     if not state or (isinstance(state, str) and state.isspace()):
@@ -50,11 +53,28 @@ def _plain(value: object, steps: list[str | int]) -> Any:
         raise StateError(f"the state is nested {NESTING} levels deep or more, or holds itself")
     if isinstance(value, list | tuple):
         return [_plain(item, [*steps, index]) for index, item in enumerate(value)]
-    if not isinstance(value, Mapping):
-        raise _not_json(steps, f"its type is `{type(value).__name__}`")
+    if isinstance(value, Mapping):
+        return _plain_mapping(value, steps)
+    if _is_pydantic(value):
+        return _plain(_dumped(value, steps), steps)
+    raise _not_json(steps, f"its type is `{type(value).__name__}`")
+
+
+def _plain_mapping(value: Mapping[Any, Any], steps: list[str | int]) -> dict[str, Any]:
     if not all(isinstance(key, str) for key in value):
         raise _not_json(steps, "it has a key that is not text")
     return {key: _plain(item, [*steps, key]) for key, item in value.items()}
+
+
+def _is_pydantic(value: object) -> bool:
+    return hasattr(type(value), "__pydantic_serializer__") and hasattr(value, "model_dump")
+
+
+def _dumped(model: Any, steps: Steps) -> Any:
+    """By alias, as the model's JSON Schema names its fields. Pydantic's errors quote the value."""
+    with contextlib.suppress(ValueError, TypeError):
+        return model.model_dump(mode="json", by_alias=True, warnings=False)
+    raise _not_json(steps, f"Pydantic cannot serialise this `{type(model).__name__}`")
 
 
 def _not_json(steps: Steps, why: str) -> StateError:

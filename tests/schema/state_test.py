@@ -1,15 +1,23 @@
+import datetime
+import json
+
+import pydantic
 import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
+import jevc
+from jevc.findings.model import InvalidInput
+from jevc.program.model import Program
 from jevc.schema.state import declared, load_state_schema, top_fields
 from jevc.wire.questions import path_steps
+from jevc.wire.request import plain_state
 from tests.schema.support import BOOLEAN, NULL, SPEC, STRING, having, source_of
 
 
 def loaded(schema, fragment=None, **others):
     state = load_state_schema(source_of({"s.json": schema, **others}), "s.json", fragment, SPEC)
-    Draft202012Validator.check_schema(state)
+    Draft202012Validator.check_schema(state, format_checker=None)
     return state
 
 
@@ -87,3 +95,90 @@ def test_top_fields_are_found_through_combinators():
 def test_endless_unions_say_nothing():
     chain = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{(n + 1) % 600}"}]} for n in range(600)}
     assert declared(loaded({"$ref": "#/$defs/d0", "$defs": chain}), ["x"]) == "open"
+
+
+def is_taken(schema, state):
+    """By `jevc.evaluate`, for a program with this state and nothing else."""
+    try:
+        jevc.evaluate(Program("x", state=json.loads(json.dumps(schema))), state)
+    except jevc.StateError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    "regex, good, bad",
+    [
+        (r"^\p{L}+$", "Zoë", "Z0e"),
+        (r"^[\p{Script=Greek}\-]+$", "λ-π", "l-p"),
+        (r"^(?<q>['x])a\k<q>$", "xax", "xa'"),
+        (r"^[\u{1F600}-\u{1F64F}]$", "🙂", "a"),
+        (r"^\p{Lu}\uD83D\uDE42[^]\cJ.$", "A🙂\n\nb", "A🙂\nb"),
+        (r"(?<=a+)b", "aab", "b"),
+        (r"^[\w-.]+$", "a-b.c", "a b"),
+    ],
+)
+def test_ecmascript_regex_works_at_run_time(regex, good, bad):
+    in_value = loaded(having(x={"pattern": regex}, more={"items": {"$ref": "#"}}))
+    assert is_taken(in_value, {"x": good, "more": [{"x": good, "more": []}]})
+    assert not is_taken(in_value, {"x": good, "more": [{"x": bad, "more": []}]})
+    for closed in ("additionalProperties", "unevaluatedProperties"):
+        in_key = loaded({"type": "object", "patternProperties": {regex: STRING}, closed: False})
+        assert is_taken(in_key, {good: "a"})
+        assert not is_taken(in_key, {good: 1})
+        assert not is_taken(in_key, {good: "a", bad: "a"})
+
+
+@pytest.mark.parametrize("field", [{"pattern": "(a"}, {"patternProperties": {r"\p{Nope}": True}}])
+def test_broken_regex_is_found_before_run_time(field):
+    with pytest.raises(InvalidInput, match=r"s\.json:.*not a regular expression"):
+        loaded(having(x=field))
+
+
+@pytest.mark.parametrize(
+    "anchor, ref",
+    [
+        ({"$dynamicAnchor": "node"}, {"$dynamicRef": "#node"}),
+        ({"$recursiveAnchor": True}, {"$recursiveRef": "#"}),
+    ],
+)
+def test_dynamic_ref_leads_to_the_outermost_anchor(anchor, ref):
+    tree = anchor | {"type": "object", "properties": {"children": {"items": ref}}}
+    named = loaded(anchor | {"$ref": "tree.json", "required": ["name"]}, **{"tree.json": tree})
+    assert is_taken(named, {"name": "a", "children": [{"name": "b"}]})
+    assert not is_taken(named, {"name": "a", "children": [{}]})
+    assert is_taken(loaded(tree), {"children": [{}]})
+    assert not is_taken(loaded(tree), {"children": [1]})
+
+
+def test_generic_schema_is_copied_for_each_of_its_uses():
+    def list_of(name, item):
+        return {"$id": name, "$ref": "list", "$defs": {"T": {"$dynamicAnchor": "T"} | item}}
+
+    generic = {
+        "$id": "list",
+        "items": {"$dynamicRef": "#T"},
+        "$defs": {"T": {"$dynamicAnchor": "T"}},
+    }
+    schema = having(words=list_of("words", STRING), flags=list_of("flags", BOOLEAN))
+    state = loaded(schema | {"$defs": {"list": generic}})
+    assert is_taken(state, {"words": ["a"], "flags": [True]})
+    assert not is_taken(state, {"words": [True], "flags": [True]})
+    assert not is_taken(state, {"words": ["a"], "flags": ["a"]})
+
+
+def test_pydantic_instance_is_a_state():
+    class Message(pydantic.BaseModel):
+        sender: str = pydantic.Field(alias="from")
+        sent: datetime.date
+        extra: object = None
+
+    message = Message(**{"from": "a", "sent": "2020-01-02"})
+    plain = {"from": "a", "sent": "2020-01-02", "extra": None}
+    assert plain_state(message) == plain
+    assert plain_state({"thread": [message]}) == {"thread": [plain]}
+    assert is_taken(loaded(Message.model_json_schema()), message)
+    for state in (Message, message.model_copy(update={"extra": object()})):
+        with pytest.raises(jevc.StateError) as caught:
+            plain_state(state)
+        assert caught.value.__context__ is None
