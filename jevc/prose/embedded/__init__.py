@@ -1,0 +1,1 @@
+"""Prompts inside source code, YAML and JSON. Nothing that is read here is ever run."""

@@ -1,0 +1,109 @@
+"""The named strings of one source file, whatever its language."""
+
+import inspect
+import textwrap
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from jevc.prose.embedded.located import Located, Unreadable, joined
+
+Node = TypeVar("Node")
+Scope = tuple[str, ...]  # the classes and functions around a name, outermost first
+
+# Functions and methods that change only white space, or that wrap a template without filling it.
+_TRANSFORMS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("dedent", "outdent", "stripIndent"), textwrap.dedent),
+    "cleandoc": inspect.cleandoc,
+    **dict.fromkeys(("strip", "trim"), str.strip),
+    **dict.fromkeys(("lstrip", "trimStart"), str.lstrip),
+    **dict.fromkeys(("rstrip", "trimEnd"), str.rstrip),
+    **dict.fromkeys(("format", "Template", "from_template", "fromTemplate", "raw"), str),
+}
+
+
+class Binding(NamedTuple, Generic[Node]):
+    value: Node | None  # None for a parameter, and for what a loop or a branch adds
+    scope: Scope  # in which the value's own names are looked up
+    is_added: bool = False  # by `+=`
+
+
+class Constants(ABC, Generic[Node]):
+    """A language binds the names that it finds, and says what an expression comes to."""
+
+    def __init__(self) -> None:
+        self._bindings: dict[Scope, list[Binding[Node]]] = defaultdict(list)
+        self._values: dict[Scope, Located | None] = {}
+        self._returning: set[Scope] = set()
+
+    @abstractmethod
+    def evaluate(self, node: Node, scope: Scope) -> Located:
+        """An expression that is no constant string gives a placeholder."""
+
+    def bind(self, name: str, value: Node | None, scope: Scope, is_added: bool = False) -> None:
+        self._bindings[(*scope, name)].append(Binding(value, scope, is_added))
+
+    def bind_result(self, value: Node, function: Scope) -> None:
+        """A function that returns a string names it too."""
+        self._returning.add(function)
+        self._bindings[function].append(Binding(value, function))
+
+    def names(self) -> list[str]:
+        return [".".join(path) for path in self._bindings]
+
+    def read(self, name: str) -> Located | None:
+        """None if there is no such name. The classes and functions before it may be left out."""
+        steps = tuple(name.split("."))
+        paths = [path for path in self._bindings if path[-len(steps) :] == steps]
+        if steps in paths:
+            return self._value(steps)
+        if len(paths) > 1:
+            raise Unreadable(f"it may be `{'.'.join(paths[0])}` or `{'.'.join(paths[1])}`")
+        return self._value(paths[0]) if paths else None
+
+    def lookup(self, name: str, scope: Scope) -> Located | None:
+        """What a name, such as `RULES` or `Prompts.RULES`, stands for inside another string."""
+        steps = tuple(name.split("."))
+        if steps[0] in ("self", "cls", "this"):
+            steps, scope = steps[1:], scope[:-1]
+        for depth in range(len(scope), -1, -1):
+            path = (*scope[:depth], *steps)
+            if path in self._bindings and path not in self._returning:
+                return self._known(path)
+        return None
+
+    def _known(self, path: Scope) -> Located | None:
+        if path not in self._values:
+            self._values[path] = None  # for a name that is defined by itself
+            try:
+                self._values[path] = self._value(path)
+            except _NoConstant:
+                return None
+        return self._values[path]
+
+    def _value(self, path: Scope) -> Located:
+        first, *later = self._bindings[path]
+        if not all(binding.is_added for binding in later):
+            raise _NoConstant("it is given a value in more than one place")
+        parts = []
+        for binding in (first, *later):
+            if binding.value is None:
+                raise _NoConstant("its value is only known when the program runs")
+            parts.append(self.evaluate(binding.value, binding.scope))
+        value = joined(parts)
+        if not value.is_known:
+            raise _NoConstant("it is not a constant string")
+        return value
+
+
+class _NoConstant(Unreadable):
+    """Inside another string, such a name is a template variable."""
+
+
+def transformed(value: Located, function: str) -> Located | None:
+    """None if the function may do more than we know."""
+    transform = _TRANSFORMS.get(function.rpartition(".")[2])
+    if transform is None or not value.is_known:
+        return None
+    return value._replace(text=transform(value.text))
