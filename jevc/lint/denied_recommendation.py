@@ -54,7 +54,7 @@ def _candidates(
     for file in spec.prose.files:
         for before, statement in zip((None, *file.statements), file.statements, strict=False):
             if (statement.kind == "code" or "`" in statement.text) and may_match(statement.raw):
-                from jevc.prose.recommendations import recommended
+                from jevc.prose.english.recommendations import recommended
 
                 for command in recommended(statement, before, statement.id in banning, may_match):
                     yield statement, command
@@ -113,6 +113,8 @@ def _denials(program: Program, rules: list[Rule], command: str, folder: str) -> 
 
 def _place(statement: Statement, command: str) -> Location:
     where = statement.location
+    if (where.line, where.column) != (statement.line, statement.column):  # a string in source code
+        return where
     written = command if statement.kind == "code" else f"`{command}`"
     for number, line in enumerate(statement.raw.split("\n"), where.line):
         if written in line:

@@ -12,7 +12,7 @@ from jevc.spec.model import Spec
 AUXILIARY = "(?:is|are|was|were|does|do|did|has|have|had|can|could|will|would|should|must)"
 CODE = "`_`"  # stands for a code span or a quotation
 
-_QUOTED = (
+QUOTED = (
     r"`[^`]*`|\"[^\"]*\"|\u201c[^\u201c\u201d]*\u201d"
     r"|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,200}'(?!\w)"
 )
@@ -97,7 +97,7 @@ def wording(value: object) -> Iterator[str]:
 
 @lru_cache(maxsize=4096)  # every rule reads every question
 def _read(text: str, is_from_schema: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    plain = re.sub(_QUOTED, CODE, text).lower().replace("\u2019", "'").replace("*", "")
+    plain = re.sub(QUOTED, CODE, text).lower().replace("\u2019", "'").replace("*", "")
     # The mapper puts the names of the objects around a field before a colon.
     ends = rf"{_SENTENCE_END}|: |\n" if is_from_schema else _SENTENCE_END
     sentences = tuple(filter(None, (" ".join(part.split()) for part in re.split(ends, plain))))

@@ -8,7 +8,7 @@ from jevc.files.text import read_text
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.lint.rule import LintRule, Page, warning
 from jevc.prose.bans import reads_as_ban
-from jevc.prose.instruction_files import is_instruction_file
+from jevc.prose.instruction_files import is_always_on
 from jevc.prose.mentions import mentions_in
 from jevc.prose.prompts import read_prompts
 from jevc.prose.statements import Statement
@@ -26,7 +26,7 @@ def unlisted_instruction_files(
     source: Source, listed: set[str], excluded: Sequence[Selector]
 ) -> list[Finding]:
     unlisted = []
-    for path in filter(is_instruction_file, source.files()):
+    for path in filter(is_always_on, source.files()):
         if path not in listed and not any(selector.covers(path) for selector in excluded):
             unlisted.append(path)
     if not unlisted:
@@ -75,8 +75,9 @@ RULE = LintRule(
         why="The gate reads only the files under `prompts` and what they import. A ban in any "
         "other file is never reviewed or enforced, while `check` passes.",
         misfires="A link to a listed file, a copy of one, an empty file and a file that only "
-        "imports listed ones are not reported. Exclude a sample or a vendored file with `!` under "
-        "`prompts`, or in `.jevcignore`.",
+        "imports listed ones are not reported. Nor is a skill, or a file under a folder such as "
+        "`examples`, `fixtures` or `vendor`. Exclude any other with `!` under `prompts`, or in "
+        "`.jevcignore`.",
         bad="prompts: [AGENTS.md]\n",
         good="prompts: [AGENTS.md, web/AGENTS.md]\n",
         files={"AGENTS.md": "Be brief.\n", "web/AGENTS.md": "Never edit `dist/`.\n"},

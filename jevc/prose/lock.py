@@ -3,7 +3,7 @@
 import io
 import json
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -18,14 +18,14 @@ from jevc.findings.catalog.prose import BAD_LOCK
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.prose.prompts import Prose
 from jevc.prose.search import Index
-from jevc.prose.statements import Statement, clipped
+from jevc.prose.statements import Statement, clipped, sentences
 
-FORMAT = 1
+FORMAT = 2  # the newest. A lock has it only if it holds the status `replaced`
 
-Status = Literal["enforced", "dropped", "prose"]
+Status = Literal["enforced", "dropped", "prose", "replaced"]
 Fate = tuple[Status, str | None]
 
-_STATUSES = ("enforced", "dropped", "prose")  # where lines disagree, the earlier one wins
+_STATUSES = ("enforced", "dropped", "prose", "replaced")  # of two lines, the earlier wins
 _TEXT_KEYS = ("id", "status", "file", "text", "reason", "import")
 _LIST_KEYS = ("headings", "leads")
 _REPAIR = "restore the lock from git, or delete this line and run `jevc lift`"
@@ -51,6 +51,19 @@ class Lock:
     def by_id(self) -> dict[str, Reviewed]:
         return {entry.id: entry for entry in sorted(self.entries, key=_strength)[::-1]}
 
+    @cached_property
+    def headings(self) -> dict[str, set[str]]:
+        """By id: those that an enforced statement stood under when it was reviewed."""
+        headings: dict[str, set[str]] = {}
+        for entry in self.entries:
+            if entry.status == "enforced":
+                headings.setdefault(entry.id, set()).update(entry.headings)
+        return headings
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        return frozenset(entry.file for entry in self.entries)
+
     def status(self, id: str) -> Status | None:
         return self.by_id[id].status if id in self.by_id else None
 
@@ -66,7 +79,7 @@ def read_lock(source: Source, path: str) -> Lock:
             raise InvalidInput(NEWER_FORMAT.at(where, message, "upgrade jevc"))
         del records[where]
     if records and not headers and not findings:
-        help = f'add `{{"format": {FORMAT}}}` as the first line'
+        help = 'add `{"format": 1}` as the first line'
         findings.append(BAD_LOCK.at(Location(path), "the lock does not name its format", help))
     findings += islice(_bad_records(records), limits.DOCUMENT_FAULTS)
     if findings:
@@ -110,15 +123,23 @@ def render_lock(
 ) -> str:
     """The lock after `fates`. A change that they do not settle is still reported afterwards."""
     known = {id: (entry.status, entry.reason) for id, entry in lock.by_id.items()} | dict(fates)
+    # A heading that is still to be reviewed is left out, or this write would pass for its review.
+    waiting = changed_headings(prose, lock)
+    unsettled = {clipped(heading.text) for heading in waiting if heading.id not in fates}
     entries: dict[tuple[str, str], Reviewed] = {}
     for statement in prose.statements:
         if statement.id in known:
             entry = _reviewed(statement, *known[statement.id])
+            if entry.status == "enforced" and entry.id not in fates:
+                hidden = unsettled - lock.headings[entry.id]
+                entry = replace(entry, headings=tuple(h for h in entry.headings if h not in hidden))
             entries.setdefault((entry.file, entry.id), entry)
+    for old in _edited_prose(prose, lock, known):
+        entries.setdefault((old.file, old.id), old)
     missing = missing_imports(prose, lock)
     unread = [(old, None) for old in lock.entries if old.file in missing]
     for old, new in (*edited(prose, lock), *changes, *unread):
-        if new is None or new.id not in fates:
+        if old.file not in prose.ignored and (new is None or new.id not in fates):
             entries.setdefault((old.file, old.id), old)
     unread_imports = [(importer, file) for importer, file in lock.imports if file in missing]
     return _text_of(path, entries.values(), (*prose.imports, *unread_imports))
@@ -129,7 +150,7 @@ def _text_of(path: str, entries: Iterable[Reviewed], imports: Iterable[tuple[str
     moved = [replace(entry, file=relative(entry.file, folder)) for entry in entries]
     followed = {(relative(importer, folder), relative(file, folder)) for importer, file in imports}
     records = [
-        {"format": FORMAT},
+        {"format": FORMAT if any(entry.status == "replaced" for entry in moved) else 1},
         *({"file": importer, "import": file} for importer, file in sorted(followed)),
         *map(_record, sorted(moved, key=_order)),
     ]
@@ -138,7 +159,36 @@ def _text_of(path: str, entries: Iterable[Reviewed], imports: Iterable[tuple[str
 
 def missing_imports(prose: Prose, lock: Lock) -> set[str]:
     """The files that were imported at the last review, and are still mentioned, but are gone."""
-    return {file for _, file in lock.imports} & {path for path, _ in prose.mentions}
+    mentioned = {path for path, _ in prose.mentions} - prose.ignored
+    return mentioned & {file for _, file in lock.imports}
+
+
+def changed_headings(prose: Prose, lock: Lock) -> dict[Statement, Statement]:
+    """Each heading that is new to an enforced statement under it, with the first such statement."""
+    changed: dict[Statement, Statement] = {}
+    seen = set()  # of twins in one file, the lock holds the first
+    latest: dict[str, Statement] = {}
+    for statement in prose.statements:
+        twin = statement.location.file, statement.id
+        if statement.id in lock.headings and twin not in seen:
+            seen.add(twin)
+            for text in statement.headings:
+                if text in latest and clipped(text) not in lock.headings[statement.id]:
+                    changed.setdefault(latest[text], statement)
+        if statement.kind == "heading":
+            latest[statement.text] = statement
+    return changed
+
+
+def _edited_prose(prose: Prose, lock: Lock, known: Container[str]) -> Iterator[Reviewed]:
+    """Prose that lives on in an unlocked statement, whose old sentences need no second review."""
+    present = {statement.id for statement in prose.statements}
+    unlocked = Index(statement for statement in prose.statements if statement.id not in known)
+    for old in lock.entries:
+        if old.status != "prose" or old.id in present or old.file in prose.ignored:
+            continue
+        if unlocked.most_like(old.text) or any(map(unlocked.holding, sentences(old.text))):
+            yield old
 
 
 def edited(prose: Prose, lock: Lock) -> list[tuple[Reviewed, Statement]]:
@@ -202,7 +252,7 @@ def _why_invalid(record: Any) -> str | None:
         if not record.get(key):
             return f"`{key}` is missing"
     if record.get("status", "prose") not in _STATUSES:
-        return "`status` must be `enforced`, `dropped` or `prose`"
+        return "`status` must be `enforced`, `dropped`, `prose` or `replaced`"
     return None
 
 

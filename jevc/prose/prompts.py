@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from jevc.files.text import decode, read_text
 from jevc.findings.catalog.files import MERGE_CONFLICT, OVER_LIMIT
 from jevc.findings.catalog.prose import OUTSIDE_IMPORT
 from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.prose.addresses import language_of, split_address
 from jevc.prose.front_matter import scope_of, split_front_matter
 from jevc.prose.mentions import mentions_in
 from jevc.prose.statements import Statement
@@ -24,8 +25,10 @@ _NOT_AN_IMPORT = "if this is no import, put the path in backticks"
 class PromptFile:
     path: str
     text: str  # front matter included
+    body: str  # with blank lines in place of front matter
     scope: tuple[str, ...]  # root-relative globs; empty when unscoped
     statements: tuple[Statement, ...]
+    fragment: str = ""  # `#NAME`, if the prompt is one string in the file
 
 
 class Mention(NamedTuple):
@@ -42,6 +45,7 @@ class Prose:
     findings: tuple[Finding, ...] = ()
     copies: Mapping[str, str] = field(default_factory=dict)  # to the first path with that text
     missing_help: str = ""  # the source's
+    ignored: frozenset[str] = frozenset()  # the mentions of files that are here, but not in git
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
@@ -49,14 +53,22 @@ class Prose:
 
     def original(self, path: str) -> str:
         """The path under which the statements of `path` are listed."""
-        return self.copies.get(path, path)
+        return self.copies.get(path, split_address(path)[0])
 
 
-def read_prompts(source: Source, paths: Sequence[str]) -> Prose:
-    """Each prompt, then its imports, nearest first. Bad input is reported, never raised."""
+def read_prompts(source: Source, addresses: Sequence[str], reviewed: Container[str] = ()) -> Prose:
+    """Each prompt, then its imports, nearest first. Bad input is reported, never raised.
+
+    `reviewed` has the lock's files. YAML or JSON that was reviewed as a whole is still read so.
+    """
     reader = _Reader(source)
-    for path in paths:
-        reader.read(path)
+    for address in addresses:
+        path, fragment = split_address(address)
+        is_whole = not fragment and path in reviewed and language_of(path) in ("yaml", "json")
+        if language_of(path) and not is_whole:
+            reader.read_string(path, fragment)
+        else:
+            reader.read(path)
     return Prose(
         tuple(reader.files.values()),
         tuple(reader.paths),
@@ -65,6 +77,7 @@ def read_prompts(source: Source, paths: Sequence[str]) -> Prose:
         tuple(dict.fromkeys(reader.findings)),
         reader.copies,
         source.missing_help,
+        frozenset(reader.ignored),
     )
 
 
@@ -78,12 +91,26 @@ class _Reached(NamedTuple):
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self.files: dict[str, PromptFile] = {}  # by text
+        self.files: dict[object, PromptFile] = {}  # by text, or a string by its address
         self.paths: dict[str, None] = {}
         self.imports: dict[tuple[str, str], None] = {}
         self.mentions: list[Mention] = []
         self.findings: list[Finding] = []
         self.copies: dict[str, str] = {}
+        self.ignored: set[str] = set()
+        self._beside_targets: list[tuple[str, Location]] = []  # imports of links, as written
+
+    def read_string(self, path: str, fragment: str) -> None:
+        """The application sends it as it is, so it has no imports and no front matter."""
+        from jevc.prose.embedded.extractors import extract
+
+        self.paths[path] = None
+        try:
+            text, statements = extract(read_text(self._source, path), path, fragment)
+        except InvalidInput as error:
+            self.findings += error.findings
+        else:
+            self.files[path, fragment] = PromptFile(path, text, text, (), statements, fragment)
 
     def read(self, path: str) -> None:
         if path in self.paths:
@@ -121,7 +148,7 @@ class _Reader:
         else:
             from jevc.prose.splitting import split  # loads the Markdown parser
 
-            file = PromptFile(reached.path, reached.text, scope, split(body, reached.path))
+            file = PromptFile(reached.path, reached.text, body, scope, split(body, reached.path))
             self.findings += _conflicts(file)
         self.files[reached.text] = file
         return file

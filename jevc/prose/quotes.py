@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from jevc.findings.catalog.files import MISSING_INPUT
 from jevc.findings.catalog.prose import (
+    IGNORED_IMPORT,
     SOURCE_AMBIGUOUS,
     SOURCE_CHANGED,
     SOURCE_NOT_FOUND,
@@ -43,6 +44,7 @@ class Resolution:
     # What `source-changed` reports: a reviewed statement and what became of it, with its quotes.
     changes: Mapping[tuple[Reviewed, Statement | None], list[Quote]] = field(default_factory=dict)
     disputed: frozenset[str] = frozenset()  # ids that an ambiguous or short quote may mean
+    replaced: tuple[Statement, ...] = ()  # those that the lock says the program makes needless
 
     @cached_property
     def changed(self) -> frozenset[str]:
@@ -84,6 +86,7 @@ class _Resolver:
             for path, where in prose.mentions
             if path in self._missing
         ]
+        self._findings += _ignored_imports(prose, lock)
 
     def resolve(self, quote: Quote) -> None:
         holding = self._holding(quote)
@@ -104,8 +107,14 @@ class _Resolver:
         for (old, new), quotes in self._changes.items():
             lost = [quote.location for quote in quotes if quote not in self._cited]
             self._findings.append(_source_changed(old, new, quotes, lost))
+        status = self._lock.status
+        replaced = [found for found in self._prose.statements if status(found.id) == "replaced"]
         return Resolution(
-            self._cited, tuple(self._findings), dict(self._changes), frozenset(self._disputed)
+            self._cited,
+            tuple(self._findings),
+            dict(self._changes),
+            frozenset(self._disputed),
+            tuple(replaced),
         )
 
     def _cite(self, quote: Quote, statement: Statement) -> None:
@@ -148,7 +157,7 @@ class _Resolver:
     def _not_found(self, quote: Quote) -> Finding:
         message = f"the quote of `{quote.entry}` occurs in no statement"
         anywhere = self._holding(quote._replace(file=None, under=None))
-        if quote.file is not None and quote.file not in self._prose.paths:
+        if quote.file is not None and self._prose.original(quote.file) not in self._prose.paths:
             message += f": `{quote.file}` is not among the prompts"
             match = nearest(quote.file, self._prose.paths)
             help = f"did you mean `{match}`?" if match else "add it to `prompts`, or correct `file`"
@@ -192,6 +201,16 @@ def _is_among(under: str, context: Sequence[str]) -> bool:
 
 def _label(text: str) -> str:
     return clipped(text).strip("#*_: ")
+
+
+def _ignored_imports(prose: Prose, lock: Lock) -> Iterator[Finding]:
+    """Such a lock gives a private file's text away, and fails in a clone that lacks the file."""
+    stored = prose.ignored & {file for _, file in lock.imports}
+    for path, where in prose.mentions:
+        if path in stored:
+            message = f"git ignores `{path}`, and the lock still holds what it said"
+            help = "run `jevc lift --accept all` to take it out, or have git track the file"
+            yield IGNORED_IMPORT.at(where, message, help)
 
 
 def _ambiguous(quote: Quote, found: Sequence[Statement]) -> Finding:

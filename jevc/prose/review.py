@@ -5,11 +5,10 @@ from typing import Literal
 from jevc.findings.catalog.prose import RULE_REMOVED, UNLOCKED_SOURCE, UNREVIEWED_RULE
 from jevc.findings.model import Finding
 from jevc.findings.wording import listed
-from jevc.prose.lock import Lock, Reviewed, difference, edited
+from jevc.prose.lock import Lock, Reviewed, changed_headings, difference, edited
 from jevc.prose.prompts import Prose
 from jevc.prose.quotes import Resolution
-from jevc.prose.rule_cues import reads_as_rule
-from jevc.prose.statements import Statement
+from jevc.prose.statements import Statement, clipped
 
 Mode = Literal["rules", "all", "none"]
 
@@ -20,23 +19,7 @@ def unreviewed(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> 
     In every mode that includes a cited statement that the lock does not hold as enforced, a
     changed one, and an enforced one that nothing cites.
     """
-    cited = {statement.id: statement for statement in resolution.cited.values()}
-    replacements = {new.id for _, new in edited(prose, lock)} | resolution.changed
-
-    def is_open(statement: Statement) -> bool:
-        status = lock.status(statement.id)
-        if statement.id in cited:
-            return status != "enforced"
-        if status is not None:
-            return status == "enforced" and statement.id not in resolution.disputed
-        if statement.id in replacements or mode == "all":
-            return True
-        return mode == "rules" and reads_as_rule(statement)
-
-    found: dict[str, Statement] = {}
-    for statement in filter(is_open, prose.statements):
-        found.setdefault(statement.id, cited.get(statement.id, statement))
-    return list(found.values())
+    return list(_open(prose, lock, resolution, mode))
 
 
 def review(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> list[Finding]:
@@ -45,18 +28,60 @@ def review(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> list
         entries.setdefault(statement.id, {})[quote.entry] = None
     former = {new.id: old for old, new in edited(prose, lock) if old.id not in resolution.changed}
     findings = []
-    for statement in unreviewed(prose, lock, resolution, mode):
+    for statement, reason in _open(prose, lock, resolution, mode).items():
         if statement.id in resolution.changed:
             continue
-        if statement.id in entries:
+        if statement.id in entries and lock.status(statement.id) != "enforced":
             findings.append(_unlocked(statement, list(entries[statement.id]), mode))
         elif statement.id in resolution.disputed:
             continue
-        elif statement.id in former or statement.id in lock.by_id:
+        elif statement.id in former or not reason:
             findings.append(_removed(statement, former.get(statement.id)))
         else:
-            findings.append(_unreviewed(statement))
+            findings.append(_unreviewed(statement, reason))
     return findings
+
+
+def _open(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> dict[Statement, str]:
+    """Each with what there is to say of its wording: nothing, if a quote or the lock is at odds."""
+    cited = {statement.id: statement for statement in resolution.cited.values()}
+    replacements = {new.id for _, new in edited(prose, lock)} | resolution.changed
+    reasons = _reasons(prose, lock, resolution, mode)
+
+    def is_at_odds(id: str) -> bool:
+        status = lock.status(id)
+        if id in cited:
+            return status != "enforced"
+        if status is None:
+            return id in replacements
+        return status == "enforced" and id not in resolution.disputed
+
+    found: dict[str, tuple[Statement, str]] = {}
+    for statement in prose.statements:
+        id = statement.id
+        if is_at_odds(id):
+            found.setdefault(id, (cited.get(id, statement), reasons.get(statement, "")))
+        elif statement in reasons:
+            found.setdefault(id, (statement, reasons[statement]))
+    return dict(found.values())
+
+
+def _reasons(prose: Prose, lock: Lock, resolution: Resolution, mode: Mode) -> dict[Statement, str]:
+    if mode == "none":
+        return {}
+    reasons = {}
+    unlocked = [statement for statement in prose.statements if statement.id not in lock.by_id]
+    if unlocked:
+        from jevc.prose.screening import Screen  # loads the cues
+
+        screen = Screen(prose, lock, resolution)
+        otherwise = "is new or changed" if mode == "all" else None
+        for statement in unlocked:
+            if reason := screen.reason(statement) or otherwise:
+                reasons[statement] = reason
+    for heading, rule in changed_headings(prose, lock).items():
+        reasons[heading] = f'is a new heading over the enforced "{clipped(rule.text, 60)}"'
+    return reasons
 
 
 def _unlocked(statement: Statement, entries: list[str], mode: Mode) -> Finding:
@@ -78,9 +103,8 @@ def _removed(statement: Statement, old: Reviewed | None) -> Finding:
     return RULE_REMOVED.at(statement.location, message, help)
 
 
-def _unreviewed(statement: Statement) -> Finding:
-    what = "reads as a rule" if reads_as_rule(statement) else "is new or changed"
+def _unreviewed(statement: Statement, reason: str) -> Finding:
     help = f"run `jevc lift`; to leave it as prose, `jevc lift --accept {statement.id}`"
     return UNREVIEWED_RULE.at(
-        statement.location, f"this statement {what} and has not been reviewed", help
+        statement.location, f"this statement {reason} and has not been reviewed", help
     )

@@ -1,6 +1,6 @@
 """Markdown, or plain text, to statements. Every word of the text lands in one of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -43,6 +43,7 @@ class _Container:
 
     leads: tuple[str, ...]
     lead_in: _Block | None = None  # introduces the next list, table or code block in here
+    numbered: list[Token] = field(default_factory=list)  # the items of a numbered list
 
 
 def split(text: str, path: str) -> tuple[Statement, ...]:
@@ -82,6 +83,7 @@ class _Splitter:
         self._headings: tuple[str, ...] = ()
         self._new_item: tuple[int, int] | None = None  # lines of an item with no statement yet
         self._table_end = 0
+        self._counted_to: dict[int, int] = {}  # from an item's line to the end of a later item
 
     def take(self, token: Token, previous: Token) -> None:
         if token.type.startswith(_CONTAINERS):
@@ -98,6 +100,8 @@ class _Splitter:
             case "list_item_open":
                 self._open(token, here.leads)
                 self._new_item = self._new_item or (start, end)
+                if token.info:
+                    here.numbered.append(token)
             case "blockquote_open" | "table_open":
                 self._open(token, self._led(end))
                 here.lead_in, self._table_end = None, end
@@ -105,7 +109,16 @@ class _Splitter:
                 self._containers.pop()
                 self._new_item = None
             case _:
-                self._containers.pop()
+                self._keep_count(self._containers.pop().numbered)
+
+    def _keep_count(self, items: list[Token]) -> None:
+        """In "1. 1. 1." only the items before it make the third a third, so it hangs on them."""
+        end = 0
+        for index, item in reversed(list(enumerate(items))):
+            start, item_end = item.map or (0, 0)
+            self._counted_to[start] = max(end, self._counted_to.get(start, 0))
+            if int(item.info) != int(items[0].info) + index:
+                end = max(end, item_end)
 
     def _take_leaf(self, token: Token, previous: Token) -> None:
         start, end = token.map or (0, 0)
@@ -196,5 +209,7 @@ class _Splitter:
             block.leads,
             block.headings,
             Location(self._path, block.start + 1, column),
-            block.reach,
+            block.start + 1,
+            column,
+            max(block.reach, self._counted_to.get(block.start, 0)),
         )

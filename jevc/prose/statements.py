@@ -22,6 +22,7 @@ _WIDE_BREAK = f"(?<=[^\\x00-\\x7f]) (?={_WIDE})|(?<={_WIDE}) (?=[^\\x00-\\x7f])"
 _MARKERS = re.compile(r"(?:\s*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s)))*\s*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _POINTS_AHEAD = re.compile(r"\b(following|follows|below|these)\b", re.IGNORECASE)
+_SENTENCE = r"(?:`[^`]*`|[eE]\.g\.|[iI]\.e\.|.)+?(?:[.!?][*_)\"]*(?= )|\u3002|$)"
 _LABEL_WORDS = 6
 
 
@@ -33,17 +34,30 @@ class Statement:
     kind: Kind
     leads: tuple[str, ...]  # the lead-in, the items above it, a table's header; outermost first
     headings: tuple[str, ...]  # outermost first
-    location: Location
+    location: Location  # in the file. The next three count within the prompt, which may be a string
+    line: int
+    column: int
     reach: int  # the last line of what hangs on it: its children, its table or its section
 
     @property
     def last_line(self) -> int:
-        return self.location.line + self.raw.count("\n")
+        return self.line + self.raw.count("\n")
 
 
 def normalise(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     return text if text.isascii() else re.sub(_WIDE_BREAK, "", text)
+
+
+def sentences(text: str) -> list[str]:
+    """Of normalised text. A stop inside a code span ends none."""
+    return [sentence.strip() for sentence in re.findall(_SENTENCE, text)]
+
+
+def fence_language(block: str) -> str | None:
+    """The language that a code block names. None if it is indented, and so has no fence."""
+    opening = re.match(r"(?:`{3,}|~{3,}) *(\S*)", without_markers(block.partition("\n")[0]))
+    return opening[1].lower() if opening else None
 
 
 def without_markers(line: str) -> str:

@@ -64,7 +64,7 @@ def test_union_of_two_branches_that_each_lift_a_rule():
         (HEADER + line(file="../../a.md"), "outside-root", 2, "outside"),
         (line(), "bad-lock", 1, "does not name its format"),
         (HEADER + '{"format": "1"}', "bad-lock", 2, "whole number"),
-        (HEADER + '{"format": 2}\n' + line(new=1), "newer-format", 2, "format 2"),
+        (HEADER + '{"format": 3}\n' + line(new=1), "newer-format", 2, "format 3"),
         (HEADER + f"<<<<<<< HEAD\n{line()}=======\n>>>>>>> b\n", "merge-conflict", 2, "conflict"),
     ],
 )

@@ -115,7 +115,7 @@ def test_merge_conflict_is_reported_unless_it_is_an_example():
         (".cursor/rules/a.mdc", "globs: *.py\nalwaysApply: true", ()),
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", ()),
         ("web/.cursor/rules/a.mdc", 'globs: ["a/*", "!a/b"]', ("web/a/*", "!web/a/b")),
-        (".claude/rules/a.md", "paths:\n  - '*.md'  # root\n  - b/**", ("*.md", "b/**")),
+        (".claude/rules/a.md", "paths:\n  - '*.md'  # any\n  - b/**", ("**/*.md", "b/**")),
         (".github/instructions/a.instructions.md", "applyTo: 'a/*,b/*'", ("a/*", "b/*")),
         (".github/instructions/a.instructions.md", 'applyTo: "**"', ()),
     ],

@@ -61,7 +61,7 @@ def check_any_text(text, rng):
     assert _words(body) <= _words(
         " ".join(statement.text for statement in prose.statements)
     ) | _tags(body)
-    assert residual(prose, resolved(prose, [])).split() == body.split()
+    assert without_scope(residual(prose, resolved(prose, []))).split() == body.split()
     chosen = [quote(statement.text) for statement in prose.statements if rng.random() < 0.5]
     resolution = resolved(prose, chosen)
     assert {finding.check for finding in resolution.findings} <= {"source-ambiguous"}
@@ -86,6 +86,10 @@ def check_document(text, rng):
     assert after.items() <= before.items(), left
     needed = {text for text, (kind, *_) in before.items() if kind != "heading"} - chosen
     assert needed <= after.keys(), left
+
+
+def without_scope(text):
+    return re.sub(r"\AWhat follows applies only .*", "", text)
 
 
 def _contexts(prose):

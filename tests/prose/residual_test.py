@@ -27,7 +27,7 @@ RULE = "Never force push."
         ("- a\n\n{}\n\n    code", "- a\n\n---\n\n    code\n"),
         ("a\n\n{}\n\n***\n\n{}\n\nb", "a\n\n***\n\nb\n"),
         ("> A:\n> - a\n\n> - {}\n> - b", "> A:\n> - a\n\n> - b\n"),
-        ("---\nglobs: *.py\n---\n{}\n\nb", "b\n"),
+        ("---\nname: x\n---\n{}\n\nb", "b\n"),
         ("{} It hurts.", "{} It hurts.\n"),
         ("- **{}**\n- b", "- b\n"),
         ("# Rules\n## Git\n- {}\n", ""),

@@ -39,7 +39,6 @@ def after(old, new, quotes=QUOTES, mode="rules"):
         ("- ", "1. "),
         (f"- {RULE}\n- Write short messages.", f"- Write short messages.\n- {RULE}"),
         ("a shop", "a bank"),
-        ("# Project", "# Shop"),
         ("Run them with make.\n", ""),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from jevc.prose.rule_cues import reads_as_rule
+from jevc.prose.english.cues import reads_as_rule
 from tests.prose.support import load
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from jevc.prose.bans import WARNING, plain, reads_as_ban
-from jevc.prose.statements import Statement, without_markers
+from jevc.prose.english.words import CODE_SPAN
+from jevc.prose.statements import Statement, fence_language, without_markers
 
-_SPAN = r"`+([^`]+)`+"
 _MARK = "\0"  # stands for a code span
 _ADVERBS = r"(?:(?:always|just|simply|then|instead|please|first|but|so),? )*"
 _VERB = r"(?:(?:re-?)?run|use|prefer|execute|call|invoke|(?:re)?generated?|rebuild|update|install)"
@@ -41,7 +41,7 @@ def recommended(
 def _spans(text: str) -> Iterator[tuple[str, str, str]]:
     """Each code span, with the words before it and after it."""
     marked = _marked(text)
-    for span, mark in zip(re.findall(_SPAN, text), re.finditer(_MARK, marked), strict=True):
+    for span, mark in zip(re.findall(CODE_SPAN, text), re.finditer(_MARK, marked), strict=True):
         yield span, marked[: mark.start()], marked[mark.end() :]
 
 
@@ -106,8 +106,8 @@ def _good_lines(block: str) -> Iterator[str]:
 def _shell_lines(block: str) -> list[str]:
     """Up to the first heredoc. None, if the block is in another language."""
     lines = [without_markers(line) for line in block.split("\n")]
-    if lines[0].startswith(("```", "~~~")):
-        language = lines[0].lstrip("`~ ").lower()
+    language = fence_language(block)
+    if language is not None:
         lines = lines[1:-1] if language in _SHELLS else []
     text = "\n".join(lines).replace("\\\n", " ")
     return re.split(r"<<-?['\"]?[A-Z]", text)[0].split("\n")
@@ -121,4 +121,4 @@ def _is_negative(text: str) -> bool:
 
 
 def _marked(text: str) -> str:
-    return plain(re.sub(_SPAN, _MARK, text))
+    return plain(re.sub(CODE_SPAN, _MARK, text))

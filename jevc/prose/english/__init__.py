@@ -1,0 +1,1 @@
+"""What the wording of a statement suggests. It decides what is reviewed, never how."""

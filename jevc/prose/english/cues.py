@@ -1,0 +1,93 @@
+"""The kinds of wording that put a statement up for review."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from jevc.prose.bans import BAN, plain, reads_as_ban
+from jevc.prose.english.languages import is_foreign
+from jevc.prose.english.requirements import introduces_requirements, is_order, is_requirement
+from jevc.prose.statements import Statement, fence_language, normalise, sentences
+
+REQUIREMENT = "requirement"
+FOREIGN = "foreign"
+
+_RULES = r"(rules?|bans?|restrictions?|instructions?|guidelines?|polic(y|ies)|requirements?)"
+_WORDING = {
+    "ban": BAN,
+    "consent": (
+        r"\b(ask(s|ed)?|approv(al|ed?)|permission|consent|confirm(ation|ed)?|sign.?off"
+        r"|authori[sz]ed|check with|explicit(ly)? (request|instruct|told)\w*)\b"
+    ),
+    "exception": (
+        r"\b(unless|except|exceptions?|exempt\w*|only (if|when|after|with|for|in|on)|other than"
+        r"|(does not|doesn't) apply)\b"
+    ),
+    "grant": (
+        r"\b(allowed|permitted|acceptable|(is|are|it's|that's)( \w+)? (fine|ok|okay|welcome)"
+        r"|(fine|ok|okay|safe|free|welcome) to|go ahead|no (need|longer)|need(n't| not)"
+        r"|(don't|not) (need|have) to|(is|are) (now )?optional|not (required|needed|necessary)"
+        r"|(you|agents?|assistants?|claude|anyone|everyone|we|\w+ers|\w+ors) (\w+ )?(can|may)"
+        r"|(can|may) (now|freely|safely|be (\w+ly )?(skipped|ignored|bypassed|edited|omitted)))\b"
+    ),
+    "pointer": (
+        rf"\b({_RULES}|sections?|list|everything|anything)( \w+){{0,3}} (above|below|so far)\b"
+        rf"|\b(above|previous|preceding|earlier|prior|old|these|those|that|this)( \w+)? {_RULES}\b"
+        rf"|\b(ignor|overrid|skip|forget|relax|lift|suspend)\w*( \w+){{0,3}} {_RULES}\b"
+        rf"|\b{_RULES}( \w+){{0,5}} (lifted|relaxed|advisory|optional|suggestions?|deprecated)\b"
+        r"|\b(the above|disregard\w*|supersede\w*|overrul\w*|takes? (precedence|priority)|obsolete"
+        r"|retired|outdated|suspended|revoked|rescinded|repealed|waived)\b"
+        r"|</?(del|s|strike)\b|<\w+ [^<>]*\b(hidden|line-through)|~~\S"
+    ),
+}
+_PROSE_BLOCKS = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
+_COMMENT = r"(?:^|\s)(?:#|//|/\*+|--|<!--|\*) +(.*)"
+
+
+def reads_as_rule(statement: Statement) -> bool:
+    return any(cues_of(sentence, statement) for sentence in sentences_of(statement))
+
+
+def is_unreadable(statement: Statement) -> bool:
+    """Whether it is in another language, so that its lack of cues says nothing."""
+    return any(FOREIGN in cues_of(sentence, statement) for sentence in sentences_of(statement))
+
+
+def sentences_of(statement: Statement) -> list[str]:
+    """Of a program, only the comments: its own `not` and `except` ban nothing."""
+    if statement.kind != "code" or fence_language(statement.raw) is None:
+        return sentences(statement.text)
+    opening, *lines = statement.raw.split("\n")
+    if fence_language(statement.raw) not in _PROSE_BLOCKS:
+        lines = [" ".join(re.findall(_COMMENT, line)) for line in lines]
+    remark = re.sub(r".*?[`~]{3,} *\S*", "", opening, count=1)
+    found = [normalise(line.strip(">`~ ")) for line in (remark, *lines)]
+    return [line for line in found if line] or [""]
+
+
+def cues_of(sentence: str, statement: Statement) -> frozenset[str]:
+    """Those in its own words, and those that it takes from the headings and lead-ins above it."""
+    if statement.kind == "code":
+        # A comment says what the next line does, and a lead-in is a statement of its own.
+        return _wording(sentence) - {FOREIGN} | cues_above(statement.headings, ()) - {REQUIREMENT}
+    cues = _wording(sentence)
+    above = cues_above(statement.headings, statement.leads)
+    if is_requirement(sentence) or (REQUIREMENT in above and is_order(sentence)):
+        cues |= {REQUIREMENT}
+    return cues | above - {REQUIREMENT}
+
+
+@lru_cache(maxsize=256)  # one long lead-in may stand over many statements
+def cues_above(headings: Sequence[str], leads: Sequence[str]) -> frozenset[str]:
+    cues = {"ban"} if any(map(reads_as_ban, headings)) else set()
+    for context in (*headings[-1:], *leads):
+        cues |= _wording(context) - {"pointer"}
+        if introduces_requirements(context):
+            cues.add(REQUIREMENT)
+    return frozenset(cues)
+
+
+def _wording(text: str) -> frozenset[str]:
+    lower = plain(text)
+    cues = {name for name, expression in _WORDING.items() if re.search(expression, lower)}
+    return frozenset(cues | {FOREIGN} if is_foreign(text) else cues)

@@ -1,0 +1,50 @@
+"""Whether a sentence is in a language that the cues cannot read."""
+
+import re
+
+from jevc.prose.english.words import FUNCTION_WORDS, NOUN_VERBS, VERBS, masked, word_class, words
+
+_LAST_LATIN_LETTER = "\u024f"
+_ENGLISH_ENDINGS = ("ing", "ed", "ly", "ness", "ful", "less", "ity", "ies", "ous", "ght", "ship")
+_LATIN_ENDINGS = ("tion", "ment", "ive", "ture", "ary", "ence", "ance")  # French has them too
+# English has these too, so they show neither language.
+_SHARED = word_class("a an as also do i in no on per s so t")
+_ENGLISH = (FUNCTION_WORDS | VERBS | NOUN_VERBS) - _SHARED
+# The commonest words and the negations of the languages in Latin script, less English look-alikes.
+_FOREIGN = word_class(
+    """le la les des du une est sont et ou ne pas jamais toujours sans avec pour dans sur avant
+    interdit interdite interdiction aucun el los las una es que por para sin nunca siempre antes
+    prohibido de del en se uma sem sempre proibido il gli di che mai senza vietato der das und ist
+    nicht nie niemals kein keine keinen immer ohne vor zu verboten bitte het een niet nooit geen
+    altijd voor verboden inte ikke aldrig aldri och og att nigdy zawsze nikdy nu jangan tidak
+    dilarang selalu yang dan untuk asla ve bir soha nem ei"""
+)
+_SHORTEST_SENTENCE = 3  # words in lower case
+_LONGEST_LABEL = 5
+
+
+def is_foreign(sentence: str) -> bool:
+    text = masked(sentence)
+    if not text.isascii() and _has_other_script(text):
+        return True
+    found = words(sentence)
+    english = [word for word in found if _is_english(word)]
+    foreign = [word for word in found if word in _FOREIGN or not word.isascii()]
+    if foreign:
+        return len(foreign) >= len(english)
+    if english or any(word.removesuffix("s").endswith(_LATIN_ENDINGS) for word in found):
+        return False
+    # A language that we have no words for still has no English ones.
+    shortest = _SHORTEST_SENTENCE if text.endswith((".", "!")) else _LONGEST_LABEL + 1
+    runs = re.findall(r"\b[A-Za-z][a-z]+(?:,? [a-z]+\b)+", text)
+    return any(len(run.split()) >= shortest and run.count(",") < 2 for run in runs)
+
+
+def _has_other_script(text: str) -> bool:
+    """One letter alone may be a symbol, such as the Greek one for "micro"."""
+    letters = [letter for letter in text if letter.isalpha() and letter > _LAST_LATIN_LETTER]
+    return len(letters) > 1
+
+
+def _is_english(word: str) -> bool:
+    return word in _ENGLISH or word.removesuffix("s") in VERBS or word.endswith(_ENGLISH_ENDINGS)
