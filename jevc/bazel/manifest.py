@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from jevc.errors import JevcError
-from jevc.files.source import child_names, too_large, under
+from jevc.files.paths import child_names, under
+from jevc.files.source import Source, too_large
 from jevc.limits import FILE_BYTES
 
 
@@ -45,7 +46,7 @@ def read_manifest(path: str, base: str = "") -> Manifest:
     return replace(manifest, files=files)
 
 
-class Listed:
+class Listed(Source):
     """Only the declared files. A worker has no sandbox, so this is what keeps it hermetic."""
 
     def __init__(self, manifest: Manifest) -> None:
@@ -64,8 +65,8 @@ class Listed:
         with open(real, "rb") as file:
             return file.read()
 
-    def files(self, folder: str = "") -> Sequence[str]:
-        return under(self._paths, folder)
+    def files(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
+        return under(self._paths, folder, containing)
 
     def names(self, folder: str) -> Sequence[str]:
         return child_names(self._paths, folder)

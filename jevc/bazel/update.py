@@ -15,7 +15,7 @@ from jevc.compiler.pipeline import check_spec
 from jevc.compiler.project import ProjectReport, compile_project
 from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.files.naming import REDUCER
-from jevc.files.source import child_names, under
+from jevc.files.paths import child_names, under
 from jevc.findings.model import Finding, Location, has_errors
 from jevc.findings.printers import printable
 from jevc.findings.wording import counted
@@ -62,21 +62,19 @@ class _Workspace(Disk):
     def __init__(self, root: str, manifests: Sequence[Manifest]) -> None:
         super().__init__(root)
         self._generated: dict[str, Listed] = {}
-        self._declared: set[str] = set()
-        self._paths: list[str] | None = None
         for manifest in manifests:
             self._generated |= dict.fromkeys(manifest.generated, Listed(manifest))
-            self._declared.update(manifest.files)
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
         listed = self._generated.get(path)
         return listed.read(path, limit) if listed else super().read(path, limit)
 
-    def files(self, folder: str = "") -> Sequence[str]:
-        if self._paths is None:
-            # The gate's globs see a declared file even if git ignores it.
-            self._paths = sorted(self._declared.union(super().files()))
-        return under(self._paths, folder)
+    def files(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
+        generated = under(sorted(self._generated), folder, containing)
+        return sorted({*generated, *super().files(folder, containing)})
+
+    def is_ignored(self, path: str) -> bool:
+        return path not in self._generated and super().is_ignored(path)
 
     def names(self, folder: str) -> Sequence[str]:
         return sorted({*super().names(folder), *child_names(sorted(self._generated), folder)})

@@ -75,15 +75,19 @@ def _installation() -> bytes:
     facts = [sys.version, os.path.expanduser("~")]
     for folder in filter(os.path.isdir, sys.path):
         facts += sorted(name for name in os.listdir(folder) if name.endswith(".dist-info"))
-    return digest(b"\0".join((ascii(facts).encode(), *_own_code(_PACKAGE))))
+    return digest(ascii((facts, list(_own_code(_PACKAGE)))).encode())
 
 
-def _own_code(folder: str) -> Iterator[bytes]:
-    """Every file of the package, since templates decide artifacts too."""
+def _own_code(folder: str) -> Iterator[tuple[str, int, int, int]]:
+    """Every file of the package, since templates decide artifacts too.
+
+    To read them all would be a fifth of a cached run. Any write moves a file's time of status
+    change, and no program can set that back.
+    """
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if entry.is_file():
-            with open(entry.path, "rb", buffering=0) as file:
-                yield from (os.fsencode(entry.name), file.read())
+            status = entry.stat()
+            yield entry.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         elif entry.name != "__pycache__" and entry.is_dir():
             yield from _own_code(entry.path)
 

@@ -5,14 +5,19 @@ This comes before click is imported, which alone costs more than all of it.
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from jevc.cache import store as cache
 from jevc.errors import JevcError
 from jevc.sources import git
 from jevc.sources.discovery import open_disk, scopes_of
-from jevc.sources.disk import Disk
+from jevc.sources.disk import Disk, Tracked
+from jevc.sources.git_hook import may_be_push
+from jevc.sources.git_revision import Staged
 from jevc.sources.read_log import since, still_hold
+from jevc.sources.tree import Tree
+
+_VIEWS: dict[str, Callable[[str], Tree]] = {kind.view: kind for kind in (Disk, Tracked, Staged)}
 
 
 def replay() -> bool:
@@ -21,9 +26,9 @@ def replay() -> bool:
         entry = cache.load(_here(), _key())
         if entry is None:
             return False
-        root, paths, place, log, plain, coloured = entry
-        disk = open_disk(root, paths)
-        if place != (disk.root, scopes_of(disk, paths)) or not still_hold(disk, log):
+        root, paths, place, view, log, plain, coloured = entry
+        tree = _VIEWS[view](open_disk(root, paths).root)
+        if place != (tree.root, scopes_of(tree, paths)) or not still_hold(tree, log):
             return False
     except (JevcError, OSError):
         return False
@@ -39,15 +44,15 @@ def replay() -> bool:
     return True
 
 
-def remember(disk: Disk, root: str | None, paths: Sequence[str], plain: str, coloured: str) -> None:
+def remember(tree: Tree, root: str | None, paths: Sequence[str], plain: str, coloured: str) -> None:
     """For a run that passed, wrote no file, and printed only this."""
-    if sys.argv[1:2] not in (["check"], ["compile"]) or not cache.is_usable(disk.root):
+    if sys.argv[1:2] not in (["check"], ["compile"]) or not cache.is_usable(tree.root):
         return  # called from another program, or the cache is in the project
-    # `files` follows from other observations, which are cheaper to make again.
-    log = [seen for seen in since(disk, 0) if seen[0] != "files"]
+    if may_be_push():
+        return  # what is pushed is in no argument
     outputs = [text.encode(errors="backslashreplace") for text in (plain, coloured)]
-    place = disk.root, scopes_of(disk, paths)
-    cache.store(_here(), _key(), (root, tuple(paths), place, log, *outputs))
+    place = tree.root, scopes_of(tree, paths)
+    cache.store(_here(), _key(), (root, tuple(paths), place, tree.view, since(tree, 0), *outputs))
 
 
 def _here() -> str:
@@ -55,4 +60,5 @@ def _here() -> str:
 
 
 def _key() -> tuple[object, ...]:
-    return "run", os.getcwd(), sys.argv[1:], os.environ.get("PRE_COMMIT")
+    hook = os.environ.get("PRE_COMMIT"), "GIT_INDEX_FILE" in os.environ, may_be_push()
+    return "run", os.getcwd(), sys.argv[1:], hook

@@ -6,36 +6,37 @@ from typing import Any
 
 from jevc.cache import store as cache
 from jevc.compiler.pipeline import Report
+from jevc.files.naming import SUFFIX
 from jevc.findings.model import Finding, Location, has_errors
-from jevc.sources.disk import Disk
 from jevc.sources.read_log import Log, since, still_hold
+from jevc.sources.tree import Tree
 from jevc.spec.selection import Selector
 
 _Entries = dict[str, tuple[Log, tuple[Any, ...]]]
 
 
 def cached_reports(
-    disk: Disk, paths: Iterable[str], run: Callable[[Disk, str], Report]
+    tree: Tree, paths: Iterable[str], run: Callable[[Tree, str], Report]
 ) -> list[Report]:
     """These reports have no `cases`: the outcome of every case is too much to keep."""
-    key = ("reports", run.__name__)
-    stored: _Entries = cache.load(disk.root, key) or {}
+    key = ("reports", run.__name__, tree.view)
+    stored: _Entries = cache.load(tree.root, key) or {}
     fresh: _Entries = {}
     reports = []
     for path in paths:
-        if path in stored and still_hold(disk, stored[path][0]):
+        if path in stored and still_hold(tree, stored[path][0]):
             reports.append(_restored(*stored[path][1]))
             continue
-        start = len(disk.log)
-        report = replace(run(disk, path), cases=None)
+        start = len(tree.log)
+        report = replace(run(tree, path), cases=None)
         # An error may be a passing one, such as a time-out on a busy machine.
         if not report.changes and not has_errors(report.findings):
-            fresh[path] = since(disk, start), astuple(report)
+            fresh[path] = since(tree, start), astuple(report)
         reports.append(report)
     if fresh:
-        present = set(disk.files())
+        present = set(tree.files("", [SUFFIX]))
         kept = {path: entry for path, entry in stored.items() if path in present}
-        cache.store(disk.root, key, kept | fresh)
+        cache.store(tree.root, key, kept | fresh)
     return reports
 
 

@@ -1,19 +1,20 @@
 """Findings that concern the specs of a run together."""
 
 import posixpath
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from jevc.compiler.freshness import COMPILE, Rewrite
 from jevc.compiler.output_folders import owned_files, owner
 from jevc.compiler.pipeline import Report
 from jevc.emit import install
+from jevc.files.naming import undo_path
 from jevc.files.source import Source
-from jevc.findings.catalog.artifacts import ORPHAN_ARTIFACT, SHARED_OUTPUT, UNTRACKED_FILE
+from jevc.findings.catalog.artifacts import ORPHAN_ARTIFACT, SHARED_OUTPUT
+from jevc.findings.catalog.lift import UNFINISHED_LIFT
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.findings.wording import listed
+from jevc.limits import DATA_FILE_BYTES
 from jevc.program.stored import FILE_NAME
-from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
 
 
@@ -86,8 +87,9 @@ def dead_hooks(source: Source, reports: Sequence[Report]) -> Iterator[tuple[Rewr
         yield Rewrite(dead.place, "", dead.text), finding
 
 
-def untracked(disk: Disk, paths: tuple[str, ...]) -> Iterator[Finding]:
-    """A hook sees the working tree, but the commit holds only what git tracks."""
-    for name in disk.untracked(paths):
-        message = f"git does not track `{name}`, so the commit would lack it"
-        yield UNTRACKED_FILE.repaired_by(shlex.join(["git", "add", name]), Location(name), message)
+def unfinished_lifts(source: Source, reports: Sequence[Report]) -> Iterator[Finding]:
+    for report in reports:
+        if source.read(undo_path(report.path), DATA_FILE_BYTES) is not None:
+            message = "a `jevc lift` was stopped before it had written all of its files"
+            help = "run the same `jevc lift` command again"
+            yield UNFINISHED_LIFT.at(Location(report.path), message, help)

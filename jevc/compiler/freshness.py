@@ -6,8 +6,9 @@
 import codecs
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from jevc.compiler.output_folders import owned_files
@@ -71,15 +72,27 @@ def _first_difference(old: list[str], new: list[str]) -> int:
     return 0
 
 
-def _diff(old: list[str], new: list[str], first: int) -> Iterator[str]:
-    import difflib
+def _diff(old: list[str], new: list[str], first: int) -> list[str]:
+    shared_end = _first_difference(old[first:][::-1], new[first:][::-1])
+    old, new = old[first : len(old) - shared_end], new[first : len(new) - shared_end]
+    lines = list(_changed_lines(old[:_DIFF_WINDOW], new[:_DIFF_WINDOW]))
+    is_cut = max(len(old), len(new)) > _DIFF_WINDOW
+    if is_cut:
+        # A line that an insertion pushed past the window's end would read as deleted.
+        really = {"-": Counter(old) - Counter(new), "+": Counter(new) - Counter(old)}
+        lines = [line for line in lines if line[1:] in really[line[0]]]
+    excerpt = [line[:200] for line in lines[:_DIFF_LINES]]
+    return [*excerpt, "..."] if is_cut or len(lines) > _DIFF_LINES else excerpt
 
-    window = slice(first, first + _DIFF_WINDOW)
-    lines = islice(difflib.unified_diff(old[window], new[window], n=0, lineterm=""), 2, None)
-    changed = (line for line in lines if not line.startswith("@@"))
-    yield from (line[:200] for line in islice(changed, _DIFF_LINES))
-    if next(changed, None) is not None:
-        yield "..."
+
+def _changed_lines(old: list[str], new: list[str]) -> Iterator[str]:
+    from difflib import SequenceMatcher
+
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield from (f"-{line}" for line in old[old_start:old_end])
+            yield from (f"+{line}" for line in new[new_start:new_end])
 
 
 def _text(data: bytes | None) -> str | None:

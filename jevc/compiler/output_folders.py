@@ -56,7 +56,7 @@ def orphan_folders(
     """
     orphans = {}
     in_use = set(outs.values())
-    for path in source.files():
+    for path in source.files("", [FILE_NAME]):
         folder, name = posixpath.split(path)
         if name != FILE_NAME or folder in in_use:
             continue

@@ -1,6 +1,7 @@
 """One spec through every stage. Each entry point runs this, on its own Source."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from jevc.analysis.analyse import analyse
@@ -12,8 +13,9 @@ from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
 from jevc.emit.artifacts import Generated, generate
 from jevc.emit.install import own_places
 from jevc.files.source import Source, Watched
-from jevc.findings.model import Finding, InvalidInput, has_errors
-from jevc.findings.wording import counted
+from jevc.findings.catalog.artifacts import IGNORED_FILE
+from jevc.findings.model import Finding, InvalidInput, Location, has_errors
+from jevc.findings.wording import counted, listed
 from jevc.lint.registry import lint
 from jevc.prose.review import review
 from jevc.spec.loader import load_spec
@@ -37,6 +39,7 @@ class Report:
     summary: tuple[str, ...] = ()
     cases: CaseRun | None = None
     caveats: tuple[str, ...] = ()  # for `compile` to print when it writes
+    drift: Mapping[str, object] | None = None  # what `--live` found, for JSON
 
 
 @dataclass
@@ -84,10 +87,28 @@ def check_spec(source: Source, path: str) -> Report:
     """The gate."""
     watched = Watched(source)
     try:
-        report = check_loaded(watched, load_spec(watched, path))
+        spec = load_spec(watched, path)
+        report = check_loaded(watched, spec)
     except InvalidInput as error:
-        report = Report(path, error.findings)
-    return replace(report, inputs=tuple(sorted(watched.found)))
+        return Report(path, error.findings, inputs=tuple(sorted(watched.found)))
+    report = replace(report, inputs=tuple(sorted(watched.found)))
+    # A spec that git ignores is one person's, and so is all that goes with it.
+    return report if source.is_ignored(path) else _with_ignored_files(source, spec, report)
+
+
+def ignored_file(path: str) -> Finding:
+    message = f"git ignores `{path}`, so a clone lacks it"
+    command = shlex.join(["git", "add", "--force", path])
+    return IGNORED_FILE.repaired_by(command, Location(path), message, ", or stop ignoring it")
+
+
+def _with_ignored_files(source: Source, spec: Spec, report: Report) -> Report:
+    ignored = [path for path in report.inputs if source.is_ignored(path)]
+    if not ignored:
+        return report
+    findings = (*report.findings, *adjusted(spec, map(ignored_file, ignored)))
+    summary = (*report.summary, f"only on this machine: git ignores {listed(ignored)}")
+    return replace(report, findings=findings, summary=summary)
 
 
 def check_loaded(source: Source, spec: Spec) -> Report:

@@ -1,4 +1,4 @@
-"""`compile` and `check` over a working tree."""
+"""`compile` and `check` over all the specs of a run."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from jevc.compiler.pipeline import Report, check_spec, compile_spec
 from jevc.findings.model import Finding, has_errors
 from jevc.lint.unlisted_instruction_file import unlisted_instruction_files
 from jevc.sources.discovery import find_specs, no_spec
-from jevc.sources.disk import IGNORE_FILE, Disk
+from jevc.sources.disk import Disk
+from jevc.sources.tree import Tree
 from jevc.sources.writing import exclusive, write_files
 from jevc.spec.selection import Selector
 
@@ -25,22 +26,16 @@ class ProjectReport(NamedTuple):
 
 
 def check_project(
-    disk: Disk,
-    scopes: Sequence[str],
-    *,
-    in_hook: bool = False,
-    cached: bool = False,
-    progress: Progress = iter,
+    tree: Tree, scopes: Sequence[str], *, cached: bool = False, progress: Progress = iter
 ) -> ProjectReport:
-    reports, orphans = _run(disk, scopes, check_spec, cached, progress)
+    reports, orphans = _run(tree, scopes, check_spec, cached, progress)
     findings = _findings_of(reports)
-    findings += cross_spec.shared_outputs(disk, reports)
+    findings += cross_spec.shared_outputs(tree, reports)
+    findings += cross_spec.unfinished_lifts(tree, reports)
     findings += [cross_spec.orphan_finding(folder, spec) for folder, spec in orphans.items()]
     if "" in scopes:
-        findings += _unlisted(disk, reports)
-        findings += [finding for _, finding in cross_spec.dead_hooks(disk, reports)]
-    if in_hook:
-        findings += cross_spec.untracked(disk, _inputs(disk, reports))
+        findings += _unlisted(tree, reports)
+        findings += [finding for _, finding in cross_spec.dead_hooks(tree, reports)]
     return ProjectReport(reports, findings, [])
 
 
@@ -70,16 +65,16 @@ def compile_project(
 
 
 def _run(
-    disk: Disk,
+    tree: Tree,
     scopes: Sequence[str],
-    run: Callable[[Disk, str], Report],
+    run: Callable[[Tree, str], Report],
     cached: bool,
     progress: Progress,
 ) -> tuple[list[Report], dict[str, str]]:
     """Each spec's report, and each output folder that has lost its spec."""
-    paths = progress(find_specs(disk, scopes))
-    reports = cached_reports(disk, paths, run) if cached else [run(disk, path) for path in paths]
-    orphans = orphan_folders(disk, scopes, {report.path: report.out for report in reports})
+    paths = progress(find_specs(tree, scopes))
+    reports = cached_reports(tree, paths, run) if cached else [run(tree, path) for path in paths]
+    orphans = orphan_folders(tree, scopes, {report.path: report.out for report in reports})
     if not reports and not orphans:
         raise no_spec(scopes)
     return reports, orphans
@@ -89,7 +84,7 @@ def _findings_of(reports: Sequence[Report]) -> list[Finding]:
     return [finding for report in reports for finding in report.findings]
 
 
-def _unlisted(disk: Disk, reports: Sequence[Report]) -> Iterable[Finding]:
+def _unlisted(tree: Tree, reports: Sequence[Report]) -> Iterable[Finding]:
     if not reports or any(report.out is None for report in reports):
         return []
     listed: set[str] = set()
@@ -97,14 +92,7 @@ def _unlisted(disk: Disk, reports: Sequence[Report]) -> Iterable[Finding]:
     for report in reports:
         listed.update(report.prompts)
         excluded += report.excluded
-    return unlisted_instruction_files(disk, listed, excluded)
-
-
-def _inputs(disk: Disk, reports: Sequence[Report]) -> tuple[str, ...]:
-    paths = set() if disk.read(IGNORE_FILE) is None else {IGNORE_FILE}
-    for report in reports:
-        paths.update(report.inputs)
-    return tuple(sorted(paths))
+    return unlisted_instruction_files(tree, listed, excluded)
 
 
 def _removes_nothing(report: Report) -> bool:

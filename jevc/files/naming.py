@@ -3,6 +3,7 @@
 import posixpath
 
 SUFFIX = ".jevc.yaml"
+OWN_SUFFIXES = (SUFFIX, ".jevc.lock", ".jevc.undo")
 CASES_SUFFIX = ".cases.yaml"  # where `lift` puts cases when the spec lists no file
 REDUCER = "reducer.py"
 # Starts the first comment of every generated file, and marks an output folder as jevc's.
@@ -20,3 +21,8 @@ def beside(spec_path: str, suffix: str) -> str:
 
 def lock_path(spec_path: str) -> str:
     return beside(spec_path, ".jevc.lock")
+
+
+def undo_path(spec_path: str) -> str:
+    """It is there only while `lift` replaces several files."""
+    return beside(spec_path, ".jevc.undo")

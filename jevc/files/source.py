@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from jevc.files.naming import GENERATED, REDUCER
+from jevc.files.paths import child_names, under
 from jevc.findings.catalog.files import BAD_SYNTAX, OUTSIDE_ROOT, OVER_LIMIT
 from jevc.findings.model import InvalidInput, Location
 from jevc.limits import DATA_FILE_BYTES, FILE_BYTES
@@ -20,11 +20,27 @@ class Source(Protocol):
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
         """The file's bytes, or None. Raises InvalidInput past `limit` or outside the root."""
 
-    def files(self, folder: str = "") -> Sequence[str]:
-        """The sorted paths at any depth under `folder` that discovery and globs may see."""
+    def files(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
+        """The sorted paths at any depth under `folder` that discovery and globs may see.
+
+        Give `containing` where you can: only paths that hold one of those strings are listed, so
+        a cached result outlives a new file of any other name. A linked folder is not entered.
+        """
 
     def names(self, folder: str) -> Sequence[str]:
         """The sorted names directly in `folder`, ignored ones included."""
+
+    def linked_folders(self, folder: str) -> Sequence[str]:
+        """The submodules and the links to folders, at any depth. `files` lists each on request."""
+        return ()
+
+    def followed(self, path: str) -> str:
+        """Where `path` leads once links are followed. Raises InvalidInput outside the root."""
+        return path
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether the file is here, and git keeps it, or a link on the way, from every clone."""
+        return False
 
 
 class Overlay:
@@ -32,63 +48,64 @@ class Overlay:
 
     def __init__(self, edits: Mapping[str, bytes | None], base: Source | None = None) -> None:
         self._edits = edits
-        self._base = base
-        self.missing_help = base.missing_help if base else "correct the path"
+        self._base = base or _Empty()
+        self.missing_help = self._base.missing_help
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
         if path not in self._edits:
-            return self._base.read(path, limit) if self._base else None
+            return self._base.read(path, limit)
         data = self._edits[path]
         if data is not None and len(data) > limit:
             raise too_large(path, limit)
         return data
 
-    def files(self, folder: str = "") -> Sequence[str]:
-        paths = {*(self._base.files(folder) if self._base else ()), *self._edits}
-        return under(sorted(path for path in paths if self._is_kept(path)), folder)
+    def files(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
+        paths = set(self._base.files(folder, containing))
+        paths.update(under(sorted(self._edits), folder, containing))
+        return sorted(filter(self._is_kept, paths))
 
     def names(self, folder: str) -> Sequence[str]:
-        names = {*(self._base.names(folder) if self._base else ())}
-        names.update(child_names(sorted(self._edits), folder))
+        names = {*self._base.names(folder), *child_names(sorted(self._edits), folder)}
         return sorted(name for name in names if self._is_kept(posixpath.join(folder, name)))
+
+    def linked_folders(self, folder: str) -> Sequence[str]:
+        return self._base.linked_folders(folder)
+
+    def followed(self, path: str) -> str:
+        return path if path in self._edits else self._base.followed(path)
+
+    def is_ignored(self, path: str) -> bool:
+        return self._base.is_ignored(path)
 
     def _is_kept(self, path: str) -> bool:
         return self._edits.get(path, b"") is not None
 
 
-class Watched:
+class _Empty(Source):
+    missing_help = "correct the path"
+
+    def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
+        return None
+
+    def files(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
+        return ()
+
+    def names(self, folder: str) -> Sequence[str]:
+        return ()
+
+
+class Watched(Overlay):
     """A source that notes which files were found in it."""
 
     def __init__(self, base: Source) -> None:
-        self._base = base
-        self.missing_help = base.missing_help
+        super().__init__({}, base)
         self.found: set[str] = set()
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
-        data = self._base.read(path, limit)
+        data = super().read(path, limit)
         if data is not None:
             self.found.add(path)
         return data
-
-    def files(self, folder: str = "") -> Sequence[str]:
-        return self._base.files(folder)
-
-    def names(self, folder: str) -> Sequence[str]:
-        return self._base.names(folder)
-
-
-def under(paths: Sequence[str], folder: str) -> Sequence[str]:
-    """Those of the sorted `paths` that lie in `folder`."""
-    if not folder:
-        return paths
-    # "0" is the character after "/".
-    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
-
-
-def child_names(paths: Sequence[str], folder: str) -> list[str]:
-    """The names directly in `folder`, given every sorted path."""
-    start = len(folder) + 1 if folder else 0
-    return sorted({path[start:].partition("/")[0] for path in under(paths, folder)})
 
 
 def resolve(written: str, at: Location) -> str:

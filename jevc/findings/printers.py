@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import click
 
@@ -58,9 +58,7 @@ def _snippet(line: str, where: Location) -> tuple[str, str, str]:
     return line[:start], line[start:end], line[end:]
 
 
-def as_records(
-    findings: Sequence[Finding], shown: Callable[[str], str]
-) -> list[dict[str, str | int]]:
+def as_records(findings: Sequence[Finding], shown: Callable[[str], str]) -> list[dict[str, object]]:
     return [
         {
             "rule": finding.check,
@@ -75,16 +73,27 @@ def as_records(
     ]
 
 
-def as_json(findings: Sequence[Finding], shown: Callable[[str], str], **more: object) -> str:
-    return json.dumps({"diagnostics": as_records(findings, shown), **more}, indent=2)
+def as_json(
+    findings: Sequence[Finding],
+    shown: Callable[[str], str],
+    fields: Mapping[Finding, Mapping[str, object]] | None = None,
+    **more: object,
+) -> str:
+    """`fields` adds keys to a finding, and `more` to the whole."""
+    records = as_records(findings, shown)
+    if fields:
+        for finding, record in zip(findings, records, strict=True):
+            record.update(fields.get(finding, {}))
+    return json.dumps({"diagnostics": records, **more}, indent=2)
 
 
 def as_annotation(finding: Finding) -> str:
+    """The message repeats the place: GitHub shows ten annotations, and its log only messages."""
     where = finding.location
     file = _escaped(where.file).replace(":", "%3A").replace(",", "%2C")
     properties = f"file={file},line={where.line},col={where.column},title=jevc {finding.check}"
-    message = _escaped(printable(f"{finding.message}\nhelp: {finding.help}"))
-    return f"::{finding.severity} {properties}::{message}"
+    message = f"{where}: {finding.check}: {finding.message}\nhelp: {finding.help}"
+    return f"::{finding.severity} {properties}::{_escaped(printable(message))}"
 
 
 def _escaped(text: str) -> str:

@@ -26,6 +26,8 @@ def as_junit(reports: Sequence[Report], findings: Sequence[Finding], strict: boo
     unclaimed = [finding for finding in _failing(findings, strict) if finding not in claimed]
     if unclaimed:
         root.append(_suite("project", [_finding("project", finding) for finding in unclaimed]))
+    elif not reports:  # many readers take a report with no test for a failure
+        root.append(_suite("project", [Element("testcase", classname="project", name="check")]))
     return xml_text(_with_counts(root))
 
 
@@ -44,7 +46,7 @@ def _tests(report: Report, failing: Sequence[Finding]) -> Iterator[Element]:
         is_told = (finding.check, finding.location.file, finding.message) in told
         if not is_told and finding.check not in _FAILED_CASES:
             yield _finding(report.path, finding)
-    if not outcomes and not failing:  # many readers take a report with no test for a failure
+    if not outcomes and not failing:
         yield Element("testcase", classname=report.path, name="check")
 
 

@@ -15,7 +15,6 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def as_sarif(findings: Sequence[Finding]) -> str:
-    """Paths are from the root, whatever the working folder."""
     checks = all_checks()
     names = sorted({finding.check for finding in findings})
     rules = [_rule(checks.get(name) or Check(name, name)) for name in names]

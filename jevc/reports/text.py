@@ -13,11 +13,11 @@ from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.wording import counted
 from jevc.limits import DATA_FILE_BYTES
 from jevc.sources.discovery import shown
-from jevc.sources.disk import Disk
+from jevc.sources.tree import Tree
 
 
-def findings_text(findings: Iterable[Finding], source: Source | None, disk: Disk | None) -> str:
-    """Paths are shown from the working folder, or with no disk from the root."""
+def findings_text(findings: Iterable[Finding], source: Source | None, tree: Tree | None) -> str:
+    """Paths are shown from the working folder, or with no tree from the root."""
 
     @cache
     def lines(path: str) -> list[str]:
@@ -30,7 +30,7 @@ def findings_text(findings: Iterable[Finding], source: Source | None, disk: Disk
     for finding in printers.ordered(findings):
         file, number = finding.location.file, finding.location.line
         line = "".join(lines(file)[number - 1 : number])
-        blocks.append(printers.as_text(finding, shown(disk, file) if disk else file, line))
+        blocks.append(printers.as_text(finding, shown(tree, file) if tree else file, line))
     return "".join(f"{block}\n\n" for block in blocks)
 
 

@@ -9,10 +9,15 @@ from jevc.errors import JevcError
 from jevc.files.naming import SUFFIX
 from jevc.sources import git
 from jevc.sources.disk import Disk
+from jevc.sources.tree import Tree
 
 TYPE_CHECKING = False  # a cached run loads this module, and `typing` is slow to import
 if TYPE_CHECKING:
     from jevc.files.source import Source
+
+
+class NoSpec(JevcError):
+    """There is nothing to check, which is no pass."""
 
 
 def open_disk(root: str | None, paths: Sequence[str] = ()) -> Disk:
@@ -31,17 +36,17 @@ def open_disk(root: str | None, paths: Sequence[str] = ()) -> Disk:
     return Disk(here)
 
 
-def in_root(disk: Disk, argument: str) -> str:
+def in_root(tree: Tree, argument: str) -> str:
     """A path from the command line, relative to the root."""
-    path = _from_root(disk.root, argument)
+    path = _from_root(tree.root, argument)
     if path is None:
         raise JevcError(f"{argument} is outside the project's root; choose another with --root")
     return path
 
 
-def shown(disk: Disk, path: str) -> str:
+def shown(tree: Tree, path: str) -> str:
     """A path from the root, as the user would type it in the working folder."""
-    return os.path.relpath(os.path.join(disk.root, path)).replace(os.sep, "/")
+    return os.path.relpath(os.path.join(tree.root, path)).replace(os.sep, "/")
 
 
 def find_specs(source: Source, scopes: Sequence[str]) -> list[str]:
@@ -51,22 +56,23 @@ def find_specs(source: Source, scopes: Sequence[str]) -> list[str]:
         if scope.endswith((".yaml", ".yml")) and source.read(scope) is not None:
             specs[scope] = None
         else:
-            specs.update((path, None) for path in source.files(scope) if path.endswith(SUFFIX))
+            found = source.files(scope, [SUFFIX])
+            specs.update((path, None) for path in found if path.endswith(SUFFIX))
     return list(specs)
 
 
-def scopes_of(disk: Disk, arguments: Sequence[str]) -> list[str]:
+def scopes_of(tree: Tree, arguments: Sequence[str]) -> list[str]:
     for argument in arguments:
         if not os.path.exists(argument):
             raise JevcError(f"{argument} does not exist")
         if not os.path.isdir(argument) and not argument.endswith((".yaml", ".yml")):
             raise JevcError(f"{argument} is no spec: a spec's name ends in {SUFFIX}")
-    return [in_root(disk, argument) for argument in arguments] or [""]
+    return [in_root(tree, argument) for argument in arguments] or [""]
 
 
-def no_spec(scopes: Sequence[str]) -> JevcError:
+def no_spec(scopes: Sequence[str]) -> NoSpec:
     where = ", ".join(scope for scope in scopes if scope) or "this project"
-    return JevcError(f"found no *{SUFFIX} in {where}; `jevc init` writes one")
+    return NoSpec(f"found no *{SUFFIX} in {where}; `jevc init` writes one")
 
 
 def _from_root(root: str, argument: str) -> str | None:

@@ -1,89 +1,135 @@
-"""A git revision as a Source."""
+"""A commit, or the index from which git makes the next one, as a Source."""
+
+from __future__ import annotations
 
 import os
-import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import IO
+from functools import cached_property
 
 from jevc.errors import JevcError
-from jevc.files.source import child_names, linked_outside, too_large, under
+from jevc.files.paths import child_names, follow
 from jevc.limits import FILE_BYTES
-from jevc.sources import git
-from jevc.sources.disk import IGNORE_FILE, unignored
-
-_LINK_MODE = b"120000"
-_MOST_LINKS = 40  # as in Linux; past it the links are taken to form a loop
-
-
-@dataclass(frozen=True, slots=True)
-class _Blob:
-    id: bytes
-    size: int
-    is_link: bool
+from jevc.sources import git, listing
+from jevc.sources.listing import Entry, Listing
+from jevc.sources.read_log import observed
+from jevc.sources.tree import Tree, within
 
 
-class Revision:
-    missing_help = "that revision lacks the file: it was not committed, or lies in a submodule"
-
-    def __init__(self, blobs: dict[str, _Blob], content: Callable[[_Blob], bytes]) -> None:
-        self._blobs = blobs
-        self._content = content
-        self._paths = sorted(blobs)
-        self._files: Sequence[str] | None = None
+class _Objects(Tree):
+    """Files whose content is in git's objects."""
 
     def read(self, path: str, limit: int = FILE_BYTES) -> bytes | None:
-        blob = self._blobs.get(self._followed(path) or "")
-        if blob and blob.size > limit:
-            raise too_large(path, limit)
-        return self._content(blob) if blob else None
+        id = self.blob_id(path)
+        if id is None:
+            return None
+        tree, inner = self._owner(self.followed(path))
+        data = _content((tree or self).root, inner, id, limit)
+        within(limit, len(data), path)
+        return data
 
-    def files(self, folder: str = "") -> Sequence[str]:
-        if self._files is None:
-            self._files = unignored(self._paths, self.read(IGNORE_FILE))
-        return under(self._files, folder)
+    @observed
+    def blob_id(self, path: str) -> str | None:
+        """It stands for the content, so a cached run need not fetch that."""
+        entry = self._entry(self.followed(path))
+        return None if entry is None or entry.is_link or entry.is_submodule else entry.id
 
+    @observed
     def names(self, folder: str) -> Sequence[str]:
-        real = self._followed(folder)
-        return [] if real is None else child_names(self._paths, real)
+        real = follow(folder, self._link_target)
+        if real is None:
+            return []
+        tree, inner = self._owner(real)
+        return child_names(tree._paths(inner, ()), inner) if tree else []
 
-    def _followed(self, path: str) -> str | None:
-        """Where `path` leads once symlinks are followed inside the tree; None for a loop."""
-        done: list[str] = []
-        ahead = path.split("/")[::-1]
-        links = 0
-        while ahead:
-            name = ahead.pop()
-            blob = self._blobs.get("/".join((*done, name)))
-            if name == "..":
-                if not done:
-                    raise linked_outside(path)
-                done.pop()
-            elif blob and blob.is_link:
-                links += 1
-                if links > _MOST_LINKS:
-                    return None
-                target = os.fsdecode(self._content(blob))
-                if target.startswith("/"):
-                    raise linked_outside(path)
-                ahead += reversed(target.split("/"))
-            elif name not in ("", "."):
-                done.append(name)
-        return "/".join(done)
+    def is_ignored(self, path: str) -> bool:
+        return False
+
+    def _entry(self, real: str) -> Entry | None:
+        tree, inner = self._owner(real)
+        return tree._listing.entry(inner) if tree else None
+
+    def _paths(self, folder: str, containing: Sequence[str]) -> Sequence[str]:
+        return self._listing.paths(folder, containing)
+
+    def _link_target(self, path: str) -> str | None:
+        tree, inner = self._owner(os.path.dirname(path))
+        if tree is None:
+            return None
+        inner = f"{inner}/{os.path.basename(path)}".lstrip("/")
+        entry = tree._listing.links_and_submodules.get(inner)
+        return _target(tree.root, inner, entry.id) if entry and entry.is_link else None
+
+    def _open_submodule(self, path: str, commit: str) -> Tree | None:
+        try:
+            return Revision(os.path.join(self.root, path), commit)
+        except JevcError:  # it has not fetched that commit
+            return None
+
+
+class Revision(_Objects):
+    missing_help = "that revision lacks the file: it was not committed, or its submodule is absent"
+    view = "commit"
+
+    def __init__(self, root: str, ref: str) -> None:
+        super().__init__(root)
+        if git.top_level(root) is None:
+            raise JevcError("this is not a git repository, so there is no revision to compare with")
+        self.commit = _commit(root, ref)
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return listing.of_commit(self.root, self.commit)
+
+
+class Staged(_Objects):
+    missing_help = "`git add` the file, or correct the path"
+    view = "staged"
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return listing.of_index(self.root)
+
+    @cached_property
+    def _announced(self) -> list[str]:
+        options = ("-z", "--name-only", "--relative", "--diff-filter=A")
+        return git.paths_in(git.run(self.root, "diff-files", *options))
+
+    def _entry(self, real: str) -> Entry | None:
+        """`git add --intent-to-add` lists a file as empty, and no commit takes it."""
+        entry = super()._entry(real)
+        if entry and git.is_blob(b"", entry.id) and real in self._announced:
+            return None
+        return entry
+
+    def _paths(self, folder: str, containing: Sequence[str]) -> Sequence[str]:
+        return [path for path in super()._paths(folder, containing) if self._holds(path)]
+
+    def _holds(self, path: str) -> bool:
+        return path in self._listing.links_and_submodules or self._entry(path) is not None
 
 
 @contextmanager
 def open_revision(root: str, ref: str) -> Iterator[Revision]:
-    """The files under `root` as `ref` has them. One git process serves every read."""
-    if git.top_level(root) is None:
-        raise JevcError("this is not a git repository, so there is no revision to compare with")
-    blobs = dict(_blobs(root, _commit(root, ref)))
-    command = ["git", "cat-file", "--batch"]
-    with subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as cat:
-        requests, replies = cat.stdin, cat.stdout
-        assert requests and replies
-        yield Revision(blobs, lambda blob: _fetch(requests, replies, blob))
+    yield Revision(root, ref)
+
+
+def _content(root: str, path: str, id: str, limit: int) -> bytes:
+    """From the disk if that has the same content, as it mostly does: that spares a process."""
+    full = os.path.join(root, path)
+    if os.path.isfile(full) and os.path.getsize(full) <= limit:
+        with open(full, "rb") as file:
+            data = file.read()
+        if git.is_blob(data, id):
+            return data
+    return git.blob(root, id, path)
+
+
+def _target(root: str, path: str, id: str) -> str:
+    full = os.path.join(root, path)
+    if os.path.islink(full) and git.is_blob(os.fsencode(os.readlink(full)), id):
+        return os.readlink(full)
+    return os.fsdecode(git.blob(root, id))
 
 
 def _commit(root: str, ref: str) -> str:
@@ -99,24 +145,3 @@ def _commit(root: str, ref: str) -> str:
             f"`{ref}` names no commit in this repository; if the clone is shallow, fetch it first"
         )
     return commit
-
-
-def _blobs(root: str, commit: str) -> Iterator[tuple[str, _Blob]]:
-    for line in git.run(root, "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]:
-        about, _, path = line.partition(b"\t")
-        mode, kind, id, size = about.split()
-        if kind == b"blob":
-            # git gives no size for a blob that it has lost; reading that one fails.
-            known_size = int(size) if size.isdigit() else 0
-            yield os.fsdecode(path), _Blob(id, known_size, mode == _LINK_MODE)
-
-
-def _fetch(requests: IO[bytes], replies: IO[bytes], blob: _Blob) -> bytes:
-    requests.write(blob.id + b"\n")
-    requests.flush()
-    match replies.readline().split():
-        case [_, b"blob", size]:
-            data = replies.read(int(size))
-            if replies.read(1) == b"\n":
-                return data
-    raise JevcError(f"git could not read the object {blob.id.decode()}")

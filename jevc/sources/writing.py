@@ -45,7 +45,8 @@ def write_files(disk: Disk, contents: Mapping[str, bytes | None]) -> None:
     for path, data in contents.items():
         if data is None:
             folder, name = os.path.split(path)
-            os.unlink(os.path.join(disk.real_path(folder), name))
+            with contextlib.suppress(FileNotFoundError):  # outside a sparse checkout
+                os.unlink(os.path.join(disk.real_path(folder), name))
             with contextlib.suppress(OSError):  # only an empty folder goes
                 os.rmdir(os.path.join(disk.root, folder))
 

@@ -1,7 +1,7 @@
 """`jevc check`."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from typing import Any
 
 import click
 
@@ -9,10 +9,12 @@ from jevc.cli import options, output
 from jevc.compiler.pipeline import Report
 from jevc.compiler.project import ProjectReport, check_project
 from jevc.errors import FOUND_A_FAULT
-from jevc.findings import printers
-from jevc.reports.text import closing_line, fails, findings_text
+from jevc.reports.formats import FORMATS, printed
+from jevc.reports.text import fails
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
+from jevc.sources.git_revision import Revision
+from jevc.sources.tree import Tree
 from jevc.sources.writing import write_report
 
 _MOST_SUMMARIES = 20
@@ -24,7 +26,7 @@ _MOST_SUMMARIES = 20
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json", "github", "sarif", "junit"]),
+    type=click.Choice(FORMATS),
     default="text",
     help="How to print the findings.",
 )
@@ -44,7 +46,7 @@ _MOST_SUMMARIES = 20
     "--hook",
     is_flag=True,
     envvar="PRE_COMMIT",
-    help="Fail on inputs and artifacts that git does not track. On by itself under pre-commit.",
+    help="Check what is being committed or pushed, not the disk. On by itself under pre-commit.",
 )
 @options.no_cache
 @options.root
@@ -76,54 +78,56 @@ def command(
     disk = options.open_project(root, [fixtures] if fixtures else paths)
     # The cache holds neither answers nor the outcome of each case.
     cached = not any((no_cache, fixtures, live, coverage_xml, form == "junit"))
-    if fixtures:
-        from jevc.cli.progress import TERMINAL
-        from jevc.eval.fixtures import check_fixtures
+    tree: Tree = disk
+    if fixtures or live:
+        outcome = _with_model(disk, paths, fixtures, live, model)
+    elif hook:
+        from jevc.compiler.sharing import check_shared
 
-        outcome = check_fixtures(disk, fixtures, TERMINAL, live=live, model=model)
+        scopes = scopes_of(disk, paths)
+        tree, outcome = check_shared(disk, scopes, cached=cached, progress=output.progress)
     else:
         scopes = scopes_of(disk, paths)
-        outcome = check_project(disk, scopes, in_hook=hook, cached=cached, progress=output.progress)
-        if live:
-            from jevc.cli.progress import TERMINAL
-            from jevc.eval.live import with_drift
-
-            outcome = with_drift(disk, outcome, TERMINAL, model=model)
+        outcome = check_project(disk, scopes, cached=cached, progress=output.progress)
     if coverage_xml:
         from jevc.reports.cobertura import as_cobertura
 
         write_report(coverage_xml, as_cobertura(outcome.reports, disk.root))
     failed = fails(outcome.findings, strict)
-    output.finish(disk, _printed(form, disk, outcome, strict), is_repeatable=cached and not failed)
+    output.finish(tree, _printed(form, tree, outcome, strict), is_repeatable=cached and not failed)
     if failed:
         raise SystemExit(FOUND_A_FAULT)
 
 
-def _printed(form: str, disk: Disk, outcome: ProjectReport, strict: bool) -> str:
-    findings = printers.ordered(outcome.findings)
-    if form == "sarif":
-        from jevc.reports.sarif import as_sarif
+def _with_model(
+    disk: Disk, paths: Sequence[str], fixtures: str | None, live: bool, model: str | None
+) -> ProjectReport:
+    from jevc.cli.progress import TERMINAL
+    from jevc.eval.fixtures import check_fixtures
+    from jevc.eval.live import with_drift
 
-        return as_sarif(findings) + "\n"
-    if form == "junit":
-        from jevc.reports.junit import as_junit
-
-        return as_junit(outcome.reports, findings, strict)
-    if form == "json":
-        return printers.as_json(findings, partial(shown, disk)) + "\n"
-    if form == "github":
-        text = "".join(f"{printers.as_annotation(finding)}\n" for finding in findings)
-    else:
-        text = findings_text(findings, disk, disk)
-    for line in _summaries(disk, outcome.reports):
-        text += f"{printers.printable(line)}\n"
-    return f"{text}{closing_line(findings, strict)}\n"
+    if fixtures:
+        return check_fixtures(disk, fixtures, TERMINAL, live=live, model=model)
+    offline = check_project(disk, scopes_of(disk, paths), progress=output.progress)
+    return with_drift(disk, offline, TERMINAL, model=model)
 
 
-def _summaries(disk: Disk, reports: Sequence[Report]) -> Iterator[str]:
+def _printed(form: str, tree: Tree, outcome: ProjectReport, strict: bool) -> str:
+    reports = outcome.reports
+    drift = [report.drift for report in reports if report.drift]
+    more: dict[str, Any] = {"specs": drift} if drift else {}
+    summary = _summaries(tree, reports)
+    return printed(
+        form, outcome.findings, tree, tree, strict=strict, summary=summary, reports=reports, **more
+    )
+
+
+def _summaries(tree: Tree, reports: Sequence[Report]) -> Iterator[str]:
+    if isinstance(tree, Revision):
+        yield f"In the commit {tree.commit[:12]}, which is being pushed:"
     for report in reports[:_MOST_SUMMARIES]:
         if report.summary:
-            yield shown(disk, report.path)
+            yield shown(tree, report.path)
             yield from (f"  {line}" for line in report.summary)
     if len(reports) > _MOST_SUMMARIES:
         yield f"... and {len(reports) - _MOST_SUMMARIES} more specs"

@@ -1,12 +1,12 @@
 """`jevc compile`."""
 
-import shlex
 from collections.abc import Iterator
 
 import click
 
 from jevc.cli import options, output
 from jevc.compiler.project import ProjectReport, compile_project
+from jevc.compiler.sharing import git_add, ignored_outputs, without_drafts
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
 from jevc.findings.printers import printable
@@ -28,7 +28,7 @@ from jevc.sources.disk import Disk
     "--hook",
     is_flag=True,
     envvar="PRE_COMMIT",
-    help="Exit 1 after any write. On by itself under pre-commit.",
+    help="Skip untracked specs, and exit 1 after any write. On by itself under pre-commit.",
 )
 @options.no_cache
 @options.root
@@ -61,9 +61,11 @@ def command(
         raise click.UsageError("that is no spec; for one shot add `--emit TARGET` or `--residual`")
     disk = options.open_project(root, paths)
     scopes = scopes_of(disk, paths)
+    if hook:
+        disk = without_drafts(disk, scopes)
     outcome = compile_project(disk, scopes, cached=not no_cache, progress=output.progress)
     failed = has_errors(outcome.findings)
-    text = findings_text(outcome.findings, disk, disk)
+    text = findings_text(outcome.findings + ignored_outputs(disk, outcome), disk, disk)
     text += "".join(f"{line}\n" for line in _summary(disk, outcome, hook))
     output.finish(disk, text, is_repeatable=not (no_cache or failed or outcome.written))
     if failed or (hook and outcome.written):
@@ -86,5 +88,5 @@ def _summary(disk: Disk, outcome: ProjectReport, in_hook: bool) -> Iterator[str]
     elif not outcome.written:
         yield f"Up to date: {counted(len(outcome.reports), 'spec')}."
     if in_hook and outcome.written:
-        names = shlex.join(shown(disk, change.path) for change in outcome.written)
-        yield printable(f"Run `git add {names}`, then commit again.")
+        add = git_add(disk, [change.path for change in outcome.written])
+        yield printable(f"Run `{add}`, then commit again.")

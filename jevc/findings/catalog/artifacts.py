@@ -19,6 +19,9 @@ SHARED_OUTPUT = TOPIC.add("shared-output", "Two specs write to the same folder o
 UNTRACKED_FILE = TOPIC.add(
     "untracked-file", "In a hook: git does not track an input or artifact, so the commit lacks it."
 )
+IGNORED_FILE = TOPIC.add(
+    "ignored-file", "git ignores an input or an artifact, so a clone lacks it.", adjustable=True
+)
 UNKNOWN_LINT_RULE = TOPIC.add(
     "unknown-lint-rule", "`lint` or `ignore` names no rule, or one that cannot be turned off."
 )

@@ -12,3 +12,9 @@ MERGE_CONFLICT = TOPIC.add("merge-conflict", "A file still holds git's conflict 
 DUPLICATE_ID = TOPIC.add("duplicate-id", "A mapping has one key twice, or two entries share an id.")
 OVER_LIMIT = TOPIC.add("over-limit", "An input is past one of the documented limits.")
 NEWER_FORMAT = TOPIC.add("newer-format", "A file was written by a newer release of jevc.")
+UNREAD_FOLDER = TOPIC.add(
+    "unread-folder",
+    "A glob reaches a submodule that is not checked out, or a link out of the root.",
+    "warning",
+    adjustable=True,
+)
