@@ -28,11 +28,13 @@ def printed(
     strict: bool = False,
     summary: Iterable[str] = (),
     reports: Sequence["Report"] = (),
+    excerpts: Mapping[Finding, str] | None = None,
     fields: Mapping[Finding, Mapping[str, object]] | None = None,
     **more: object,
 ) -> str:
-    """`source` has the lines to quote. `summary` is for people, and `reports` for JUnit.
+    """`excerpts`, or else `source`, has the lines to quote.
 
+    `summary` is for people, and `reports` for JUnit.
     In JSON, `fields` adds keys to a finding, and `more` to the whole.
     """
     findings = printers.ordered(findings)
@@ -49,7 +51,7 @@ def printed(
     if form == "github":
         text = annotations(findings, tree.root)
     else:
-        text = findings_text(findings, source, tree)
+        text = findings_text(findings, source, tree, excerpts)
     for line in summary:
         text += f"{printers.printable(line)}\n"
     return f"{text}{closing_line(findings, strict)}\n"

@@ -1,7 +1,7 @@
 """Findings as text, each with its source line."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 import click
@@ -16,7 +16,12 @@ from jevc.sources.discovery import shown
 from jevc.sources.tree import Tree
 
 
-def findings_text(findings: Iterable[Finding], source: Source | None, tree: Tree | None) -> str:
+def findings_text(
+    findings: Iterable[Finding],
+    source: Source | None,
+    tree: Tree | None,
+    excerpts: Mapping[Finding, str] | None = None,
+) -> str:
     """Paths are shown from the working folder, or with no tree from the root."""
 
     @cache
@@ -29,7 +34,10 @@ def findings_text(findings: Iterable[Finding], source: Source | None, tree: Tree
     blocks = []
     for finding in printers.ordered(findings):
         file, number = finding.location.file, finding.location.line
-        line = "".join(lines(file)[number - 1 : number])
+        if excerpts and finding in excerpts:
+            line = excerpts[finding]
+        else:
+            line = "".join(lines(file)[number - 1 : number])
         blocks.append(printers.as_text(finding, shown(tree, file) if tree else file, line))
     return "".join(f"{block}\n\n" for block in blocks)
 

@@ -172,10 +172,8 @@ class _Search:
         else:
             if self._source.names(link):
                 return True
-            why, help = (
-                "is a submodule that is not checked out",
-                "run `git submodule update --init`",
-            )
+            why = "is a submodule that is not checked out"
+            help = "run `git submodule update --init`"
         message = f"`{link}` {why}, so this entry matches nothing in it"
         self.unread[link] = UNREAD_FOLDER.at(self._at, message, f"{help}, or exclude it with `!`")
         return False

@@ -74,6 +74,7 @@ def test_a_file_past_the_limit_is_refused(committed):
 def test_a_lost_object_is_an_error_and_not_a_missing_file(committed):
     blob = committed.git("rev-parse", "HEAD:a.md").out.strip()
     (committed.root / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    committed.write("a.md", "edited")
     with pytest.raises(JevcError, match=blob):
         read(committed, "a.md")
 
