@@ -11,8 +11,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from jevc.errors import ProgramError, StateError
-from jevc.schema import ecmascript
-from jevc.schema.drafts import subschemas
+from jevc.schema.dialects import InvalidRegex, compiled_regex, subschemas, suits_re
 from jevc.wire.request import place
 
 
@@ -24,7 +23,7 @@ def check_against(schema: Mapping[str, Any], state: Any) -> None:
         why = f"refers to `{unresolved.ref}`, which is not inside it; jevc fetches nothing"
     except SchemaError as invalid:
         why = f"is invalid at `{invalid.json_path}`: {invalid.message}"
-    except (UnknownType, ecmascript.Invalid, TypeError, AttributeError):
+    except (UnknownType, InvalidRegex, TypeError, AttributeError):
         why = "refers to a part that is not a valid schema"
     except RecursionError:
         why = "refers to itself without end"
@@ -68,12 +67,12 @@ def _checker(schema: Mapping[str, Any]) -> _Checker:
 
 
 def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and not ecmascript.compiled(pattern).search(value):
+    if isinstance(value, str) and not compiled_regex(pattern).search(value):
         yield ValidationError("no match")
 
 
 def _foreign_names(part: Mapping[str, Any]) -> list[str]:
-    return [text for text in part.get("patternProperties", ()) if not ecmascript.suits_re(text)]
+    return [text for text in part.get("patternProperties", ()) if not suits_re(text)]
 
 
 def _with_names_listed(schema: Mapping[str, Any], state: Any) -> Any:
@@ -82,7 +81,7 @@ def _with_names_listed(schema: Mapping[str, Any], state: Any) -> Any:
     keys = set(_keys(state))
     for part in _parts(schema):
         for number, text in enumerate(_foreign_names(part)):
-            matching = map(re.escape, filter(ecmascript.compiled(text).search, keys))
+            matching = map(re.escape, filter(compiled_regex(text).search, keys))
             listing = rf"(?#{number})\A(?:{'|'.join(['(?!)', *matching])})\Z"
             part["patternProperties"][listing] = part["patternProperties"].pop(text)
     return schema

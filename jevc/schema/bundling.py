@@ -5,8 +5,7 @@ from typing import Any
 
 from jevc.findings.catalog.schema import INVALID_SCHEMA
 from jevc.findings.model import InvalidInput
-from jevc.schema import ecmascript
-from jevc.schema.drafts import DEFS, modern, subschemas
+from jevc.schema.dialects import DEFS, InvalidRegex, compiled_regex, modern, subschemas
 from jevc.schema.refs import Schemas, Site
 
 _ADDRESSING = (
@@ -113,8 +112,8 @@ def _check_regexes(site: Site) -> None:
         places[site.value["pattern"]] = ("pattern",)
     for text, keys in places.items():
         try:
-            ecmascript.compiled(text)
-        except ecmascript.Invalid as error:
+            compiled_regex(text)
+        except InvalidRegex as error:
             message = f"`{text}` is not a regular expression: {error}"
             help = "correct it, or the code that generates this file"
             raise InvalidInput(INVALID_SCHEMA.at(site.location(*keys), message, help)) from None

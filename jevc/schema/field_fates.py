@@ -5,16 +5,25 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from jevc.files.source import relative
-from jevc.findings.catalog.schema import ID_COLLISION, UNKEPT_CONSTRAINT, UNMAPPED_FIELD
+from jevc.findings.catalog.schema import (
+    ID_COLLISION,
+    UNKEPT_CONSTRAINT,
+    UNMAPPED_FIELD,
+    UNSENT_DESCRIPTION,
+)
 from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.findings.wording import counted
 from jevc.program.model import Citation, Decision
+from jevc.schema.labels import label_entries, label_keywords, letters
 from jevc.schema.refs import Schemas, Site
 from jevc.schema.residual import Outline
-from jevc.schema.shapes import Member
+from jevc.schema.shapes import Member, Parts, first
 from jevc.schema.wording import NONE_CRITERION, Field, distinct, literal, name_of, shown
-from jevc.wire.questions import Kind, texts
+from jevc.wire.questions import BACKGROUND, Kind, texts
 
 Fate = Literal["residual", "dropped"]
+
+_PYDANTIC_1_FILLER = "An enumeration."
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,10 @@ class Mapped:
 
 
 class Ledger:
-    def __init__(self, schemas: Schemas, named_at: Location) -> None:
+    def __init__(self, schemas: Schemas, named_at: Location, descriptions: str | None) -> None:
         self._schemas = schemas
+        self._descriptions = descriptions
+        self._unsent: dict[Location, None] = {}
         self._folder = posixpath.dirname(named_at.file)
         self._outline = Outline(schemas)
         self._decisions: dict[str, Decision] = {}
@@ -67,6 +78,26 @@ class Ledger:
             id, kind, instructions, criteria, mapped=True, offset=offset, sources=sources
         )
         return id
+
+    def meaning(self, member: Member) -> str | None:
+        """The member's criterion."""
+        description = member.description or ""
+        if not member.label or letters(member.label) in letters(description):
+            return member.description
+        if self._descriptions != "all":
+            self._unsent[member.site.location("enum")] = None
+            return member.description
+        if letters(description) in letters(member.label):
+            return member.label
+        return f"{member.label}: {description}"
+
+    def check_labels(self, parts: Parts) -> None:
+        values = first(parts, "enum")
+        for part, keyword in label_keywords(parts):
+            if values and label_entries(part.value[keyword], values) is None:
+                message = f"`{keyword}` is left out: it has not one entry for each member"
+                help = "correct it, or the code that generates this file"
+                self._warnings.append(UNSENT_DESCRIPTION.at(part.location(keyword), message, help))
 
     def leave(self, field: Field, fate: Fate, reason: str) -> None:
         self._claim(field.id, field, "")
@@ -123,14 +154,49 @@ class Ledger:
             {id: decision.instructions for id, decision in self._decisions.items()},
             {id: field.label for id, field in fields.items()},
         )
+        decisions = {}
+        for id, decision in self._decisions.items():
+            decisions[id] = self._with_background(replace(decision, instructions=worded[id]))
+        self._warn_unsent()
         return Mapped(
-            {id: replace(d, instructions=worded[id]) for id, d in self._decisions.items()},
+            decisions,
             {id: field.site.location() for id, field in fields.items()},
             decoder,
             self._outline.text(),
             tuple(self._left),
-            tuple(self._warnings),
+            tuple(dict.fromkeys(self._warnings)),
         )
+
+    def _with_background(self, decision: Decision) -> Decision:
+        """Adds the descriptions at and around its field that the question does not hold yet."""
+        field, _ = self._claims[decision.id]
+        said = "\n".join(texts(decision.question))
+        background = []
+        for site in field.described:
+            text = site.value["description"].strip()
+            if text.removesuffix(".") in said or text == _PYDANTIC_1_FILLER:
+                continue
+            said += f"\n{text}"
+            background.append(text)
+            if self._descriptions != "all":
+                self._unsent[site.location("description")] = None
+        if not background or self._descriptions != "all":
+            return decision
+        instructions = decision.instructions + BACKGROUND + "\n".join(background)
+        self._schemas.spend(len(instructions) // 200)
+        return replace(decision, instructions=instructions)
+
+    def _warn_unsent(self) -> None:
+        if self._descriptions is not None or not self._unsent:
+            return
+        message = "this text reaches no question, since adding it would void recorded answers"
+        if len(self._unsent) > 1:
+            message += f"; the same holds in {counted(len(self._unsent) - 1, 'more place')}"
+        help = (
+            "set `schema_descriptions: all` in the spec and run `jevc eval`, "
+            "or keep the questions as they are with `schema_descriptions: fields`"
+        )
+        self._warnings.append(UNSENT_DESCRIPTION.at(min(self._unsent), message, help))
 
     def _claim(self, id: str, field: Field, role: str) -> None:
         if id in self._claims:

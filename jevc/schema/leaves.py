@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from jevc.schema.field_fates import Ledger
+from jevc.schema.labels import telling
 from jevc.schema.refs import Schemas
 from jevc.schema.shapes import (
     UNIONS,
@@ -87,11 +88,13 @@ def shape_of(schemas: Schemas, parts: Parts) -> FieldShape:
 
 def map_leaf(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
     _refuse_beyond(shape)
+    field = field.with_descriptions(shape.all_parts)
     members = finite(job.schemas, shape)
     if members is None:
         if shape.types == {"array"} and len(shape.solid_arms) == 1:
             return _map_array(job, field, shape)
         raise FreeForm(_why_free(shape))
+    job.ledger.check_labels(shape.all_parts)
     if not members:
         job.ledger.leave(field, "dropped", "the schema allows it no value")
         return None
@@ -129,7 +132,7 @@ def choose(
             f"it has {len(members):,} options, and a choice takes at most {MAX_OPTIONS}"
         )
     options = job.ledger.options(field, members)
-    criteria = {name: member.description for name, member in options.items()}
+    criteria = {name: job.ledger.meaning(member) for name, member in options.items()}
     job.ledger.decide(field, "choice", instructions(field, "choice", description), criteria)
     return options
 
@@ -155,7 +158,9 @@ def _described(members: list[Member], arm: Parts) -> dict[str, Member]:
     """By identity. What an arm with one value says is about that value."""
     text = text_of(arm) or text_of(arm, "title")
     if text and len(members) == 1:
-        members = [replace(members[0], description=text)]
+        (member,) = members
+        label = telling([text_of(arm, "title") or "", member.label or ""], member.value)
+        members = [replace(member, description=text, label=label)]
     return {identity(member.value): member for member in members}
 
 
@@ -182,16 +187,17 @@ def _map_noul(job: FieldJob, field: Field, shape: FieldShape, members: list[Memb
         return None
     yes, no = by_word[pair[0]], by_word[pair[1]]
     text = instructions(field, "noul", shape.description)
-    job.ledger.decide(field, "noul", text, _sides(yes, no))
+    job.ledger.decide(field, "noul", text, _sides(job, yes, no))
     if is_boolean:
         return {"noul": field.id}
     return {"noul": field.id, "values": {"true": yes.value, "false": no.value}}
 
 
-def _sides(yes: Member, no: Member) -> dict[str, str] | None:
-    if not yes.description and not no.description:
+def _sides(job: FieldJob, yes: Member, no: Member) -> dict[str, str] | None:
+    if_true, if_false = job.ledger.meaning(yes), job.ledger.meaning(no)
+    if not if_true and not if_false:
         return None
-    return {"true": yes.description or "Otherwise.", "false": no.description or "Otherwise."}
+    return {"true": if_true or "Otherwise.", "false": if_false or "Otherwise."}
 
 
 def _map_score(job: FieldJob, field: Field, shape: FieldShape) -> Plan | None:
@@ -210,10 +216,12 @@ def _map_array(job: FieldJob, field: Field, shape: FieldShape) -> Plan:
     parts = shape.parts + shape.solid_arms[0]
     items = _items(job, parts)
     members = _array_members(job, items)
+    job.ledger.check_labels(items.all_parts)
     plan = {}
     description = shape.description or items.description
+    field = field.with_descriptions(items.parts)
     for member in members:
-        text = member_instructions(field, description, member.value, member.description)
+        text = member_instructions(field, description, member.value, job.ledger.meaning(member))
         plan[job.ledger.decide(field, "noul", text, member=member)] = member.value
     for part, keyword in having(parts, "minItems", "maxItems", "contains"):
         bound = part.value[keyword]

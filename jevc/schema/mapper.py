@@ -44,11 +44,20 @@ def map_schema(
     fragment: str | None,
     named_at: Location,
     kinds: Mapping[str, str] | None = None,
+    *,
+    descriptions: str | None = None,
+    is_recorded: bool = False,
 ) -> Mapped:
-    """Raises InvalidInput. In `kinds`, by id, "noul" asks for a yes/no enum as a noul."""
+    """Raises InvalidInput. In `kinds`, by id, "noul" asks for a yes/no enum as a noul.
+
+    `descriptions` is the spec's `schema_descriptions`. The default is "all", unless that would
+    change questions whose answers may be recorded: then it is "fields", with a warning.
+    """
     schemas = Schemas(source, path, fragment, named_at)
     schemas.refuse_multiplying_refs()
-    job = FieldJob(schemas, Ledger(schemas, named_at), kinds or {})
+    if descriptions is None and not is_recorded:
+        descriptions = "all"
+    job = FieldJob(schemas, Ledger(schemas, named_at, descriptions), kinds or {})
     return job.ledger.close(_map_field(job, Field([schemas.root])) or {"const": None})
 
 
@@ -98,6 +107,8 @@ def _map_object(
     properties = properties_of(parts)
     if not properties and not having(parts, "if"):
         return _map_fieldless(job, field, parts)
+    field = field.with_descriptions(parts)
+    _report_unlisted_children(job, field, parts)
     tied = _report_ties(job, field, parts, has_open_unions)
     _report_extras(job, field, parts, properties)
     plans = _map_properties(job, field.inside(), properties, _required(parts), tied)
@@ -119,6 +130,7 @@ def _map_fieldless(job: FieldJob, field: Field, parts: Parts) -> Plan | None:
 def _map_union(job: FieldJob, field: Field, shape: FieldShape, tag: Tag) -> Plan:
     """Every arm's fields are asked in the one request. Only the chosen arm's are decoded."""
     parts, arms = shape.parts, shape.solid_arms
+    field = field.with_descriptions(parts + shape.in_every_arm)
     tag_field, options = _map_tag(job, field, shape, tag)
     tied = _report_ties(job, field, parts)
     varying = {tag.name}.union(*map(properties_of, arms))
@@ -225,6 +237,14 @@ def _restricted(
         for site in fresh:
             seen.add(id(site.value))
             sites += schemas_under(site, _IN_PLACE)
+
+
+def _report_unlisted_children(job: FieldJob, field: Field, parts: Parts) -> None:
+    if having(parts, "allOf", *UNIONS):
+        return
+    for part, keyword in having(parts, "discriminator"):
+        why = "no `oneOf` lists the children, so their own fields are not asked"
+        job.ledger.cannot_keep(field, part, keyword, "dropped", why)
 
 
 def _report_extras(job: FieldJob, field: Field, parts: Parts, names: Collection[str]) -> None:

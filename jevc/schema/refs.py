@@ -17,7 +17,8 @@ from jevc.files.text import read_text
 from jevc.findings.catalog.files import OVER_LIMIT
 from jevc.findings.catalog.schema import BROKEN_REF
 from jevc.findings.model import InvalidInput, Location
-from jevc.schema.drafts import subschemas
+from jevc.schema.dialects import subschemas
+from jevc.schema.exporters import refuse_code
 from jevc.schema.find_schema import Keys, pointer, scope, select, value_at
 from jevc.schema.validity import validate
 
@@ -88,6 +89,7 @@ class Schemas:
         self._source = source
         self._targets: dict[tuple[int, str], tuple[Any, _File, Keys]] = {}
         self._spent = 0
+        refuse_code(source, path, fragment, named_at)
         document = parse_data(read_text(source, path, named_at), path)
         keys = select(document, fragment, named_at)
         file = _index(document, scope(document.data, keys))

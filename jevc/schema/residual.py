@@ -6,6 +6,7 @@ import textwrap
 from jevc.schema.find_schema import TYPES
 from jevc.schema.refs import Schemas, Site
 from jevc.schema.shapes import (
+    PYDANTIC_BOUNDS,
     UNIONS,
     Parts,
     flatten,
@@ -20,6 +21,7 @@ from jevc.schema.wording import Field, literal
 _HINTS = (
     *("const", "enum", "format", "pattern", "minLength", "maxLength", "multipleOf"),
     *("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "minItems", "maxItems"),
+    *(*PYDANTIC_BOUNDS, "multiple_of", "min_length", "max_length"),
     *("not", "if", "then", "else"),
 )
 _ELEMENTS = ("items", "prefixItems", "additionalProperties", "patternProperties")
@@ -34,11 +36,14 @@ class Outline:
         self._schemas = schemas
         self._fields: list[str] = []
         self._constraints: list[str] = []
+        self._background: dict[str, None] = {}  # what the objects around the fields say
         self._spelt: dict[int, str] = {}
 
     def add_field(self, field: Field) -> None:
         name = ".".join(field.path) or field.id
         notes = [f"only if {' and '.join(field.condition)}"] if field.condition else []
+        for site in field.described:
+            self._background[site.value["description"].strip()] = None
         self._fields += self._lines(name, name, field.sites, notes, 0)
 
     def add_constraint(self, field: Field, site: Site, keywords: list[str]) -> None:
@@ -51,7 +56,11 @@ class Outline:
             ("Write a value for each of these fields.", self._fields),
             ("The result must also meet these JSON Schema constraints.", self._constraints),
         )
-        text = "\n\n".join(f"{lead}\n\n" + "\n".join(lines) for lead, lines in sections if lines)
+        paragraphs = list(self._background)
+        for lead, lines in sections:
+            if lines:
+                paragraphs += [lead, "\n".join(lines)]
+        text = "\n\n".join(paragraphs)
         return "\n".join(line.rstrip() for line in text.split("\n"))
 
     def _lines(self, name: str, path: str, sites: Parts, notes: list[str], depth: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -11,22 +11,27 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from jevc.limits import REGEX_SECONDS
-from jevc.schema import ecmascript
-from jevc.schema.drafts import bounds_of, subschemas, type_of
+from jevc.schema.dialects import InvalidRegex, bounds_of, compiled_regex, subschemas, type_of
 from jevc.schema.find_schema import TYPES
+from jevc.schema.labels import member_descriptions, member_labels
 from jevc.schema.refs import Schemas, Site
 from jevc.wire.questions import MAX_LEVELS
 
 Parts = list[Site]  # schemas that all hold for one value, the outermost first
 
 UNIONS = ("oneOf", "anyOf")
+PYDANTIC_BOUNDS = {
+    "ge": "minimum",
+    "gt": "exclusiveMinimum",
+    "le": "maximum",
+    "lt": "exclusiveMaximum",
+}
 _MOST_COMBINATIONS = 1024
 _VALUE_TESTS = ("multipleOf", "minLength", "maxLength")
 _STRUCTURAL = (
     *("properties", "required", "additionalProperties", "patternProperties", "dependentSchemas"),
     *("items", "prefixItems", "contains", "minItems", "maxItems"),
 )
-_MEMBER_DESCRIPTIONS = ("enumDescriptions", "x-enum-descriptions", "x-enumDescriptions")
 
 
 class NotMapped(Exception):
@@ -44,9 +49,13 @@ class Member:
     value: Any
     site: Site
     description: str | None = None
+    label: str | None = None  # what else the schema calls it; see `Ledger.meaning`
 
 
-def flatten(schemas: Schemas, sites: Iterable[Site], cut_cycles: bool = True) -> Parts:
+def flatten(
+    schemas: Schemas, sites: Iterable[Site], cut_cycles: bool = True, parent: Site | None = None
+) -> Parts:
+    """The schemas with all that they include, but for the `parent` that they extend."""
     parts: dict[int, Site] = {}
     pending = list(sites)[::-1]
     while pending:
@@ -58,6 +67,8 @@ def flatten(schemas: Schemas, sites: Iterable[Site], cut_cycles: bool = True) ->
         pending += listed_under(site, "allOf")[::-1]
         if "$ref" in site.keywords:
             target = schemas.target(site)
+            if parent and target.value is parent.value:
+                continue
             if target.is_cycle and cut_cycles:
                 ref = site.value["$ref"]
                 raise NotMapped(f"a cycle, cut here: `{ref}` refers back to a schema that holds it")
@@ -77,9 +88,14 @@ def arms_of(schemas: Schemas, parts: Parts) -> list[Parts] | None:
     """The alternatives that unions add to `parts`: [[]] with no union, None with too many."""
     combined: list[Parts] = [[]]
     for part, keyword in having(parts, *UNIONS):
+        # In OpenAPI a parent lists its children, and each child includes the parent.
+        parent = part if "discriminator" in part.keywords else None
+        sites = listed_under(part, keyword)
+        if parent and _has_one_of(schemas, parts, sites):
+            continue
         arms = []
-        for site in listed_under(part, keyword):
-            arm = flatten(schemas, [site])
+        for site in sites:
+            arm = flatten(schemas, [site], parent=parent)
             inner_arms = arms_of(schemas, arm)
             if inner_arms is None:
                 return None
@@ -89,6 +105,12 @@ def arms_of(schemas: Schemas, parts: Parts) -> list[Parts] | None:
         combined = [earlier + arm for earlier, arm in product(combined, arms)]
         schemas.spend(len(combined))
     return combined
+
+
+def _has_one_of(schemas: Schemas, parts: Parts, children: Parts) -> bool:
+    """Whether the value is known to be one of the children already."""
+    known = {id(part.value) for part in parts}
+    return any(id(schemas.target(child).value) in known for child, _ in having(children, "$ref"))
 
 
 def first(parts: Parts, keyword: str) -> Any:
@@ -160,7 +182,7 @@ def integers_of(parts: Parts) -> range | None:
     """The integers within the bounds, if there are bounds on both sides."""
     lows, highs, step = [], [], 1
     for part in parts:
-        for keyword, bound in bounds_of(part.keywords).items():
+        for keyword, bound in _bounds(part):
             if keyword == "minimum":
                 lows.append(math.ceil(bound))
             elif keyword == "exclusiveMinimum":
@@ -169,10 +191,24 @@ def integers_of(parts: Parts) -> range | None:
                 highs.append(math.floor(bound))
             else:
                 highs.append(math.ceil(bound) - 1)
-        step = math.lcm(step, Fraction(str(part.keywords.get("multipleOf", 1))).numerator)
+        step = math.lcm(step, Fraction(str(_step(part))).numerator)
     if not lows or not highs:
         return None
     return range(max(lows) + -max(lows) % step, min(highs) + 1, step)
+
+
+def _bounds(part: Site) -> list[tuple[str, Any]]:
+    """With those that Pydantic leaves under its own names, for a field behind a validator."""
+    bounds = list(bounds_of(part.keywords).items())
+    for name, keyword in PYDANTIC_BOUNDS.items():
+        if type(part.keywords.get(name)) in (int, float):
+            bounds.append((keyword, part.value[name]))
+    return bounds
+
+
+def _step(part: Site) -> Any:
+    step: Any = part.keywords.get("multipleOf", part.keywords.get("multiple_of"))
+    return step if type(step) in (int, float) and step > 0 else 1
 
 
 def identity(value: Any) -> str:
@@ -188,11 +224,12 @@ def _listed_members(
     structural = having(parts, *_STRUCTURAL)
     if structural and types & {"object", "array"}:
         raise NotMapped(f"it has `{structural[0][1]}` beside members that are objects or arrays")
-    descriptions = _member_descriptions(listing[0], lists[0])
+    descriptions = member_descriptions(listing[0], lists[0])
+    labels = member_labels(parts, lists[0])
     members = []
-    for value, description in zip(lists[0], descriptions, strict=True):
+    for value, description, label in zip(lists[0], descriptions, labels, strict=True):
         if type_of(value) in types:
-            members.append(Member(value, listing[0], description))
+            members.append(Member(value, listing[0], description, label))
     for values in lists[1:]:
         allowed = set(map(identity, values))
         members = [member for member in members if identity(member.value) in allowed]
@@ -215,18 +252,9 @@ def _matches(pattern: str, value: Any) -> bool:
     if not isinstance(value, str):
         return True
     try:
-        return bool(ecmascript.compiled(pattern).search(value, timeout=REGEX_SECONDS))
-    except (ecmascript.Invalid, TimeoutError):
+        return bool(compiled_regex(pattern).search(value, timeout=REGEX_SECONDS))
+    except (InvalidRegex, TimeoutError):
         raise NotMapped("its `pattern` cannot be tried on its members") from None
-
-
-def _member_descriptions(site: Site, values: Sequence[Any]) -> list[str | None]:
-    given = next(filter(None, map(site.keywords.get, _MEMBER_DESCRIPTIONS)), None)
-    if isinstance(given, dict):
-        given = [given.get(v if isinstance(v, str) else json.dumps(v)) for v in values]
-    if not isinstance(given, list) or len(given) != len(values):
-        return [None] * len(values)
-    return [(text.strip() or None) if isinstance(text, str) else None for text in given]
 
 
 def _listed_values(site: Site) -> list[Any] | None:

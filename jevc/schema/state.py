@@ -6,7 +6,7 @@ from typing import Any, Literal
 from jevc.files.source import Source
 from jevc.findings.model import Location
 from jevc.limits import NESTING
-from jevc.schema.drafts import DEFS, type_of
+from jevc.schema.dialects import DEFS, type_of
 
 Presence = Literal["required", "optional", "absent", "open"]
 Steps = Sequence[str | int]

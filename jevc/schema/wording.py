@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from jevc.schema.labels import letters
 from jevc.schema.refs import Site
 from jevc.schema.shapes import Parts, text_of
 
@@ -32,6 +33,7 @@ class Field:
     context: tuple[str, ...] = ()  # the objects and arms around it, in words
     condition: tuple[str, ...] = ()  # the tags that choose those arms
     is_required: bool = True
+    described: tuple[Site, ...] = ()  # the schemas at and around it that have a description
 
     @property
     def id(self) -> str:
@@ -47,9 +49,13 @@ class Field:
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[\s_-]+", " ", name).strip().lower() or name
         title = text_of(self.sites[:1], "title") if self.path else None
         # Pydantic makes a title from every name, and gives an inlined enum that of its class.
-        if title and " " in title and _letters(title) != _letters(name):
+        if title and " " in title and letters(title) != letters(name):
             return title
         return words
+
+    def with_descriptions(self, parts: Parts) -> "Field":
+        described = [part for part in parts if text_of([part])]
+        return replace(self, described=(*self.described, *described))
 
     def inside(self) -> "Field":
         """This object, as what its own fields are about."""
@@ -62,7 +68,7 @@ class Field:
 
     def child(self, name: str, sites: Parts, is_required: bool = True) -> "Field":
         steps, path = (*self.steps, name_of(name)), (*self.path, name)
-        return Field(sites, steps, path, self.context, self.condition, is_required)
+        return Field(sites, steps, path, self.context, self.condition, is_required, self.described)
 
     def arm(self, tag: "Field", values: list[Any]) -> "Field":
         either = " or ".join(map(literal, values))
@@ -110,7 +116,3 @@ def distinct(texts: Mapping[str, str], labels: Mapping[str, str]) -> dict[str, s
 
 def _about(context: tuple[str, ...], text: str) -> str:
     return f"{', '.join(context)}: {text}" if context else text
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).lower()

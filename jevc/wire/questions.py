@@ -16,6 +16,7 @@ QUESTION_TOKENS = 32_000  # the state and any one question
 REQUEST_TOKENS = 64_000  # the state and all questions
 OVERHEAD_TOKENS = 270
 _BYTES_PER_TOKEN = 5.1
+BACKGROUND = "\n\nBackground: "  # ends a mapped question, and starts what its schema says around it
 
 _SEGMENT = r"[^\W\d][\w-]*"
 _PATH = re.compile(rf"{_SEGMENT}(\.{_SEGMENT}|\[\d+\])*")

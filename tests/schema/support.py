@@ -23,8 +23,9 @@ def source_of(files):
     )
 
 
-def mapped(schema, fragment=None, kinds=None, **others):
-    return map_schema(source_of({"s.json": schema, **others}), "s.json", fragment, SPEC, kinds)
+def mapped(schema, fragment=None, kinds=None, options=None, **others):
+    source = source_of({"s.json": schema, **others})
+    return map_schema(source, "s.json", fragment, SPEC, kinds, **(options or {}))
 
 
 def having(**properties):

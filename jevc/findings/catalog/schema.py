@@ -25,3 +25,12 @@ UNKEPT_CONSTRAINT = TOPIC.add(
     "warning",
     adjustable=True,
 )
+SCHEMA_IN_CODE = TOPIC.add(
+    "schema-in-code", "A Pydantic or Zod file is named in place of the JSON Schema that it exports."
+)
+UNSENT_DESCRIPTION = TOPIC.add(
+    "unsent-description",
+    "A schema has a description or a label that no question carries.",
+    "warning",
+    adjustable=True,
+)

@@ -1,5 +1,7 @@
-"""JSON Schema's keywords, and those of older drafts and OpenAPI 3.0 as draft 2020-12 has them."""
+"""The dialects of JSON Schema: its drafts, OpenAPI 3.0, and the regexes that they hold."""
 
+import functools
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,6 +19,13 @@ SCHEMA_MAP_KEYWORDS = (
 DEFS = "#/$defs/"
 _TYPE_NAMES = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array"}
 _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+# What the `regex` module spells otherwise. Any other escape is matched so that it is skipped.
+_FOREIGN = re.compile(
+    r"\\u\{(?P<code>[0-9a-fA-F]+)\}"
+    r"|\\u(?P<high>[dD][89abAB]\w\w)\\u(?P<low>[dD][c-fC-F]\w\w)"
+    r"|\\c(?P<control>[A-Za-z])|\\k<(?P<group>\w+)>|\\.|\[\^\]"
+)
 
 
 def subschemas(schema: Any) -> Iterator[tuple[tuple[Any, ...], Any]]:
@@ -62,3 +71,38 @@ def modern(old: Mapping[str, Any]) -> dict[str, Any]:
         keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
         schema[keyword] = schema.get(keyword, {}) | {name: needs}
     return {"anyOf": [schema, {"type": "null"}]} if schema.pop("nullable", False) else schema
+
+
+class InvalidRegex(ValueError):
+    pass
+
+
+@functools.lru_cache(maxsize=512)
+def compiled_regex(text: str) -> Any:
+    """In ECMAScript's dialect. Pydantic writes Python's, so what `re` reads keeps that meaning."""
+    import regex
+
+    try:
+        return regex.compile(text if suits_re(text) else _FOREIGN.sub(_respelt, text))
+    except (regex.error, ValueError, OverflowError) as error:
+        raise InvalidRegex(str(error)) from None
+
+
+def suits_re(text: str) -> bool:
+    try:
+        re.compile(text)
+    except (re.error, OverflowError):
+        return False
+    return True
+
+
+def _respelt(found: re.Match[str]) -> str:
+    if found["code"]:
+        return f"\\U{int(found['code'], 16):08x}"
+    if found["high"]:
+        return bytes.fromhex(found["high"] + found["low"]).decode("utf-16-be")
+    if found["control"]:
+        return f"\\x{ord(found['control']) % 32:02x}"
+    if found["group"]:
+        return f"(?P={found['group']})"
+    return r"[\s\S]" if found[0] == "[^]" else found[0]
