@@ -30,7 +30,8 @@ export const Ticket: z.ZodObject = Sender.extend({ team: z.enum(["a", "b"]).desc
 
 
 def follow_the_advice(project, key, named):
-    project.write("s.jevc.yaml", f"version: 1\nmodel: jev-1.14.0\n{key}: {named}\n")
+    pattern = "patterns: {firm: {field: is_firm, is: true, then: ask}}" if key == "state" else ""
+    project.write("s.jevc.yaml", f"version: 1\nmodel: jev-1.14.0\n{key}: {named}\n{pattern}\n")
     [finding] = [found for found in project.findings() if found["rule"] == "schema-in-code"]
     command, exported = re.findall("`(.*?)`", finding["help"])
     path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
