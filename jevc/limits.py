@@ -11,3 +11,5 @@ IMPORT_DEPTH = 16
 SCHEMA_NODES = 100_000
 SHELL_LINE_CHARACTERS = 256 * 2**10
 REGEX_SECONDS = 0.5
+FILE_REGEX_SECONDS = 2  # for `adds` or `removes` on one side of one file
+ASKED_CHARACTERS = 12_000  # of added text, in one request

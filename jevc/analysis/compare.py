@@ -1,16 +1,17 @@
 """Whether one program gives stricter or looser verdicts than another, over every input."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, islice, starmap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, islice, starmap
 from typing import Literal
 
 from jevc.analysis.encoding import Encoding, between
-from jevc.analysis.examples import Example
+from jevc.analysis.examples import Example, sentence
 from jevc.analysis.fingerprint import content
 from jevc.analysis.formulas import STEPS, Formulas, OutOfSteps, Values
 from jevc.analysis.inputs import Inputs
 from jevc.analysis.setting_changes import Reworded, can_agree, obstacles, remarks, reworded
+from jevc.program.checkpoints import CHECKPOINTS, at_checkpoint, binding, is_plain
 from jevc.program.model import Program
 
 Relation = Literal["equivalent", "stricter", "looser", "mixed", "not-comparable", "undecided"]
@@ -18,6 +19,7 @@ Direction = Literal["looser", "stricter", "unranked"]
 
 MOST_EXAMPLES = 5  # in each direction
 _DIRECTIONS: tuple[Direction, ...] = ("looser", "unranked", "stricter")
+_UNCLEAR: tuple[Relation, ...] = ("undecided", "not-comparable")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,46 @@ class Comparison:
 
 
 def compare(old: Program, new: Program, steps: int = STEPS) -> Comparison:
+    """At each checkpoint, so that a rule which is lost at one, or made advisory, is looser."""
+    if is_plain(old) and is_plain(new):
+        return _compare_at_one(old, new, steps)
+    by_checkpoint = {}
+    for checkpoint in CHECKPOINTS:
+        before = binding(at_checkpoint(old, checkpoint))
+        after = binding(at_checkpoint(new, checkpoint))
+        rules = (*before.rules.values(), *after.rules.values())
+        if checkpoint == "call" or any(rule.when for rule in rules):
+            by_checkpoint[checkpoint] = _compare_at_one(before, after, steps)
+    return _joined(by_checkpoint)
+
+
+def _joined(by_checkpoint: Mapping[str, Comparison]) -> Comparison:
+    places: dict[tuple[object, ...], list[str]] = {}
+    examples = {}
+    for checkpoint, comparison in by_checkpoint.items():
+        for difference in comparison.differences:
+            key = (difference.was, difference.now, difference.after.text)
+            places.setdefault(key, []).append(f"`{checkpoint}`")
+            examples[key] = difference
+    differences = []
+    for key, difference in examples.items():
+        text = f"{difference.after.text}, at {sentence(places[key])}"
+        differences.append(replace(difference, after=difference.after._replace(text=text)))
+    differences.sort(key=lambda difference: _DIRECTIONS.index(difference.direction))
+
+    def gathered(field: str) -> tuple[str, ...]:
+        parts = (getattr(comparison, field) for comparison in by_checkpoint.values())
+        return tuple(dict.fromkeys(chain.from_iterable(parts)))
+
+    relations = {comparison.relation for comparison in by_checkpoint.values()}
+    unclear: list[Relation] = [name for name in _UNCLEAR if name in relations]
+    relation = unclear[0] if unclear else _relation(differences, [])
+    return Comparison(
+        relation, tuple(differences), *map(gathered, ("notes", "old_rules", "new_rules"))
+    )
+
+
+def _compare_at_one(old: Program, new: Program, steps: int) -> Comparison:
     pairs = reworded(old, new)
     same = {content(before): content(after) for before, after in pairs if can_agree(before, after)}
     differences: list[Difference] = []

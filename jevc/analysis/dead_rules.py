@@ -47,6 +47,8 @@ def _matters_unknown(encoding: Encoding, index: int, without: Set[int]) -> bool:
     not_false = encoding.not_false[index]
     if not_false is encoding.true[index]:
         return False
+    if encoding.program.unknown_always:  # any doubt may count, and the levels do not say whose
+        return True
     for level in map(encoding.level, range(len(encoding.program.verdicts) - 1)):
         if level.raising.get(index) is not_false and level.missed.can(not_false, without):
             return True

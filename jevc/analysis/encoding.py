@@ -103,14 +103,40 @@ class Encoding:
             up, down = self.true, self.not_false
             if self.unknown_rank <= rank:
                 up, down = down, up
+            raising = {index: up[index] for index, at in enumerate(self.ranks) if at <= rank}
+            lowering = {index: down[index] for index, at in enumerate(self.ranks) if at > rank}
+            if program.unknown_always and self.unknown_rank <= rank:
+                raising |= self._doubts_below(rank)
+            elif program.unknown_always:
+                lowering |= self._rivals_of_otherwise()
             default = program.rank(program.otherwise if self.rules else program.verdicts[-1])
-            self._levels[rank] = Level(
-                self.formulas,
-                raising={index: up[index] for index, at in enumerate(self.ranks) if at <= rank},
-                lowering={index: down[index] for index, at in enumerate(self.ranks) if at > rank},
-                by_default=default <= rank,
-            )
+            self._levels[rank] = Level(self.formulas, raising, lowering, by_default=default <= rank)
         return self._levels[rank]
+
+    def _doubts_below(self, rank: int) -> dict[int, Formula]:
+        """With `always`: when a rule below the rank is open, so that two verdicts are possible."""
+        formulas = self.formulas
+        is_any_true = formulas.any(self.true)
+        doubts = {}
+        for index, at in enumerate(self.ranks):
+            if at <= rank:
+                continue
+            as_high = [
+                true for true, other in zip(self.true, self.ranks, strict=True) if other <= at
+            ]
+            parts = [self.not_false[index], formulas.none(as_high)]
+            if self.rules[index].then == self.program.otherwise:
+                parts.append(is_any_true)
+            doubts[index] = formulas.all(parts)
+        return doubts
+
+    def _rivals_of_otherwise(self) -> dict[int, Formula]:
+        """With `always`, `otherwise` stands only if no rule could give another verdict."""
+        rivals = {}
+        for index, rule in enumerate(self.rules):
+            if rule.then != self.program.otherwise:
+                rivals[index] = self.not_false[index]
+        return rivals
 
     def verdict(self, values: Values) -> str:
         verdicts = self.program.verdicts

@@ -2,7 +2,7 @@
 
 import json
 
-from jevc.program.model import PATTERN_LISTS, Decision, Pattern, Program
+from jevc.program.model import PATTERN_LISTS, Decision, Pattern, Program, Step
 
 Evidence = Pattern | Decision
 
@@ -31,6 +31,8 @@ def _tests(pattern: Pattern) -> dict[str, object]:
     for key, value in tests.items():
         if key in PATTERN_LISTS:
             tests[key] = _as_set(value)
+        elif isinstance(value, Step):
+            tests[key] = [_tests(value.step), _as_set(value.after_changes_to)]
         elif key in ("in", "not_in"):
             tests[key] = sorted(set(map(json.dumps, value)))
     return tests

@@ -7,7 +7,7 @@ from jevc.analysis.answer_ranges import answer_cells
 from jevc.analysis.examples import Example, phrase, sentence
 from jevc.analysis.fingerprint import Evidence, content, evidence_of
 from jevc.analysis.formulas import Formula, Formulas, Values
-from jevc.program.logic import decision_truth, negate
+from jevc.program.logic import decision_truth, pattern_truth
 from jevc.program.model import TOOL_CALL, Condition, Decision, Program
 
 _PATTERN_CELLS = (False, True, None)
@@ -65,7 +65,7 @@ class Inputs:
         if decision := self.programs[side].decisions.get(condition.id):
             truths = [decision_truth(condition, decision, answer) for answer in cells]
         else:
-            truths = [match if condition.value else negate(match) for match in cells]
+            truths = [pattern_truth(condition, match) for match in cells]
         asked = self._asked[side].get(condition.id, self.formulas.true)
 
         def when(wanted: bool) -> Formula:

@@ -39,6 +39,8 @@ def obstacles(old: Program, new: Program) -> Iterator[str]:
         yield f"The {noun} `{after.id}` changed."
     if old.model != new.model and any(_kept_questions(old, new)):
         yield f"The model changed from `{old.model}` to `{new.model}`, so any answer may differ."
+    if set(old.wrappers) != set(new.wrappers) and old.patterns and new.patterns:
+        yield "`wrappers` changed, so a pattern may see other commands."
     told = {after.id for _, after in pairs}
     yield from _answers_not_in(new, old, "no longer", told)
     yield from _answers_not_in(old, new, "now", told)
@@ -85,6 +87,8 @@ def remarks(old: Program, new: Program) -> Iterator[str]:
 
 
 def _verdict_changes(old: Program, new: Program) -> Iterator[str]:
+    if old.unknown_always != new.unknown_always:
+        yield f"`on_unknown` {'now' if new.unknown_always else 'no longer'} has `always`."
     if old.verdicts != new.verdicts:
         yield f"`verdicts` was `{', '.join(old.verdicts)}` and is `{', '.join(new.verdicts)}`."
     for key in ("otherwise", "on_unknown"):

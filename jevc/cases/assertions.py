@@ -1,15 +1,18 @@
 """One replayed case against what it asserts."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from jevc.cases.expect import band_misses
+from jevc.cases.loader import Case
 from jevc.cases.outcomes import CaseOutcome
 from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import FAILING_CASE, UNEXPECTED_PASS
 from jevc.findings.model import Finding
 from jevc.findings.wording import listed
 from jevc.program.answers import answer_text, prediction
-from jevc.program.logic import open_rules
+from jevc.program.checkpoints import checkpoints_of
+from jevc.program.logic import open_rules, strictest, true_rules
 from jevc.program.model import Program
 from jevc.program.possible_verdicts import possible_verdicts
 
@@ -21,8 +24,12 @@ def judge(
 ) -> tuple[CaseOutcome, list[Finding]]:
     """`why_missing` names the check that reports the answers that the case lacks."""
     case, at = replayed.case, replayed.case.locate()
-    failures = [*_wrong_verdict(program, replayed), *_broken_bands(replayed)]
-    only_labels = case.verdict is None and not case.expect
+    failures = [
+        *_wrong_verdict(program, replayed),
+        *_wrong_advice(program, replayed),
+        *_broken_bands(replayed),
+    ]
+    only_labels = case.verdict is None and case.advises is None and not case.expect
     if failures and case.known_failure is None:
         message = "\n".join(failure.message for failure in failures)
         return CaseOutcome(case.id, at, "failed", message, FAILING_CASE.name), failures
@@ -58,23 +65,57 @@ def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:
     yield FAILING_CASE.at(case.locate("verdict"), message, help)
 
 
-def _possible(program: Program, replayed: Replayed) -> list[str]:
+def _possible(program: Program, replayed: Replayed) -> set[str | None]:
     """No verdict outside these can follow, once the missing answers are in."""
-    subject = replayed.subjects[0]
-    answers = subject.asked_answers
-    return possible_verdicts(program, subject.matches, answers, set(subject.asked) - set(answers))
+    possible: set[str | None] = {None}
+    for subject in replayed.subjects:
+        answers = subject.asked_answers
+        missing = set(subject.asked) - set(answers)
+        own = possible_verdicts(subject.scope or program, subject.matches, answers, missing)
+        possible = {strictest(program, pair) for pair in product(possible, own)}
+    return possible
 
 
 def _evidence(program: Program, replayed: Replayed) -> Iterator[str]:
     truths = replayed.truths(program)
-    fired = [id for id, truth in truths.items() if truth]
+    fired = [rule.id for rule in true_rules(program, truths)]
     yield f"fired: {listed(fired)}" if fired else "no rule fired"
     unknown = open_rules(program, truths)
     if unknown:
         yield f"unknown: {listed(rule.id for rule in unknown)}"
+    advice = _advice(program, replayed)
+    if advice:
+        yield f"advisory, so outside the verdict: {listed(advice)}; `advises` asserts that"
+    yield from _checked_elsewhere(program, replayed.case)
     for id in replayed.asked:
         if id in replayed.answers:
             yield f"`{id}` is {answer_text(program.decisions[id], replayed.answers[id])}"
+
+
+def _checked_elsewhere(program: Program, case: Case) -> Iterator[str]:
+    here = case.scenario.at
+    ids = []
+    for id, rule in program.rules.items():
+        if rule.then == case.verdict and here not in checkpoints_of(program, rule):
+            ids.append(id)
+    if ids:
+        yield f"not checked at `{here}`: {listed(ids, most=5)}"
+
+
+def _advice(program: Program, replayed: Replayed) -> list[str]:
+    truths = replayed.truths(program)
+    return [id for id, rule in program.rules.items() if rule.advisory and truths[id]]
+
+
+def _wrong_advice(program: Program, replayed: Replayed) -> Iterator[Finding]:
+    case = replayed.case
+    if case.advises is None or not replayed.is_settled:
+        return
+    advice = _advice(program, replayed)
+    if set(advice) != set(case.advises):
+        got, wanted = listed(advice) or "nothing", listed(case.advises) or "nothing"
+        message = f"`{case.id}` is advised {got}, expected {wanted}"
+        yield FAILING_CASE.at(case.locate("advises"), message, "correct the rule or the case")
 
 
 def _broken_bands(replayed: Replayed) -> Iterator[Finding]:

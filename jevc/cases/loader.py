@@ -6,12 +6,13 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
+from jevc.cases.scenarios import ONE_STATE, ChangeShape, Scenario, scenario_mistakes
 from jevc.files.document import Document, Key, Plain, typed
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Source
 from jevc.files.text import read_text
 from jevc.findings.catalog.files import DUPLICATE_ID
-from jevc.findings.catalog.spec import BROKEN_CASE, EMPTY_REQUEST, THRESHOLD_RANGE
+from jevc.findings.catalog.spec import BROKEN_CASE, EMPTY_REQUEST, INVALID_VALUE, THRESHOLD_RANGE
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.findings.wording import listed, suggest
 from jevc.limits import DATA_FILE_BYTES
@@ -20,6 +21,7 @@ from jevc.spec.collector import Collector
 from jevc.spec.model import Spec
 from jevc.spec.scalars import ITEMS, Fraction, Free, Number, Shape, Text, Words
 from jevc.spec.selection import select
+from jevc.spec.syntax import Checkpoint
 from jevc.spec.validation import validate
 
 BAND_KEYS_BY_KIND = {
@@ -46,8 +48,14 @@ class BandShape(Shape):
 
 class CaseShape(Shape):
     id: Text
-    state: Free
+    state: Free = None
+    change: ChangeShape | None = Field(None, description="In place of `state`.")
+    at: Checkpoint | None = Field(None, description="Where a `change` is judged. Default: merge.")
+    earlier: Annotated[list[Any], ITEMS] = Field([], description="Calls that ended well, in order.")
     verdict: Text | None = None
+    advises: Annotated[list[Text], ITEMS] | None = Field(
+        None, description="Exactly the advisory rules that hold."
+    )
     expect: dict[str, BandShape] = Field({}, description="Bands on recorded answers.")
     labels: dict[str, Any] = Field({}, description="A boolean, an option or a level index.")
     known_failure: Text | None = Field(None, description="Why this case fails today.")
@@ -68,6 +76,8 @@ class Case:
     document: Document
     index: int
     section: str = "cases"  # the key of the list that it stands in
+    scenario: Scenario = ONE_STATE  # with a `change`, `state` is None
+    advises: tuple[str, ...] | None = None
 
     def locate(self, *keys: Key) -> Location:
         return self.document.locate(self.section, self.index, *(keys or ("id",)))
@@ -120,25 +130,42 @@ def _name(data: Any, index: int) -> str:
 
 def _case(data: Any, document: Document, index: int, program: Program) -> Case:
     shape = validate(CaseShape, data, document, "cases", index)
-    state = shape.state
-    if program.state == TOOL_CALL and isinstance(state, dict):
-        # `command: true` and `path: 404` are text here.
-        written = data["state"].items()
-        state |= {k: str(v) for k, v in written if k in TOOL_CALL_FIELDS and isinstance(v, Plain)}
+    is_on_calls = program.state == TOOL_CALL
+    earlier = tuple(_state(call, is_on_calls) for call in shape.earlier)
+    scenario = Scenario(shape.at or _usual_checkpoint(data, document, index), shape.change, earlier)
     case = Case(
         shape.id,
-        state,
+        _state(data.get("state"), is_on_calls),
         shape.verdict,
         expect={id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()},
         labels={id: _label(program.decisions.get(id), label) for id, label in shape.labels.items()},
         known_failure=shape.known_failure,
         document=document,
         index=index,
+        scenario=scenario,
+        advises=None if shape.advises is None else tuple(shape.advises),
     )
-    findings = list(_findings(case, program))
+    findings = [*_input_findings(case, program, "state" in data), *_findings(case, program)]
     if findings:
         raise InvalidInput(*findings)
     return case
+
+
+def _usual_checkpoint(data: Any, document: Document, index: int) -> str:
+    for key, checkpoint in (("state", "call"), ("change", "merge"), ("earlier", "stop")):
+        if key in data:
+            return checkpoint
+    at = document.locate("cases", index)
+    raise InvalidInput(INVALID_VALUE.at(at, "`state` is missing", "add `state`"))
+
+
+def _state(written: Any, is_a_call: bool) -> Any:
+    state = typed(written)
+    if is_a_call and isinstance(state, dict):
+        for key, value in written.items():
+            if key in (*TOOL_CALL_FIELDS, "branch") and isinstance(value, Plain):
+                state[key] = str(value)  # `command: true` and `path: 404` are text here
+    return state
 
 
 def _label(decision: Decision | None, value: Any) -> Any:
@@ -146,11 +173,37 @@ def _label(decision: Decision | None, value: Any) -> Any:
     return str(value) if is_option else typed(value)
 
 
-def _findings(case: Case, program: Program) -> Iterator[Finding]:
-    if case.state in (None, "", {}, []):
+def _input_findings(case: Case, program: Program, has_state: bool) -> Iterator[Finding]:
+    if has_state and case.state in (None, "", {}, []):
         message = f"the state of `{case.id}` is empty, and the model would answer anyway"
         yield EMPTY_REQUEST.at(case.locate("state"), message, "give it the input to judge")
-    if case.verdict is None and not case.expect and not case.labels:
+    if has_state and case.scenario == ONE_STATE:
+        return
+    if program.state != TOOL_CALL:
+        message = f"`{case.id}` is about a coding agent's work, which this spec's state is not"
+        yield BROKEN_CASE.at(
+            case.locate(), message, f"give it a `state`, or set `state: {TOOL_CALL}`"
+        )
+        return
+    for keys, message, help in scenario_mistakes(case.scenario, has_state):
+        yield BROKEN_CASE.at(case.locate(*keys), f"`{case.id}` {message}", help)
+    if not has_state and (case.expect or case.labels):
+        message = f"`{case.id}` may be asked about in several parts, so it takes no bands or labels"
+        help = "measure the question on a `state` with `tool: Edit`, `path` and `content`"
+        yield BROKEN_CASE.at(case.locate("expect" if case.expect else "labels"), message, help)
+
+
+def _advice_findings(case: Case, program: Program) -> Iterator[Finding]:
+    advisory = [id for id, rule in program.rules.items() if rule.advisory]
+    for index, id in enumerate(case.advises or ()):
+        if id not in advisory:
+            message = f"`{id}` is no advisory rule"
+            yield BROKEN_CASE.at(case.locate("advises", index), message, suggest(id, advisory))
+
+
+def _findings(case: Case, program: Program) -> Iterator[Finding]:
+    yield from _advice_findings(case, program)
+    if case.verdict is None and case.advises is None and not case.expect and not case.labels:
         help = "add `verdict`, `expect` or `labels`"
         yield BROKEN_CASE.at(case.locate(), f"`{case.id}` asserts nothing", help)
     if case.verdict is not None and not program.rules:

@@ -6,14 +6,18 @@ from typing import Any, NamedTuple
 from jevc.cases.answers import recorded_answers
 from jevc.cases.loader import Case, LeftOut, load_cases
 from jevc.cases.recording import Entry, Recording, read_recording
+from jevc.cases.scenarios import ONE_STATE, scenario_plans
 from jevc.errors import StateError
 from jevc.files.source import Source
 from jevc.findings.catalog.cases import INVALID_STATE
 from jevc.findings.catalog.spec import BROKEN_CASE
 from jevc.findings.model import Finding, InvalidInput
-from jevc.program.logic import Matches, rule_truths, strictest, verdict_of
+from jevc.program.checkpoints import is_plain
+from jevc.program.evaluation import unanswerable
+from jevc.program.logic import Matches, any_of, rule_truths, strictest, verdict_of
 from jevc.program.model import Program, Truth
-from jevc.runtime.plan import check_askable, plan
+from jevc.program.plan import Plan
+from jevc.runtime.plan import check_askable, plans
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
 
@@ -26,6 +30,7 @@ class Subject(NamedTuple):
     asked: tuple[str, ...]  # the decisions that `evaluate` would ask
     keys: Mapping[str, str]  # in the recording: of those, and of what `expect` and `labels` name
     answers: Mapping[str, Answer]  # as far as there are any, and checked
+    scope: Program | None = None  # the rules that are judged on it, if not all
 
     @property
     def is_settled(self) -> bool:
@@ -36,14 +41,14 @@ class Subject(NamedTuple):
         return {id: self.answers[id] for id in self.asked if id in self.answers}
 
     def truths(self, program: Program) -> dict[str, Truth]:
-        return rule_truths(program, self.matches, self.asked_answers)
+        return rule_truths(self.scope or program, self.matches, self.asked_answers)
 
     def verdict(self, program: Program) -> str | None:
-        return verdict_of(program, self.truths(program))
+        return verdict_of(self.scope or program, self.truths(program))
 
 
 class Replayed(NamedTuple):
-    """A case. `matches`, `asked`, `keys` and `answers` are those of its first subject."""
+    """A case. `matches`, `asked`, `keys` and `answers` are its first subject's: the strictest."""
 
     case: Case
     subjects: tuple[Subject, ...]
@@ -80,7 +85,14 @@ class Replayed(NamedTuple):
         return all(subject.is_settled for subject in self.subjects)
 
     def truths(self, program: Program) -> dict[str, Truth]:
-        return self.subjects[0].truths(program)
+        """A rule holds for the case if it holds for one of its subjects."""
+        if self.subjects[0].scope is None:
+            return self.subjects[0].truths(program)
+        by_subject = [subject.truths(program) for subject in self.subjects]
+        return {id: any_of(truths.get(id, False) for truths in by_subject) for id in program.rules}
+
+    def matched(self, id: str) -> Truth:
+        return any_of(subject.matches.get(id, False) for subject in self.subjects)
 
     def verdict(self, program: Program) -> str | None:
         """None while an answer is missing, and for a program with no rules."""
@@ -133,22 +145,47 @@ def replay_case(
 ) -> tuple[Replayed, list[Finding]]:
     """With the findings on its recorded answers. Raises InvalidInput if the case cannot run."""
     program = spec.program
+    subjects = []
+    findings = []
     try:
-        call = plan(program, case.state)
-        never_asked = list(_never_asked(program, case, call.skipped))
-        if never_asked:
-            raise InvalidInput(*never_asked)
-        wanted = {*call.asked, *case.expect, *case.labels}
-        needed = [id for id in program.decisions if id in wanted]
-        if len(needed) > len(call.asked):
-            check_askable(program, call.state, needed)
+        for plan in _plans(program, case):
+            asked = (*plan.asked, *plan.for_advice)
+            needed = _needed(program, case, plan)
+            found = recorded_answers(program, plan.state, needed, entries, spec.recording)
+            scope = None if plan.program is program else plan.program
+            subjects.append(
+                Subject(plan.state, plan.matches, asked, found.keys, found.answers, scope)
+            )
+            findings += found.findings
     except StateError as error:
         message = f"`{case.id}` cannot run: {error.cause}"
-        help = error.help or "correct the state"
-        raise InvalidInput(INVALID_STATE.at(case.locate("state"), message, help)) from None
-    found = recorded_answers(program, call.state, needed, entries, spec.recording)
-    subject = Subject(call.state, call.matches, call.asked, found.keys, found.answers)
-    return Replayed(case, (subject,)), found.findings
+        at = case.locate("earlier" if case.state is None else "state")
+        raise InvalidInput(
+            INVALID_STATE.at(at, message, error.help or "correct the state")
+        ) from None
+    if len(subjects) > 1:
+        subjects.sort(
+            key=lambda subject: program.rank(subject.verdict(program) or program.otherwise)
+        )
+    return Replayed(case, tuple(subjects)), findings
+
+
+def _plans(program: Program, case: Case) -> list[Plan]:
+    if is_plain(program) and case.scenario == ONE_STATE:
+        return plans(program, case.state)
+    return scenario_plans(program, case.state, case.scenario)
+
+
+def _needed(program: Program, case: Case, plan: Plan) -> list[str]:
+    """The decisions that the verdict needs, and those that the case says something of."""
+    named = {*case.expect, *case.labels}
+    if not named.issubset(plan.asked):
+        never_asked = list(_never_asked(program, case, unanswerable(program, plan.state)))
+        if never_asked:
+            raise InvalidInput(*never_asked)
+        check_askable(program, plan.state, [id for id in program.decisions if id in named])
+    named.update(plan.asked, plan.for_advice)
+    return [id for id in program.decisions if id in named]
 
 
 def _never_asked(program: Program, case: Case, skipped: set[str]) -> Iterator[Finding]:

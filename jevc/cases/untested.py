@@ -111,8 +111,19 @@ def unfired_rules(spec: Spec, fired: set[str]) -> Iterator[Finding]:
     where = "" if spec.shape.cases else " to a file listed under `cases`"
     for id, rule in spec.program.rules.items():
         if id not in fired:
-            help = f"add a case with `verdict: {rule.then}`{where}, and a near miss"
+            claim = f"advises: [{id}]" if rule.advisory else f"verdict: {rule.then}"
+            help = f"add a case with `{claim}`{where}, and a near miss"
             yield checks.UNFIRED_RULE.at(spec.locate(id), f"no case fires `{id}`", help, id)
+
+
+def unfired_code(spec: Spec, cases: Sequence["Replayed"]) -> Iterator[Finding]:
+    for id, pattern in spec.program.patterns.items():
+        if pattern.adds_code and not any(replayed.matched(id) for replayed in cases):
+            message = (
+                f"no case matches `{id}`, so nothing shows that its `adds_code` finds anything"
+            )
+            help = "add a case with a `change` that adds such code, and a near miss"
+            yield checks.UNFIRED_CODE.at(spec.locate(id, "adds_code"), message, help)
 
 
 def coverage(spec: Spec, hits: Mapping[str, int]) -> tuple[RuleCoverage, ...]:

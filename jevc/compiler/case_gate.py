@@ -21,7 +21,9 @@ def check_cases(spec: Spec, source: Source, *, pending_ok: bool = False) -> Case
 
         return check_replay(spec, replay(spec, source), source, pending_ok=pending_ok)
     found = _waiting(spec, list(untested.unmeasured_decisions(spec, ())), pending_ok)
-    return CaseRun((*found, *untested.unfired_rules(spec, set())), (), untested.coverage(spec, {}))
+    found += untested.unfired_rules(spec, set())
+    found += untested.unfired_code(spec, ())
+    return CaseRun(tuple(found), (), untested.coverage(spec, {}))
 
 
 def check_replay(spec: Spec, run: "Replay", source: Source, *, pending_ok: bool = False) -> CaseRun:
@@ -38,6 +40,7 @@ def check_replay(spec: Spec, run: "Replay", source: Source, *, pending_ok: bool 
     if not run.case_findings:
         waiting += untested.unmeasured_decisions(spec, run.cases)
         found += untested.unfired_rules(spec, {*hits, *pending})
+        found += untested.unfired_code(spec, run.cases)
         if spec.recording and not run.recording.findings:
             found += bar_findings(spec, run.cases, pending_ok)
     found += _waiting(spec, waiting, pending_ok)

@@ -11,7 +11,18 @@ from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
 from jevc.findings.wording import counted, listed
 from jevc.program.answers import answer_text
-from jevc.program.model import PATTERN_LISTS, Clauses, Condition, Decision, Pattern, Program, Rule
+from jevc.program.checkpoints import is_plain, where_checked
+from jevc.program.model import (
+    PATTERN_LISTS,
+    TOOL_CALL,
+    Clauses,
+    Condition,
+    Decision,
+    Pattern,
+    Program,
+    Rule,
+    Step,
+)
 from jevc.program.stored import FIELD_OPS
 from jevc.prose.statements import clipped
 from jevc.spec.model import Spec
@@ -36,7 +47,10 @@ def explain_entries(view: View, source: Source, name: str) -> list[str]:
 
 def overview(view: View) -> str:
     program = view.spec.program
-    rows = [("rule", f"{id} gives {rule.then}") for id, rule in program.rules.items()]
+    rows = []
+    for id, rule in program.rules.items():
+        where = "" if is_plain(program) else f", {where_checked(program, rule)}"
+        rows.append(("rule", f"{id} gives {rule.then}{where}"))
     rows += [("pattern", id) for id in program.patterns if id not in program.rules]
     for id, decision in program.decisions.items():
         rows.append((decision.kind, f"{id}: {one_line(decision.instructions)}"))
@@ -95,7 +109,11 @@ class _Entries:
         for rule in self._program.rules.values():
             if rule.id != id and id in rule.evidence:
                 yield "used by", f"{rule.id}, which gives {rule.then}"
-        if entry := self._spec.entries.get(id):
+        for pattern in self._program.patterns.values():
+            if pattern.missing_step and pattern.missing_step.step.id == id:
+                yield "used by", f"{pattern.id}, as its step"
+        entry = self._spec.entries.get(id)
+        if entry:
             for name, reason in entry.ignore.items():
                 yield "ignores", f"{name}: {one_line(reason)}"
 
@@ -109,7 +127,7 @@ class _Entries:
             if count:
                 yield "cases", f"{count} more may, once `jevc eval` has recorded their answers"
         elif id in program.patterns:
-            yield self._count("matches", [replayed.matches[id] for replayed in run.cases])
+            yield self._count("matches", [replayed.matched(id) for replayed in run.cases])
         if id in program.decisions:
             yield from self._answers(program.decisions[id])
         if run.case_findings or run.answer_findings or run.recording.findings:
@@ -144,6 +162,9 @@ def _pattern_rows(pattern: Pattern) -> Iterator[Row]:
     for key, value in pattern.tests().items():
         if key in PATTERN_LISTS:
             value = ", ".join(value)
+        elif isinstance(value, Step):
+            after = f", after changes to {', '.join(value.after_changes_to)}"
+            value = value.step.id + (after if value.after_changes_to else "")
         elif key in FIELD_OPS or not isinstance(value, str):
             value = json.dumps(value, ensure_ascii=False)
         yield "matches", f"{key}: {value}"
@@ -172,6 +193,8 @@ def _rule_rows(program: Program, rule: Rule) -> Iterator[Row]:
         yield from clauses("when", rule.when)
     yield from clauses("unless", rule.unless)
     yield "gives", f"{rule.then}: {one_line(rule.reason)}" if rule.reason else rule.then
+    if program.state == TOOL_CALL:
+        yield "checked", where_checked(program, rule)
 
 
 def _test(program: Program, condition: Condition) -> str:

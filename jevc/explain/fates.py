@@ -68,6 +68,8 @@ def _of_statements(spec: Spec, path: str) -> Iterator[_Fate]:
             name, detail = "unreviewed", f"run `jevc lift`, or `jevc lift --accept {id}`"
         elif spec.lock.status(id) == "dropped":
             name, detail = "dropped", spec.lock.by_id[id].reason or ""
+        elif spec.lock.status(id) == "replaced":
+            name, detail = "replaced", ""
         else:
             name, detail = "prose", ""
         yield _Fate(statement.location.line, name, statement.text, detail)

@@ -10,30 +10,43 @@ from jevc.cases.recording import read_recording
 from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
 from jevc.findings.model import InvalidInput
+from jevc.findings.wording import listed
 from jevc.matching.patterns import match, match_each
 from jevc.program import logic
 from jevc.program.answers import answer_text
+from jevc.program.checkpoints import new_keys
 from jevc.program.evaluation import is_uncertain
 from jevc.program.model import Pattern, Program, Rule, Truth
+from jevc.program.plan import Plan
 from jevc.program.possible_verdicts import possible_verdicts
 from jevc.program.state import value_at
 from jevc.prose.statements import clipped
-from jevc.runtime.plan import plan
+from jevc.runtime.plan import plans
 from jevc.wire.answers import Answer
 
 
 def trace(view: View, source: Source, state: object, root: str) -> str:
     """Raises StateError for a state that `jevc.evaluate` would refuse."""
-    call = plan(replace(view.spec.program, root=root), state)
+    planned = plans(replace(view.spec.program, root=root), state)
+    call = min(planned, key=_rank_before_asking)
+    asked = list(call.questions)
     path = view.spec.recording
-    recording = read_recording(source, path if call.asked else None)
-    found = recorded_answers(call.program, call.state, call.asked, recording.entries, path)
+    recording = read_recording(source, path if asked else None)
+    found = recorded_answers(call.program, call.state, asked, recording.entries, path)
     if recording.findings or found.findings:
         raise InvalidInput(*recording.findings or found.findings[:1])
-    missing = set(call.asked) - found.answers.keys()
+    missing = set(asked) - found.answers.keys()
     return _Trace(
         view, call.program, call.state, call.matches, found.answers, call.skipped, missing
     ).text()
+
+
+def _rank_before_asking(plan: Plan) -> tuple[int, int]:
+    """Of the files that a call shows, the one that fares worst is traced."""
+    program = plan.program
+    truths = logic.rule_truths(program, plan.matches, {})
+    verdict = logic.verdict_of(program, truths) or program.otherwise
+    return program.rank(verdict), list(truths.values()).count(False)
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,10 @@ class _Trace:
 
     def text(self) -> str:
         rows = [row for rule in self.live for row in self._rule_rows(rule)]
-        return block(self._headline(), [*rows, *self._exemptions(), *self._model_rows()])
+        return block(
+            self._headline(),
+            [*rows, *self._exemptions(), *self._left_for_later(), *self._model_rows()],
+        )
 
     def _headline(self) -> str:
         program = self.program
@@ -73,7 +89,7 @@ class _Trace:
             return f"undecided: from {possible[-1]} to {possible[0]}, as the model answers"
         if verdict != settled:
             return f"{verdict}: cannot tell whether a rule applies"
-        deciding = [rule for rule in self.live if self.truths[rule.id] and rule.then == verdict]
+        deciding = [rule for rule in logic.true_rules(program, self.truths) if rule.then == verdict]
         if not deciding:
             return f"{verdict}: no rule {'is known to apply' if still_open else 'applies'}"
         reasons = one_line([*dict.fromkeys(rule.reason for rule in deciding)])
@@ -82,6 +98,8 @@ class _Trace:
     def _rule_rows(self, rule: Rule) -> Iterator[Row]:
         holds = self.truths[rule.id]
         gives = "gives" if holds else "may give"
+        if rule.advisory:
+            gives = "advises"
         yield "rule", f"{rule.id} {gives} {rule.then} ({self.view.entry_at(rule.id)})"
         yield from self.view.sources(rule.id)
         wanted_false = {it.id for clause in rule.when for it in clause if it.value is False}
@@ -99,6 +117,10 @@ class _Trace:
 
     def _subject(self, pattern: Pattern, truth: Truth) -> str:
         """The part of the state that gives the pattern this truth."""
+        if pattern.missing_step and truth is None:
+            return f"only the agent's hook knows whether `{pattern.missing_step.step.id}` has run"
+        if new_keys(pattern):
+            return f"{listed(new_keys(pattern))}, on what this call shows"
         if pattern.field:
             value = value_at(self.state, pattern.field)
             if value is None:
@@ -123,7 +145,7 @@ class _Trace:
         unexcepted = {
             id: match(replace(pattern, except_args=()), self.state, self.program.root)
             for id, pattern in patterns.items()
-            if pattern.except_args
+            if pattern.except_args and not new_keys(pattern)
         }
         for id, rule in self.program.rules.items():
             if self.truths[id] is False:
@@ -134,6 +156,18 @@ class _Trace:
                     if logic.rule_truth(self.program, bare, matches, self.answers):
                         yield "exempt", f"from {id}, by `{key}` ({self.view.entry_at(id)})"
                         break
+
+    def _left_for_later(self) -> Iterator[Row]:
+        """The rules that this call might break in a way that it does not show."""
+        whole = self.view.spec.program
+        later = []
+        for id, rule in whole.rules.items():
+            if self.truths.get(id) is not False or not self.program.rules[id].when:
+                continue
+            if logic.rule_truth(self.program, rule, self.matches, self.answers) is None:
+                later.append(id)
+        if later:
+            yield "skipped", f"{listed(later, most=5)}: about a change that this call does not show"
 
     def _model_rows(self) -> Iterator[Row]:
         decisions = self.program.decisions

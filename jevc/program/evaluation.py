@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from jevc.program.logic import Answers, Matches, banded, open_rules, rule_truths, verdict_of
+from jevc.program.logic import (
+    Answers,
+    Matches,
+    banded,
+    open_rules,
+    rule_truth,
+    rule_truths,
+    true_rules,
+    verdict_of,
+)
 from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Decision, Program, Rule, Truth
 from jevc.program.state import has_path
 from jevc.wire.answers import Answer, checked_answer
@@ -27,6 +36,22 @@ class Result:
     decisions: Mapping[str, DecisionResult]
     matches: Mapping[str, bool | None]  # by pattern id; None is unknown
     value: Any = None  # a schema's decoded instance
+    advisories: tuple[str, ...] = ()  # the advisory rules that hold
+    model: str | None = None  # the one that answered, as its server names it; None with no call
+    usage: Mapping[str, int | None] | None = None  # the call's input_tokens and output_tokens
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON data."""
+        data: dict[str, Any] = _plain(self)
+        return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Result | DecisionResult):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
 def unanswerable(program: Program, state: object) -> set[str]:
@@ -51,6 +76,18 @@ def to_ask(program: Program, matches: Matches, skipped: Collection[str] = ()) ->
     return ids
 
 
+def to_ask_as_well(
+    program: Program, matches: Matches, asked: Collection[str], skipped: Collection[str]
+) -> list[str]:
+    """The further decisions that only advisory rules wait for. No verdict fails for their lack."""
+    named = set()
+    for rule in program.rules.values():
+        if rule.advisory and rule_truth(program, rule, matches, {}) is None:
+            named.update(rule.evidence)
+    named.difference_update(asked, skipped)
+    return [id for id in program.decisions if id in named]
+
+
 def conclude(
     program: Program, matches: Matches, answers: Mapping[str, Any], skipped: Collection[str] = ()
 ) -> Result:
@@ -58,6 +95,9 @@ def conclude(
     asked = {}
     for id in to_ask(program, matches, skipped):
         asked[id] = checked_answer(id, program.decisions[id].question, answers)
+    for id in to_ask_as_well(program, matches, asked, skipped):
+        if id in answers:
+            asked[id] = checked_answer(id, program.decisions[id].question, answers)
     truths = rule_truths(program, matches, asked)
     verdict = verdict_of(program, truths)
     deciding, reason = _deciding_rules(program, truths, verdict)
@@ -75,6 +115,7 @@ def conclude(
         decisions=decisions,
         matches=dict(matches),
         value=value,
+        advisories=tuple(id for id, rule in program.rules.items() if rule.advisory and truths[id]),
     )
 
 
@@ -89,9 +130,9 @@ def _deciding_rules(
     program: Program, truths: Mapping[str, Truth], verdict: str | None
 ) -> tuple[list[Rule], str | None]:
     """The true rules that give the verdict, or else the open ones, and the reason to show."""
-    true_rules = [rule for id, rule in program.rules.items() if truths[id]]
-    deciding = [rule for rule in true_rules if rule.then == verdict]
-    is_by_default = not true_rules and verdict in (None, program.otherwise)
+    holding = true_rules(program, truths)
+    deciding = [rule for rule in holding if rule.then == verdict]
+    is_by_default = not holding and verdict in (None, program.otherwise)
     if deciding or is_by_default:
         return deciding, _reason(deciding)
     deciding = open_rules(program, truths)

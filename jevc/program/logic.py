@@ -53,11 +53,18 @@ def decision_truth(condition: Condition, decision: Decision, answer: Answer | No
     return bool(COMPARE[op](answer[decision.kind], value))
 
 
+def pattern_truth(condition: Condition, match: Truth) -> Truth:
+    truth = match if condition.value else negate(match)
+    if truth is None and condition.op != "is":
+        return condition.op == "maybe"
+    return truth
+
+
 def rule_truth(program: Program, rule: Rule, matches: Matches, answers: Answers) -> Truth:
     def condition_truth(condition: Condition) -> Truth:
         if decision := program.decisions.get(condition.id):
             return decision_truth(condition, decision, answers.get(condition.id))
-        return matches[condition.id] if condition.value else negate(matches[condition.id])
+        return pattern_truth(condition, matches[condition.id])
 
     def clauses_truth(clauses: Clauses) -> Truth:
         return any_of(all_of(map(condition_truth, clause)) for clause in clauses)
@@ -69,8 +76,13 @@ def rule_truths(program: Program, matches: Matches, answers: Answers) -> dict[st
     return {id: rule_truth(program, rule, matches, answers) for id, rule in program.rules.items()}
 
 
+def true_rules(program: Program, truths: Mapping[str, Truth]) -> list[Rule]:
+    """Advisory rules are left out, here and in all that decides a verdict."""
+    return [rule for id, rule in program.rules.items() if truths[id] and not rule.advisory]
+
+
 def best_true_verdict(program: Program, truths: Mapping[str, Truth]) -> str | None:
-    return strictest(program, (rule.then for id, rule in program.rules.items() if truths[id]))
+    return strictest(program, (rule.then for rule in true_rules(program, truths)))
 
 
 def open_rules(program: Program, truths: Mapping[str, Truth]) -> list[Rule]:
@@ -78,16 +90,26 @@ def open_rules(program: Program, truths: Mapping[str, Truth]) -> list[Rule]:
     best = best_true_verdict(program, truths)
     limit = len(program.verdicts) if best is None else program.rank(best)
     unknown = [rule for id, rule in program.rules.items() if truths[id] is None]
-    return [rule for rule in unknown if program.rank(rule.then) < limit]
+    return [rule for rule in unknown if program.rank(rule.then) < limit and not rule.advisory]
 
 
 def verdict_of(program: Program, truths: Mapping[str, Truth]) -> str | None:
-    """`on_unknown`, clamped to the range of the verdicts that are still possible."""
     if not program.rules:
         return None
-    settled = best_true_verdict(program, truths) or program.otherwise
-    ranks = [program.rank(settled), *(program.rank(r.then) for r in open_rules(program, truths))]
+    still_open = [rule.then for rule in open_rules(program, truths)]
+    return verdict_among(program, best_true_verdict(program, truths), still_open)
+
+
+def verdict_among(program: Program, best_true: str | None, still_open: Iterable[str]) -> str:
+    """`on_unknown`, clamped to the range of the verdicts that are still possible.
+
+    With `always` it is not clamped, unless a true rule outranks it.
+    """
+    ranks = set(map(program.rank, (best_true or program.otherwise, *still_open)))
     wanted = program.rank(program.on_unknown) if program.on_unknown else 0
+    is_outranked = best_true is not None and program.rank(best_true) < wanted
+    if program.unknown_always and len(ranks) > 1 and not is_outranked:
+        return program.verdicts[wanted]
     return program.verdicts[max(min(ranks), min(wanted, max(ranks)))]
 
 

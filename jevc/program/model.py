@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from jevc.wire.questions import DEFAULT_MODEL, Kind
 
@@ -21,9 +22,16 @@ class Citation:
     quote: str  # prose with its white space normalised, or a JSON pointer into a schema
 
 
+class Step(NamedTuple):
+    """The value of `missing_step`."""
+
+    step: "Pattern"
+    after_changes_to: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Pattern:
-    """A test in code. Every key that is set must hold for one and the same simple command."""
+    """A test in code. Every key that is set must hold, for one simple command and for one file."""
 
     id: str
     tool: tuple[str, ...] = ()
@@ -38,6 +46,16 @@ class Pattern:
     reads: tuple[str, ...] = ()
     field: str | None = None
     regex: str | None = None  # searched in the value of `field` if that is set
+    not_regex: str | None = None
+    changes: tuple[str, ...] = ()
+    creates: tuple[str, ...] = ()
+    deletes: tuple[str, ...] = ()
+    without_changes: tuple[str, ...] = ()
+    adds: str | None = None
+    removes: str | None = None
+    adds_code: str | Mapping[str, Any] | None = None  # an ast-grep pattern or rule
+    language: str | None = None
+    missing_step: Step | None = None
     comparisons: tuple[tuple[str, Any], ...] = ()  # on `field`: is, in, not_in, gt, gte, lt, lte
     sources: tuple[Citation, ...] = ()
 
@@ -86,6 +104,10 @@ class Condition:
     | gte, gt, lte, lt                  | number     | a raw noul, a score     |
     | in, not_in                        | option ids | a choice                |
     | confidence_gte, _gt, _lte, _lt    | number     | a choice, a score       |
+    | surely, maybe                     | bool       | a pattern               |
+
+    The last two are never unknown: an unknown match makes `surely` false and `maybe` true. No spec
+    has them; `checkpoints.at_checkpoint` puts them in for what a call may not show.
     """
 
     id: str
@@ -104,6 +126,8 @@ class Rule:
     unless: Clauses = ()
     reason: str | None = None
     sources: tuple[Citation, ...] = ()
+    at: tuple[str, ...] = ()  # as written; `checkpoints.checkpoints_of` says where it is checked
+    advisory: bool = False  # reported, and no part of any verdict
 
     @property
     def explanation(self) -> str:
@@ -145,6 +169,14 @@ class Program:
     prompts: tuple[str, ...] = ()  # every prompt file read, relative to the spec
     dropped: tuple[Dropped, ...] = ()
     root: str | None = field(default=None, compare=False)  # absolute; known at run time only
+    checkouts: Any = field(default=None, compare=False)  # a hook's look at the disk, for matching
+    unknown_always: bool = False  # `on_unknown: {always: ...}`
+    wrappers: tuple[str, ...] = ()  # commands that run the command after them
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """What follows from the program alone, so that each call need not derive it again."""
+        return {}
 
     def rank(self, verdict: str) -> int:
         """0 for the verdict that outranks all others."""

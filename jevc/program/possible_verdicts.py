@@ -14,18 +14,20 @@ def possible_verdicts(
     least = {}
     most = {}
     for id, rule in program.rules.items():
-        least[id] = rule_truth(program, _assuming(rule, missing, False), matches, answers)
-        most[id] = rule_truth(program, _assuming(rule, missing, True), matches, answers)
+        least[id] = rule_truth(program, assuming(rule, missing, False), matches, answers)
+        most[id] = rule_truth(program, assuming(rule, missing, True), matches, answers)
     futures = [rule_truths(program, matches, answers), least]
     # Rules with the same verdict and the same prospects have the same effect.
-    kinds = {(rule.then, least[id], most[id]): id for id, rule in program.rules.items()}
+    kinds = {
+        (rule.then, rule.advisory, least[id], most[id]): id for id, rule in program.rules.items()
+    }
     for id in kinds.values():
         futures.append(least | {id: most[id]})
     verdicts = {verdict_of(program, truths) or program.otherwise for truths in futures}
     return sorted(verdicts, key=program.rank)
 
 
-def _assuming(rule: Rule, missing: Collection[str], holds: bool) -> Rule:
+def assuming(rule: Rule, missing: Collection[str], holds: bool) -> Rule:
     """The rule when every missing answer is for it, or when every one is against it."""
     when = _settled(rule.when, missing, passes=holds)
     unless = _settled(rule.unless, missing, passes=not holds)

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from jevc.errors import ProgramError
+from jevc.program.checkpoints import CHECKPOINTS, checkpoints_of, is_plain
 from jevc.program.logic import COMPARE
 from jevc.program.model import (
     PATTERN_KEYS,
@@ -18,10 +20,11 @@ from jevc.program.model import (
     Pattern,
     Program,
     Rule,
+    Step,
 )
 from jevc.wire.request import check_questions
 
-FORMAT = 1
+FORMAT = 2  # a program that format 1 can hold is still written in it
 FILE_NAME = "decisions.json"
 
 _CONFIDENCE_OPS = tuple(f"confidence_{op}" for op in COMPARE)
@@ -38,8 +41,11 @@ _Json = dict[str, Any]
 
 def to_json(program: Program, spec: str) -> _Json:
     """`spec` is the spec's path from the output folder: it marks that folder as jevc's."""
-    return {
-        "format": FORMAT,
+    on_unknown: object = program.on_unknown
+    if program.unknown_always:
+        on_unknown = {"always": on_unknown}
+    data = {
+        "format": _format_of(program),
         "spec": spec,
         "name": program.name,
         "model": program.model,
@@ -47,13 +53,23 @@ def to_json(program: Program, spec: str) -> _Json:
         "state": program.state,
         "verdicts": list(program.verdicts),
         "otherwise": program.otherwise,
-        "on_unknown": program.on_unknown,
-        "patterns": {id: _pattern_json(pattern) for id, pattern in program.patterns.items()},
+        "on_unknown": on_unknown,
+        "patterns": {id: pattern_json(pattern) for id, pattern in program.patterns.items()},
         "decisions": {id: _decision_json(decision) for id, decision in program.decisions.items()},
         "rules": {id: _rule_json(rule) for id, rule in program.rules.items()},
         "decoder": program.decoder,
         "dropped": [_source_json((d.source,)) | {"reason": d.reason} for d in program.dropped],
     }
+    if program.wrappers:
+        data["wrappers"] = list(program.wrappers)
+    return data
+
+
+def _format_of(program: Program) -> int:
+    """A jevc that reads only format 1 must refuse all that it would take for something else."""
+    is_new = program.unknown_always or program.wrappers or not is_plain(program)
+    is_new = is_new or any(pattern.not_regex for pattern in program.patterns.values())
+    return FORMAT if is_new else 1
 
 
 def from_json(data: Any, path: str) -> Program:
@@ -62,6 +78,8 @@ def from_json(data: Any, path: str) -> Program:
     if data["format"] > FORMAT:
         raise ProgramError(f"{path} has format {data['format']}, which needs a newer jevc")
     try:
+        on_unknown = data["on_unknown"]
+        is_always = isinstance(on_unknown, dict)
         program = Program(
             name=data["name"],
             model=data["model"],
@@ -69,7 +87,9 @@ def from_json(data: Any, path: str) -> Program:
             state=data["state"],
             verdicts=tuple(data["verdicts"]),
             otherwise=data["otherwise"],
-            on_unknown=data["on_unknown"],
+            on_unknown=on_unknown["always"] if is_always else on_unknown,
+            unknown_always=is_always,
+            wrappers=_words(data, "wrappers"),
             patterns={id: _pattern(id, entry) for id, entry in data["patterns"].items()},
             decisions={id: _decision(id, entry) for id, entry in data["decisions"].items()},
             rules={id: _rule(id, entry) for id, entry in data["rules"].items()},
@@ -95,12 +115,22 @@ def _verify(program: Program) -> None:
         if not (0 <= low <= high <= 1 and 0 <= (decision.below_confidence or 0) <= 1):
             raise ValueError(f"{decision.id} has a bad threshold")
     for rule in program.rules.values():
-        program.rank(rule.then)
-        if not rule.when or not all(rule.when) or not all(rule.unless):
-            raise ValueError(f"{rule.id} has an empty condition")
-        for condition in rule.conditions:
-            if not _is_sound(condition, program):
-                raise ValueError(f"{rule.id} has a bad test on {condition.id}")
+        _verify_rule(rule, program)
+
+
+def _verify_rule(rule: Rule, program: Program) -> None:
+    program.rank(rule.then)
+    if not rule.when or not all(rule.when) or not all(rule.unless):
+        raise ValueError(f"{rule.id} has an empty condition")
+    for condition in rule.conditions:
+        if not _is_sound(condition, program):
+            raise ValueError(f"{rule.id} has a bad test on {condition.id}")
+    if not isinstance(rule.advisory, bool):
+        raise TypeError(f"advisory of {rule.id} is no boolean")
+    if not set(rule.at) <= set(CHECKPOINTS):
+        raise ValueError(f"{rule.id} names an unknown checkpoint")
+    if not is_plain(program) and not checkpoints_of(program, rule):
+        raise ValueError(f"{rule.id} is checked nowhere")
 
 
 def _is_sound(condition: Condition, program: Program) -> bool:
@@ -134,10 +164,18 @@ def _sources(entry: Mapping[str, Any]) -> tuple[Citation, ...]:
     return tuple(Citation(**item) for item in (cited if isinstance(cited, list) else [cited]))
 
 
-def _pattern_json(pattern: Pattern) -> _Json:
+def pattern_json(pattern: Pattern) -> _Json:
     entry = {}
     for key, value in pattern.tests().items():
         entry[key] = list(value) if isinstance(value, tuple) else value
+    if pattern.missing_step:
+        # The step is spelled out, so that a program narrowed to one rule still holds it.
+        step, globs = pattern.missing_step
+        entry["missing_step"] = {
+            "step": step.id,
+            "matches": pattern_json(replace(step, sources=())),
+            "after_changes_to": list(globs),
+        }
     return entry | _source_json(pattern.sources)
 
 
@@ -145,13 +183,25 @@ def _pattern(id: str, entry: _Json) -> Pattern:
     _refuse_other_keys(entry, (*PATTERN_KEYS, *FIELD_OPS, "source"))
     tests: _Json = {}
     for key in entry.keys() & PATTERN_KEYS:
-        tests[key] = _words(entry, key) if key in PATTERN_LISTS else entry[key]
+        tests[key] = _test_value(entry, key)
     if not any(tests.values()):
         raise ValueError(f"{id} tests nothing")
     if not all(_is_number(entry[op]) for op in COMPARE if op in entry):
         raise TypeError(f"{id} has a bound that is not a number")
     comparisons = tuple((op, entry[op]) for op in FIELD_OPS if op in entry)
     return Pattern(id, **tests, comparisons=comparisons, sources=_sources(entry))
+
+
+def _test_value(entry: _Json, key: str) -> object:
+    value = entry[key]
+    if key in PATTERN_LISTS:
+        return _words(entry, key)
+    if key == "missing_step":
+        return Step(_pattern(value["step"], value["matches"]), _words(value, "after_changes_to"))
+    is_code_rule = key == "adds_code" and isinstance(value, dict)
+    if not value or not (isinstance(value, str) or is_code_rule):
+        raise TypeError(f"{key} is not text")
+    return value
 
 
 def _refuse_other_keys(entry: _Json, known: tuple[str, ...]) -> None:
@@ -193,18 +243,22 @@ def _rule_json(rule: Rule) -> _Json:
         "unless": _clauses_json(rule.unless),
         "then": rule.then,
         "reason": rule.reason,
+        "at": list(rule.at),
+        "advisory": rule.advisory,
     }
     return {key: value for key, value in entry.items() if value} | _source_json(rule.sources)
 
 
 def _rule(id: str, entry: _Json) -> Rule:
-    _refuse_other_keys(entry, ("when", "unless", "then", "reason", "source"))
+    _refuse_other_keys(entry, ("when", "unless", "then", "reason", "at", "advisory", "source"))
     return Rule(
         id,
         when=_clauses(entry["when"]),
         then=entry["then"],
         unless=_clauses(entry.get("unless", [])),
         reason=entry.get("reason"),
+        at=_words(entry, "at"),
+        advisory=entry.get("advisory", False),
         sources=_sources(entry),
     )
 

@@ -1,13 +1,18 @@
 """`jevc.evaluate`: match the patterns, ask what is still open, and reduce."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from jevc.errors import AnswerError, ProgramError
+from jevc.errors import AnswerError, JevcError, ProgramError
 from jevc.program.evaluation import Result
 from jevc.program.model import Program
-from jevc.runtime.plan import Plan, plan
-from jevc.runtime.plan import check_state as check_state
+from jevc.program.plan import Plan
+from jevc.runtime.plan import plans
+
+if TYPE_CHECKING:
+    from jevc.wire.response import Reply
 
 
 def evaluate(
@@ -18,35 +23,79 @@ def evaluate(
     `answers` replays wire answers by decision id, and then nothing is called. `client` is a
     client of the official SDK, to use in place of jevc's own. Any failure raises a JevcError.
     """
-    call = _planned(program, state, answers)
-    if answers is None and call.asked:
-        from jevc.client.asking import ask, check_model
-
-        reply = ask(program.model, call.state, call.questions, client)
-        check_model(program.model, reply, call.state)
-        answers = reply.answers
-    return call.result(answers or {})
+    planned = _planned(program, state, answers)
+    return carry_out(planned, client) if answers is None else _result(planned, answers)
 
 
 async def aevaluate(
     program: Program, state: object, *, answers: Mapping[str, Any] | None = None, client: Any = None
 ) -> Result:
     """As `evaluate`, without blocking the event loop while the model answers."""
-    call = _planned(program, state, answers)
-    if answers is None and call.asked:
-        from jevc.client.asking import aask, check_model
+    planned = _planned(program, state, answers)
+    questions = _questions(planned)
+    if answers is None and questions:
+        from jevc.client.asking import aask
 
-        reply = await aask(program.model, call.state, call.questions, client)
-        check_model(program.model, reply, call.state)
-        answers = reply.answers
-    return call.result(answers or {})
+        with _sparing_advice(planned):
+            reply = await aask(program.model, planned[0].state, questions, client)
+            return _replied(planned, reply)
+    return _result(planned, answers or {})
 
 
-def _planned(program: Program, state: object, answers: object) -> Plan:
+def carry_out(planned: Sequence[Plan], client: Any = None) -> Result:
+    """The plans of one call share its state, so one request serves them all."""
+    questions = _questions(planned)
+    if questions:
+        from jevc.client.asking import ask
+
+        with _sparing_advice(planned):
+            reply = ask(planned[0].program.model, planned[0].state, questions, client)
+            return _replied(planned, reply)
+    return _result(planned, {})
+
+
+def _planned(program: Program, state: object, answers: object) -> list[Plan]:
     if not isinstance(program, Program):
         kind = type(program).__name__
         raise ProgramError(f"`program` must come from `jevc.load`, and this is a `{kind}`")
-    call = plan(program, state)
+    planned = plans(program, state)
     if answers is not None and not isinstance(answers, Mapping):
         raise AnswerError("`answers` must map decision ids to wire answers")
-    return call
+    return planned
+
+
+def _questions(planned: Sequence[Plan]) -> dict[str, Any]:
+    questions = {}
+    for plan in planned:
+        questions.update(plan.questions)
+    return questions
+
+
+@contextmanager
+def _sparing_advice(planned: Sequence[Plan]) -> Iterator[None]:
+    """An advisory rule fails nothing, not even when the model cannot be reached."""
+    try:
+        yield
+    except JevcError:
+        if any(plan.asked for plan in planned):
+            raise
+
+
+def _replied(planned: Sequence[Plan], reply: "Reply") -> Result:
+    from jevc.client.asking import check_model
+
+    check_model(planned[0].program.model, reply, planned[0].state)
+    return replace(_result(planned, reply.answers), model=reply.model, usage=reply.usage)
+
+
+def _result(planned: Sequence[Plan], answers: Mapping[str, Any]) -> Result:
+    """The strictest result stands, with the advice from all."""
+    results = [plan.result(answers) for plan in planned]
+    if len(results) == 1:
+        return results[0]
+    program = planned[0].program
+    strictest = min(results, key=lambda result: program.rank(result.verdict or program.otherwise))
+    advisories: dict[str, None] = {}
+    for result in results:
+        advisories.update(dict.fromkeys(result.advisories))
+    return replace(strictest, advisories=tuple(advisories))

@@ -1,45 +1,50 @@
-"""All that is known about one state before the model is asked."""
+"""Plans a call: checks its state, matches the patterns and chooses the questions."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from jevc.errors import StateError
 from jevc.findings.wording import listed
-from jevc.program.evaluation import Result, conclude, to_ask, unanswerable
+from jevc.program.checkpoints import at_checkpoint, is_plain
+from jevc.program.evaluation import to_ask, to_ask_as_well, unanswerable
 from jevc.program.logic import Matches
 from jevc.program.model import TOOL_CALL, TOOL_CALL_FIELDS, Decision, Program
+from jevc.program.plan import Plan
 from jevc.program.state import has_path, value_at
 from jevc.wire.questions import backtick_paths, path_steps
 from jevc.wire.request import batches, plain_state
 
-
-class Plan(NamedTuple):
-    program: Program
-    state: Any  # in plain dicts and lists
-    matches: Matches
-    skipped: set[str]  # the decisions for which the state has no field
-    asked: tuple[str, ...]  # the decisions that the result still depends on
-
-    @property
-    def questions(self) -> dict[str, Any]:
-        return {id: self.program.decisions[id].question for id in self.asked}
-
-    def result(self, answers: Mapping[str, Any]) -> Result:
-        return conclude(self.program, self.matches, answers, self.skipped)
+if TYPE_CHECKING:
+    from jevc.changes.at_call import Sight
 
 
-def plan(program: Program, state: object) -> Plan:
-    """Raises StateError for a state that cannot be judged, or that the model cannot be asked."""
+def plans(program: Program, state: object, sight: "Sight | None" = None) -> list[Plan]:
+    """One for each thing that the rules are judged on, and most often just one.
+
+    Raises StateError for a state that cannot be judged, or that the model cannot be asked about.
+    """
     state = check_state(program, state)
-    matches: Matches = {}
-    if program.patterns:
+    here = at_checkpoint(program, "call")
+    skipped = unanswerable(here, state)
+    planned = []
+    for matches in _matches(program, here, state, sight):
+        asked = to_ask(here, matches, skipped)
+        for_advice = to_ask_as_well(here, matches, asked, skipped)
+        check_askable(here, state, asked)
+        planned.append(Plan(here, state, matches, skipped, tuple(asked), tuple(for_advice)))
+    return planned
+
+
+def _matches(program: Program, here: Program, state: Any, sight: "Sight | None") -> list[Matches]:
+    if not here.patterns:
+        return [{}]
+    if is_plain(program) or program.state != TOOL_CALL:
         from jevc.matching.patterns import match_all
 
-        matches = match_all(program, state)
-    skipped = unanswerable(program, state)
-    asked = to_ask(program, matches, skipped)
-    check_askable(program, state, asked)
-    return Plan(program, state, matches, skipped, tuple(asked))
+        return [match_all(here, state)]
+    from jevc.changes.at_call import Sight, matches_at_call
+
+    return matches_at_call(here, state, sight or Sight())
 
 
 def check_state(program: Program, state: object) -> Any:
@@ -55,11 +60,13 @@ def check_state(program: Program, state: object) -> Any:
 
 
 def check_askable(program: Program, state: object, ids: Iterable[str]) -> None:
-    """Raises StateError if the model would answer these decisions blind, or they do not fit."""
+    """Raises StateError if the model would answer these decisions blind, or they do not fit.
+
+    `state` comes from `check_state`.
+    """
     decisions = [program.decisions[id] for id in ids]
     if not decisions:
         return
-    state = plain_state(state)
     if isinstance(state, dict):
         for decision in decisions:
             _check_paths(decision, state)
@@ -72,7 +79,10 @@ def _check_tool_call(state: Any) -> None:
     if not isinstance(state.get("tool"), str) or not state["tool"]:
         raise StateError("`tool` in the state is required, and must be text such as `Bash`")
     for name in TOOL_CALL_FIELDS:
-        if not isinstance(state.get(name), str | None):
+        value = state.get(name)
+        if name == "command" and isinstance(value, list):  # a program and its arguments
+            value = "" if all(isinstance(word, str) for word in value) else value
+        if not isinstance(value, str | None):
             raise StateError(f"`{name}` in the state must be text")
 
 

@@ -16,7 +16,16 @@ from jevc.spec.collector import Collector
 from jevc.spec.syntax import SECTIONS, SpecShape
 
 _QUOTE_IT = "put the text in quotes"
-_WORDING_KEYS = ("instructions", "criteria", "reason", "regex")
+_WORDING_KEYS = (
+    "instructions",
+    "criteria",
+    "reason",
+    "regex",
+    "not_regex",
+    "adds",
+    "removes",
+    "adds_code",
+)
 
 
 def written_quotes(shape: SpecShape, prose: Prose, collector: Collector) -> list[Quote]:

@@ -50,11 +50,11 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
     prompts = _select_prompts(
         source, shape, out, (recording, beside(path, CASES_SUFFIX)), collector
     )
-    prose = read_prompts(source, prompts.paths)
-    collector.all += prose.findings
     lock = Lock()
     with collector.catching():
         lock = read_lock(source, lock_path(path))
+    prose = read_prompts(source, prompts.paths, lock.files)
+    collector.all += prose.findings
     if has_errors(collector.all[before:]):
         # With a prompt unread, every quote from it would be reported as well.
         resolution = resolve_quotes(prose, Lock(), [])
@@ -69,7 +69,7 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
     folder = posixpath.dirname(path)
     program = replace(
         with_citations(program, resolution, path),
-        prompts=tuple(relative(file.path, folder) for file in prose.files),
+        prompts=tuple(relative(file.path, folder) + file.fragment for file in prose.files),
         dropped=_dropped(lock, mapped, folder),
     )
     spec = Spec(
@@ -202,7 +202,15 @@ def _mapped(source: Source, shape: SpecShape, collector: Collector) -> "Mapped |
     at = collector.document.locate("schema")
     kinds = {id: entry.kind for id, entry in shape.decisions.items() if entry.kind}
     with collector.catching():
-        return map_schema(source, resolve(file, at), fragment or None, at, kinds)
+        return map_schema(
+            source,
+            resolve(file, at),
+            fragment or None,
+            at,
+            kinds,
+            descriptions=shape.schema_descriptions,
+            is_recorded=shape.recording is not None,
+        )
     return None
 
 
@@ -225,7 +233,8 @@ def _emit_requests(shape: SpecShape, collector: Collector) -> tuple[EmitRequest,
         for target, options in targets.items():
             keys = ("emit", index, target)
             only = tuple(options.only) if options.only else None
+            to = _path(collector, options.to, *keys, "to")
             requests.append(
-                EmitRequest(target, only, _path(collector, options.to, *keys, "to"), keys)
+                EmitRequest(target, only, to, keys, options.protect, options.if_missing)
             )
     return tuple(requests)

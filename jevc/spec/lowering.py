@@ -9,13 +9,14 @@ from jevc.findings.catalog import spec as checks
 from jevc.findings.catalog.files import DUPLICATE_ID
 from jevc.findings.model import Finding
 from jevc.findings.wording import nearest
-from jevc.program.model import PATTERN_LISTS, Decision, Pattern, Program
+from jevc.program.model import PATTERN_KEYS, PATTERN_LISTS, Decision, Pattern, Program
 from jevc.program.stored import FIELD_OPS
+from jevc.spec.checkpoints import check_checkpoints, written_step
 from jevc.spec.citations import check_rules_have_sources
 from jevc.spec.collector import Collector
 from jevc.spec.decisions import has_placeholder_levels, overridden_decision, written_decision
 from jevc.spec.model import Spec
-from jevc.spec.pattern_mistakes import mistakes
+from jevc.spec.pattern_mistakes import mistakes, wrapper_mistakes
 from jevc.spec.rules import Evidence, fallback_verdicts, written_rules
 from jevc.spec.state_paths import needed_paths, pattern_path_findings, question_path_findings
 from jevc.spec.syntax import PatternShape, SpecShape
@@ -32,7 +33,7 @@ def lower(
     broken: set[str],
     collector: Collector,
 ) -> Program:
-    patterns = {id: _pattern(id, entry, collector) for id, entry in shape.patterns.items()}
+    patterns = _patterns(shape, broken, collector)
     decisions = _decisions(shape, mapped, collector)
     for id, decision in decisions.items():
         if not decision.mapped:
@@ -48,8 +49,15 @@ def lower(
         verdicts=tuple(shape.verdicts),
         otherwise=otherwise,
         on_unknown=on_unknown,
+        unknown_always=shape.unknown_verdict is not shape.on_unknown,
+        wrappers=tuple(shape.wrappers),
         decoder=mapped.decoder if mapped else None,
     )
+    for index, wrapper in enumerate(shape.wrappers):
+        for _, message, help in wrapper_mistakes(wrapper):
+            collector.add(checks.INVALID_VALUE, ("wrappers", index), message, help)
+    if not evidence.broken:
+        check_checkpoints(shape, program, collector)
     if shape.prompts and not evidence.broken:
         check_rules_have_sources(shape, program, collector)
     return program
@@ -83,14 +91,28 @@ def _placeholder_finding(spec: Spec, decision: Decision) -> Finding:
     return replace(finding, severity="warning", advice=f"describe them in the spec: `{example}`")
 
 
-def _pattern(id: str, entry: PatternShape, collector: Collector) -> Pattern:
-    written = entry.model_dump(by_alias=True, exclude_unset=True)
-    lists: dict[str, Any] = {key: tuple(written.get(key, ())) for key in PATTERN_LISTS}
+def _patterns(shape: SpecShape, broken: set[str], collector: Collector) -> dict[str, Pattern]:
+    bare = {id: _pattern(id, entry) for id, entry in shape.patterns.items()}
+    patterns = {}
+    for id, entry in shape.patterns.items():
+        pattern = bare[id]
+        if entry.missing_step:
+            step = written_step(id, shape, bare, broken, collector)
+            pattern = replace(pattern, missing_step=step)
+        for key, message, help in mistakes(pattern):
+            collector.add(checks.BROKEN_PATTERN, ("patterns", id, key), f"`{id}`: {message}", help)
+        patterns[id] = pattern
+    return patterns
+
+
+def _pattern(id: str, entry: PatternShape) -> Pattern:
+    """Without its `missing_step`, which names another pattern."""
+    written = entry.model_dump(by_alias=True, exclude_unset=True, exclude={"missing_step"})
+    tests: dict[str, Any] = {}
+    for key in written.keys() & PATTERN_KEYS:
+        tests[key] = tuple(written[key]) if key in PATTERN_LISTS else written[key]
     comparisons = tuple((op, written[op]) for op in FIELD_OPS if op in written)
-    pattern = Pattern(id, **lists, regex=entry.regex, field=entry.field, comparisons=comparisons)
-    for key, message, help in mistakes(pattern):
-        collector.add(checks.BROKEN_PATTERN, ("patterns", id, key), f"`{id}`: {message}", help)
-    return pattern
+    return Pattern(id, **tests, comparisons=comparisons)
 
 
 def _decisions(

@@ -23,6 +23,8 @@ class EmitRequest(NamedTuple):
     only: tuple[str, ...] | None
     to: str | None  # relative to the root
     keys: tuple[Key, ...]  # where the spec asks for it
+    protect: bool = True
+    if_missing: Literal["ask", "warn"] = "ask"
 
 
 @dataclass(frozen=True)

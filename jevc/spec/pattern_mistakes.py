@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from jevc.changes import code
 from jevc.files import globs
+from jevc.findings.wording import suggest
 from jevc.matching.fields import kind_of
 from jevc.program.logic import COMPARE
 from jevc.program.model import Pattern
@@ -12,7 +14,10 @@ from jevc.program.model import Pattern
 Mistake = tuple[str, str, str]  # the key, a message, help
 
 _FLAG_KEYS = ("flags", "all_flags", "without_flags")
-_GLOB_KEYS = ("tool", "cwd", "args", "except_args", "writes", "reads")
+_CHANGE_KEYS = ("changes", "creates", "deletes", "without_changes")
+_PATH_KEYS = ("cwd", "writes", "reads", "missing_step", *_CHANGE_KEYS)
+_GLOB_KEYS = ("tool", "cwd", "args", "except_args", "writes", "reads", *_CHANGE_KEYS)
+_REGEX_KEYS = ("regex", "not_regex", "adds", "removes")
 _KEY_FOR_FLAGS = {"args": "flags", "except_args": "without_flags"}
 _FIELD_PATH = re.compile(r"(?:[^.\[\]\s][^.\[\]]*|\[\d+\])(?:\.[^.\[\]]+|\[\d+\])*")
 _MOST_REPEATS = 100_000
@@ -27,11 +32,52 @@ def mistakes(pattern: Pattern) -> Iterator[Mistake]:
     yield from _contradictions(pattern)
     for key in _GLOB_KEYS:
         yield from _glob_list_mistakes(key, getattr(pattern, key))
-    if pattern.regex is not None:
-        yield from _regex_mistakes(pattern.regex)
+    for key in _REGEX_KEYS:
+        if getattr(pattern, key) is not None:
+            yield from _regex_mistakes(key, getattr(pattern, key))
+    yield from _change_mistakes(pattern)
     yield from _field_mistakes(pattern)
     if not pattern.tests():
         yield "", "the pattern tests nothing", "add a key such as `command`, `writes` or `field`"
+
+
+def wrapper_mistakes(wrapper: str) -> Iterator[Mistake]:
+    if not re.fullmatch(r"[\w./@:+][\w./@:+-]*( [\w./@:+][\w./@:+-]*)*", wrapper):
+        yield "wrappers", f"`{wrapper}` is not a command's plain words", "write it like `uv run`"
+
+
+def _change_mistakes(pattern: Pattern) -> Iterator[Mistake]:
+    lists = {key: getattr(pattern, key) for key in _CHANGE_KEYS}
+    if pattern.missing_step:
+        lists["missing_step"] = pattern.missing_step.after_changes_to
+        yield from _glob_list_mistakes("missing_step", lists["missing_step"])
+    for key, texts in lists.items():
+        for text in texts:
+            if globs.route(text.removeprefix("!")).anchor:
+                message = f"`{text}` is outside the project, so no change holds it"
+                yield key, message, "start the glob at the root, with no `/` or `..` before it"
+    if pattern.creates and pattern.deletes:
+        message = "no file is both created and deleted, so the pattern never matches"
+        yield "deletes", message, "write two patterns, and a rule with both as alternatives"
+    yield from _code_mistakes(pattern.adds_code, pattern.language)
+
+
+def _code_mistakes(query: object, language: str | None) -> Iterator[Mistake]:
+    if language is not None and language not in code.LANGUAGES:
+        yield "language", f"jevc knows no language `{language}`", suggest(language, code.LANGUAGES)
+    elif query is None:
+        if language:
+            message = "`language` has no effect without `adds_code`"
+            yield "language", message, "to select a language's files, use `changes`"
+    elif language is None:
+        yield "adds_code", "`adds_code` needs `language`", "add it, as in `language: python`"
+    elif not query or not isinstance(query, str | dict):
+        yield "adds_code", "`adds_code` is no ast-grep pattern or rule", "write text, or a mapping"
+    else:
+        cause = code.mistake(query, language)
+        if cause:
+            help = "write one whole expression or statement, or a rule with `kind`"
+            yield "adds_code", f"ast-grep refuses this: {cause}", help
 
 
 def _command_mistakes(command: str) -> Iterator[Mistake]:
@@ -97,7 +143,7 @@ def _glob_mistakes(key: str, glob: str) -> Iterator[Mistake]:
     elif key in _KEY_FOR_FLAGS and re.fullmatch(r"--?[A-Za-z][\w-]*", glob):
         message = f"`{glob}` is a flag, and `{key}` sees only operands"
         yield key, message, f"move it to `{_KEY_FOR_FLAGS[key]}`"
-    elif key in ("cwd", "writes", "reads") and re.search(r"\\[\w.]", glob):
+    elif key in _PATH_KEYS and re.search(r"\\[\w.]", glob):
         yield key, f"`{glob}` has a backslash, which escapes here", "separate folders with `/`"
     elif re.match(r"\$[\w{]", glob):
         yield key, f"the variable in `{glob}` is not expanded", "write the path; `~` is home"
@@ -109,7 +155,7 @@ def _glob_mistakes(key: str, glob: str) -> Iterator[Mistake]:
         yield key, f"`{glob}` is too large: {error}", "use `*` in place of the braces"
 
 
-def _regex_mistakes(expression: str) -> Iterator[Mistake]:
+def _regex_mistakes(key: str, expression: str) -> Iterator[Mistake]:
     import regex
 
     # Counted repeats are unrolled when compiling, where no timeout applies.
@@ -117,27 +163,29 @@ def _regex_mistakes(expression: str) -> Iterator[Mistake]:
     for group, count in re.findall(r"(\)?)\{(\d{1,12})", expression):
         repeats = repeats * max(int(count), 1) if group else max(repeats, int(count))
     if repeats > _MOST_REPEATS:
-        yield "regex", "the regex repeats too many times", "use `+`, or a `field` with `.length`"
+        yield key, "the regex repeats too many times", "use `+`, or a `field` with `.length`"
     elif not expression:
-        yield "regex", "the regex is empty, so it matches everything", "remove it"
+        yield key, "the regex is empty, so it matches everything", "remove it"
     elif "\b" in expression:
         message = "the regex holds a backspace: YAML read `\\b` between double quotes"
-        yield "regex", message, "put the regex in single quotes"
+        yield key, message, "put the regex in single quotes"
     else:
         try:
             regex.compile(expression)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-            yield "regex", f"the regex is invalid: {error}", "escape literal characters with `\\`"
+            yield key, f"the regex is invalid: {error}", "escape literal characters with `\\`"
 
 
 def _field_mistakes(pattern: Pattern) -> Iterator[Mistake]:
     if pattern.field is None:
         for op, _ in pattern.comparisons[:1]:
             yield op, f"`{op}` has no `field` to test", "add `field` with a path into the state"
+        if pattern.not_regex is not None:
+            yield "not_regex", "`not_regex` has no `field` to test", "add `field`, such as `branch`"
         return
     if not _FIELD_PATH.fullmatch(pattern.field) or re.search(r"^\$\.|\*", pattern.field):
         yield "field", f"`{pattern.field}` is not a path", "write it like `a.b[0]` or `a.length`"
-    if not pattern.comparisons and pattern.regex is None:
+    if not pattern.comparisons and pattern.regex is None and pattern.not_regex is None:
         yield "field", "`field` has no test", "add `is`, `in`, `not_in`, `regex` or a bound"
     yield from _comparison_mistakes(pattern)
 

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from jevc.files.document import Key, Plain, typed
 from jevc.findings.catalog.spec import BROKEN_REDUCER, NOUL_CONFIDENCE, THRESHOLD_RANGE
 from jevc.findings.wording import listed, suggest
+from jevc.program.checkpoints import CHECKPOINTS
 from jevc.program.model import Clauses, Condition, Decision, Pattern, Rule
 from jevc.program.stored import OPS_BY_KIND
 from jevc.spec.collector import Collector
 from jevc.spec.decisions import band_edge
-from jevc.spec.syntax import Clause, DecisionShape, PatternShape, SpecShape, TestShape
+from jevc.spec.syntax import Clause, DecisionShape, EntryShape, PatternShape, SpecShape, TestShape
 
 _Keys = tuple[Key, ...]
 
@@ -44,7 +45,7 @@ def written_rules(shape: SpecShape, evidence: Evidence, collector: Collector) ->
         unless = _clauses(written.unless, ("rules", id, "unless"), evidence, collector)
         if not written.when:
             collector.add(BROKEN_REDUCER, ("rules", id, "when"), "`when` is empty", "add a test")
-        rules[id] = Rule(id, when, written.then, unless, written.reason)
+        rules[id] = _rule(id, when, written.then, unless, written)
         _check_verdict(written.then, ("rules", id, "then"), shape, collector)
     return rules
 
@@ -55,7 +56,7 @@ def fallback_verdicts(
     """`otherwise` and `on_unknown`."""
     verdicts = shape.verdicts
     _check_verdicts(shape, collector)
-    on_unknown = shape.on_unknown or ("ask" if "ask" in verdicts[:-1] else None)
+    on_unknown = shape.unknown_verdict or ("ask" if "ask" in verdicts[:-1] else None)
     help = f"set `on_unknown` to one of {listed(verdicts[:-1])}"
     if on_unknown == verdicts[-1]:
         message = (
@@ -86,7 +87,7 @@ def _check_verdicts(shape: SpecShape, collector: Collector) -> None:
     if len(set(shape.verdicts)) != len(shape.verdicts) or len(shape.verdicts) < 2:
         message = "`verdicts` needs two or more names, each once"
         collector.add(BROKEN_REDUCER, ("verdicts",), message, "list the strictest first")
-    for key, verdict in (("otherwise", shape.otherwise), ("on_unknown", shape.on_unknown)):
+    for key, verdict in (("otherwise", shape.otherwise), ("on_unknown", shape.unknown_verdict)):
         if verdict is not None:
             _check_verdict(verdict, (key,), shape, collector)
 
@@ -106,7 +107,7 @@ def _shorthand(
 ) -> Rule | None:
     keys = (section, id)
     if entry.then is None:
-        for key in sorted(entry.model_fields_set & {"fires", "reason"}):
+        for key in sorted(entry.model_fields_set & {"fires", "reason", "at", "advisory"}):
             message = f"`{key}` has no effect without `then`"
             collector.add_at_key(BROKEN_REDUCER, (*keys, key), message, "add `then`, or remove it")
         return None
@@ -120,7 +121,12 @@ def _shorthand(
             example = "{is: OPTION}" if decision.kind == "choice" else "{gte: LEVEL}"
             message = f"`then` on a {decision.kind} needs `fires`"
             collector.add(BROKEN_REDUCER, (*keys, "then"), message, f"add `fires: {example}`")
-    return Rule(id, (conditions,), entry.then, reason=entry.reason)
+    return _rule(id, (conditions,), entry.then, (), entry)
+
+
+def _rule(id: str, when: Clauses, then: str, unless: Clauses, entry: EntryShape) -> Rule:
+    at = tuple(name for name in CHECKPOINTS if name in entry.at)
+    return Rule(id, when, then, unless, entry.reason, at=at, advisory=entry.advisory)
 
 
 def _clauses(

@@ -6,6 +6,7 @@ from typing import Any
 from jevc.findings.catalog.spec import UNKNOWN_STATE_PATH
 from jevc.findings.model import Finding, Location
 from jevc.findings.wording import listed, nearest, suggest
+from jevc.program.checkpoints import CHANGE_FIELDS, change_field
 from jevc.program.model import TOOL_CALL_FIELDS, Decision, Pattern
 from jevc.wire.questions import backtick_paths, path_steps
 
@@ -49,11 +50,18 @@ def pattern_path_findings(pattern: Pattern, state: State, at: Location) -> list[
     if not path_steps(path) or _declared(state, path) != "absent":
         return []
     first, fields = str(path_steps(path)[0]), _fields(state)
-    if isinstance(state, str) and not nearest(first, fields, _TYPO):
+    if isinstance(state, str) and _is_slip_for_a_change_field(path):
+        first, fields = path, list(CHANGE_FIELDS)
+    elif isinstance(state, str) and not nearest(first, fields, _TYPO):
         return []  # a caller may add fields to a tool call
     message = f"`{pattern.id}` tests `{path}`, which is no field of the state"
     help = "correct the path" if first in fields else suggest(first, fields)
     return [UNKNOWN_STATE_PATH.at(at, message, help, pattern.id)]
+
+
+def _is_slip_for_a_change_field(path: str) -> bool:
+    is_under_one = path.partition(".")[0] in ("commit", "pull_request")
+    return is_under_one or nearest(path, CHANGE_FIELDS, _TYPO) is not None
 
 
 def _declared(state: State, path: str) -> str:
@@ -62,7 +70,7 @@ def _declared(state: State, path: str) -> str:
     if isinstance(state, str):
         if path == "tool":
             return "required"
-        return "optional" if path in _TOOL_CALL_FIELDS else "absent"
+        return "optional" if path in _TOOL_CALL_FIELDS or change_field(path) else "absent"
     from jevc.schema.state import declared
 
     return declared(state, path_steps(path))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema, WrapValidator
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from jevc.changes.code import LANGUAGES
 from jevc.files.document import typed
 from jevc.program.model import DEFAULT_VERDICTS
 from jevc.spec.calibration_syntax import CalibrationShape, CaseFiles
@@ -72,16 +73,30 @@ Clause = dict[str, Test]
 Clauses = Annotated[
     list[Clause], BeforeValidator(as_list, json_schema_input_type=Clause | list[Clause])
 ]
+Checkpoint = Literal["call", "stop", "commit", "merge"]
+Checkpoints = Annotated[
+    list[Checkpoint],
+    Field(min_length=1),
+    BeforeValidator(as_list, json_schema_input_type=Checkpoint | list[Checkpoint]),
+]
+CodeQuery = Annotated[Wording, WithJsonSchema({"type": ["string", "object"]})]
 
 
 class EntryShape(Shape):
     reason: Text | None = Field(None, description="Shown with the verdict: what to do instead.")
     source: Quotes = Field([], description="The words in the prompt that this enforces.")
     ignore: dict[str, Text] = Field({}, description="Lint rules to waive here, each with a reason.")
+    at: Checkpoints = Field([], description="Check the rule only at these checkpoints.")
+    advisory: Flag = Field(False, description="Report the rule, and let it fail nothing.")
+
+
+class StepShape(Shape):
+    step: Text = Field(description="The id of a pattern that matches the step's call.")
+    after_changes_to: Words = Field([], description="It is due again when these files change.")
 
 
 class PatternShape(EntryShape):
-    """A test in code. All keys must hold for one and the same simple command."""
+    """A test in code. All keys must hold, for one simple command and for one file."""
 
     tool: Words = Field([], description="The tool's name matches.")
     cwd: Words = Field([], description="The working folder matches.")
@@ -95,6 +110,18 @@ class PatternShape(EntryShape):
     reads: Words = Field([], description="It reads a matching path.")
     regex: Text | None = Field(None, description="Found in the command's text, or in `field`.")
     field: Text | None = Field(None, description="A path into the state, such as `a.b[0]`.")
+    not_regex: Text | None = Field(None, description="Not found in `field`.")
+    changes: Words = Field([], description="This file matches, and is changed in any way.")
+    creates: Words = Field([], description="This file matches, and is new.")
+    deletes: Words = Field([], description="This file matches, and goes.")
+    without_changes: Words = Field([], description="No file of the whole change matches.")
+    adds: Text | None = Field(None, description="The file has more matches of this regex.")
+    removes: Text | None = Field(None, description="The file has fewer matches of this regex.")
+    adds_code: CodeQuery = Field(None, description="As `adds`, for an ast-grep pattern or rule.")
+    language: Annotated[Text, WithJsonSchema({"enum": list(LANGUAGES)})] | None = Field(
+        None, description="The language of `adds_code`."
+    )
+    missing_step: StepShape | None = Field(None, description="A required step has not been taken.")
     is_: Free = Field(None, alias="is")
     in_: list[Free] = Field([], alias="in")
     not_in: list[Free] = []
@@ -134,6 +161,24 @@ class RuleShape(EntryShape):
 class EmitShape(Shape):
     only: Words | None = Field(None, description="The rules to carry.")
     to: Text | None = Field(None, description="Where the host reads the policy.")
+    protect: Flag = Field(True, description="Whether a hook asks before its own files are edited.")
+    if_missing: Literal["ask", "warn"] = Field(
+        "ask", description="What a hook does where jevc is not installed."
+    )
+
+
+class AlwaysShape(Shape):
+    always: Text = Field(description="The verdict whenever more than one is possible.")
+
+
+def _plain_or_always(value: Any, handler: Any) -> Any:
+    """In place of a union, whose errors would name both of its arms."""
+    return AlwaysShape.model_validate(value) if isinstance(value, dict) else handler(value)
+
+
+OnUnknown = Annotated[
+    Text, WrapValidator(_plain_or_always, json_schema_input_type=str | AlwaysShape)
+]
 
 
 _Targets = dict[str, Annotated[EmitShape, SECTION]]
@@ -147,6 +192,11 @@ class SpecShape(Shape):
     model: Text = Field(DEFAULT_MODEL, description="The pinned model.")
     prompts: Paths = Field([], description="Instruction files. Globs and `!` work.")
     schema_: Text | None = Field(None, alias="schema", description="FILE, or FILE#name.")
+    schema_descriptions: Literal["all", "fields"] | None = Field(
+        None,
+        description="Whether questions carry the descriptions of the schema's objects, and the "
+        "labels of its members, besides those of its fields.",
+    )
     state: Text | None = Field(None, description="`tool-call`, or a JSON Schema file.")
     cases: CaseFiles = Field([], description="Case files.")
     recording: Text | None = Field(None, description="Where `jevc eval` keeps answers.")
@@ -158,12 +208,20 @@ class SpecShape(Shape):
     rules: Annotated[dict[str, RuleShape], SECTION] = {}
     verdicts: Words = Field(list(DEFAULT_VERDICTS), description="Earlier outranks later.")
     otherwise: Text | None = Field(None, description="The verdict when no rule holds.")
-    on_unknown: Text | None = Field(None, description="The verdict when a rule cannot be settled.")
+    on_unknown: OnUnknown | None = Field(
+        None, description="The verdict when a rule cannot be settled."
+    )
+    wrappers: Words = Field([], description="Commands that run the command after them.")
     review: Literal["rules", "all", "none"] | None = Field(
         None, description="Which new statements fail `check` until they are reviewed."
     )
     lint: Annotated[dict[str, Literal["error", "warning", "off"]], SECTION] = {}
     calibration: CalibrationShape | None = None
+
+    @property
+    def unknown_verdict(self) -> str | None:
+        written: object = self.on_unknown
+        return written.always if isinstance(written, AlwaysShape) else self.on_unknown
 
     def entries(self) -> Iterator[tuple[str, str, EntryShape]]:
         """Each pattern, decision and rule, after its section and its id."""

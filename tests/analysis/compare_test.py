@@ -221,7 +221,8 @@ def test_past_the_budget_it_is_never_equivalent():
 def test_no_key_of_a_pattern_is_ignored(key):
     rules = {"p": Rule("p", ((Condition("p", "is", True),),), "deny")}
     base = Pattern("p", comparisons=(("is", 1),))
-    changed = replace(base, **{key: ("x",) if key in PATTERN_LISTS else "x"})
+    value = ("x",) if key in PATTERN_LISTS else "x"
+    changed = replace(base, **{key: value})
     old = Program("guard", patterns={"p": base}, rules=rules)
     new = Program("guard", patterns={"p": changed}, rules=rules)
     assert compare(old, new).relation == "not-comparable"

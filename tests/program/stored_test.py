@@ -61,7 +61,7 @@ def test_some_other_json_file(data):
 
 def test_newer_format():
     with pytest.raises(ProgramError, match="needs a newer jevc"):
-        from_json(stored() | {"format": 2}, "decisions.json")
+        from_json(stored() | {"format": 3}, "decisions.json")
 
 
 GONE = object()

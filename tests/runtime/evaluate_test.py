@@ -133,7 +133,7 @@ def test_path_in_place_of_a_program(evaluate):
         ("git push -f", "must be an object"),
         ({"tool_name": "Bash"}, "`tool` in the state is required"),
         ({"tool": 1}, "`tool` in the state is required"),
-        ({"tool": "Bash", "command": ["git", "push", "-f"]}, "`command` in the state must be text"),
+        ({"tool": "Bash", "command": ["git", 7]}, "`command` in the state must be text"),
         (WRITE | {"content": "x" * 200_000}, "tokens"),
     ],
 )

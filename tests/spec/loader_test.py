@@ -161,7 +161,7 @@ def test_fires_moves_the_top_of_the_band_so_that_no_gap_allows(project):
     [
         (LOCK, '"status"', '"status" 1', "bad-syntax"),
         (LOCK, '"enforced"', '"blessed"', "bad-lock"),
-        (LOCK, '"format": 1', '"format": 2', "newer-format"),
+        (LOCK, '"format": 1', '"format": 3', "newer-format"),
         (CASES, "verdict: allow", "verdict: [", "bad-syntax"),
         (CASES, "verdict: allow", "verdit: allow", "unknown-key"),
         (CASES, "verdict: allow", "verdict: pass", "broken-case"),

@@ -47,3 +47,7 @@ FRAGILE_VERDICT = TOPIC.add(
 )
 FLIPPED_VERDICT = TOPIC.add("flipped-verdict", "With `--live`, a case gets another verdict.")
 DRIFTED_ANSWER = TOPIC.add("drifted-answer", "With `--live`, an answer leaves its `expect` band.")
+UNFIRED_CODE = TOPIC.add(
+    "unfired-code",
+    "No case matches an `adds_code`. A wrong ast-grep pattern silently matches nothing.",
+)

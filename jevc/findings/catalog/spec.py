@@ -49,3 +49,12 @@ BROKEN_OVERRIDE = TOPIC.add(
     "broken-override", "An override changes a schema field's kind or options, or its field is gone."
 )
 BROKEN_CASE = TOPIC.add("broken-case", "A case asserts nothing, or names what the program lacks.")
+NO_CHECKPOINT = TOPIC.add(
+    "no-checkpoint", "No checkpoint sees all of a rule's evidence, so it would never be checked."
+)
+UNSEEN_CHECKPOINT = TOPIC.add(
+    "unseen-checkpoint",
+    "`at` names a checkpoint that does not see all of the rule's evidence.",
+    "warning",
+    adjustable=True,
+)

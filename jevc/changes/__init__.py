@@ -1,0 +1,1 @@
+"""The rules about a change: its files, its commits and its pull request."""

@@ -1,0 +1,19 @@
+"""One tool call of any host, in one vocabulary."""
+
+from typing import Any, NamedTuple
+
+
+class TextEdit(NamedTuple):
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+class ToolCall(NamedTuple):
+    """All but `state` concerns the file at the state's `path`."""
+
+    state: dict[str, Any]
+    edits: tuple[TextEdit, ...] = ()  # to apply to the file on disk, in order
+    whole: str | None = None  # the file's new text
+    deletes: bool = False
+    moved_from: str | None = None  # the file whose text `edits` start from, spelled as `path` is
