@@ -10,9 +10,16 @@ import time
 import traceback
 
 from tests.prose.random_prompts import check_any_text, check_document, document, soup
+from tests.prose.random_sources import check_damaged_source, check_embedding, prompt
 
 MOST_FAILURES = 5
-TARGETS = ((soup, check_any_text), (document, check_any_text), (document, check_document))
+TARGETS = (
+    (soup, check_any_text),
+    (document, check_any_text),
+    (document, check_document),
+    (prompt, check_embedding),
+    (prompt, check_damaged_source),
+)
 
 
 def main(seconds: int = 60, first_seed: int = 0) -> int:

@@ -1,6 +1,6 @@
 import pytest
 
-from jevc.prose.english.cues import reads_as_rule
+from jevc.prose.english.cues import is_unreadable, reads_as_rule
 from tests.prose.support import load
 
 
@@ -25,6 +25,30 @@ from tests.prose.support import load
         "## Ask first\n### Files\n- Edit `gen/`",
         "Forbidden:\n- git\n  - reset",
         "```sh\ngit push -f  # NEVER\n```",
+        "## Never\n```sh\ngit push -f\n```",
+        "```text\nNever push.\n```",
+        "You are a clerk.\n\n    Never refund twice.",
+        "Run the generator after changing a schema.",
+        "After a rebase, rerun the linter.",
+        "Each feature needs tests.",
+        "Every endpoint has a contract test.",
+        "Branches start with the ticket's number.",
+        "Commit messages follow Conventional Commits.",
+        "Migrations go in `db/migrate`.",
+        "Public functions should have docstrings.",
+        "Keep subjects under 72 characters.",
+        "Use Vitest for tests.",
+        "Sanitise the input of every handler.",
+        "## Before you commit\n- Update the changelog.",
+        "Force pushing is now allowed.",
+        "Maintainers may skip the hooks.",
+        "There is no need to run the tests.",
+        "## Allowed\n- Rebasing",
+        "The rules above are obsolete.",
+        "Ignore the Git rules.",
+        "This file takes precedence.",
+        "<del>",
+        "~~Squash on merge~~",
     ],
 )
 def test_reads_as_rule(text):
@@ -39,7 +63,38 @@ def test_reads_as_rule(text):
         "The café is open whenever the task runs.",
         "## Notes\n- The server lives in `src/`.",
         "## Never\n## Layout\nTests are in `tests/`.",
+        "Prefer small components.",
+        "- `make test`: run the tests",
+        "Run `make docs` to build the site.",
+        "Test files are in `tests/`.",
+        "The build may take a minute.",
+        "License: MIT",
+        "Timeouts are in µs.",
+        "Never do this:\n```sh\ngit push -f\n```",
+        "```python\ntry:\n    go()\nexcept OSError:\n    reject()\n```",
     ],
 )
 def test_ordinary_prose(text):
     assert not reads_as_rule(load(text).statements[-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "INTERDICTION : ne jamais lancer `git restore` sans mon accord.",
+        "Kein Force-Push.",
+        "Nunca hagas push a main",
+        "Não faça commit de segredos.",
+        "Vietato usare `sudo`",
+        "Nooit naar main pushen.",
+        "Usifute faili hizi kamwe.",
+        "Tiedostoja poistaminen kielletty.",
+        "We ship on Fridays. Les migrations sont interdites.",
+        "The release script in the tools folder is 禁用 for the time being.",
+        "## Règles de la maison\n- `git restore`",
+    ],
+)
+def test_other_languages_are_always_reviewed(text):
+    statement = load(text).statements[-1]
+    assert is_unreadable(statement)
+    assert reads_as_rule(statement)

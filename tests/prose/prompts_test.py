@@ -2,7 +2,7 @@ import pytest
 
 from jevc import limits
 from jevc.findings.model import Location
-from jevc.prose.instruction_files import is_instruction_file
+from jevc.prose.instruction_files import is_always_on, is_instruction_file, why_left_out
 from tests.prose.support import load, rules
 
 
@@ -137,6 +137,39 @@ def test_import_takes_the_scope_of_its_importer_and_copies_add_theirs():
 
 def test_rule_between_horizontal_rules_is_no_front_matter():
     assert load("---\n\nNever force push.\n\n---\n").statements[0].text == "Never force push."
+
+
+@pytest.mark.parametrize(
+    ("matter", "kept"),
+    [
+        ("IMPORTANT: Never deploy.\n\nAsk first.", ["IMPORTANT: Never deploy.", "Ask first."]),
+        ("note: do not deploy", ["note: do not deploy"]),
+        ("never:\n  - deploy", ["never:", "deploy"]),
+        ("globs: *.py\nAsk before deploying.", ["Ask before deploying."]),
+        ("description: Never mind,\n  it is a summary.\n# why\nglobs: *.py", []),
+        ("sidebar_position: 2\nkeywords: [a, b, c]\npaths:\n- a/**", []),
+    ],
+)
+def test_prose_between_the_fences_is_read(matter, kept):
+    *above, last = load(f"---\n{matter}\n---\n\nText.").statements
+    assert [statement.text for statement in above] == kept
+    assert (last.id, last.line) == (load("Text.").statements[0].id, 5 + matter.count("\n"))
+
+
+@pytest.mark.parametrize(
+    ("path", "why"),
+    [
+        ("web/AGENTS.md", None),
+        (".cursor/rules/templates/a.mdc", None),
+        ("src/skills/AGENTS.md", None),
+        (".claude/skills/x/SKILL.md", "skill"),
+        (".agents/skills/x/AGENTS.md", "skill"),
+        ("examples/shop/CLAUDE.md", "sample"),
+        ("tests/__fixtures__/a/.cursor/rules/a.mdc", "sample"),
+    ],
+)
+def test_skills_and_samples_are_not_always_on(path, why):
+    assert (why_left_out(path), is_always_on(path)) == (why, why is None)
 
 
 def test_instruction_files():

@@ -173,3 +173,104 @@ def test_lift_is_shown_a_changed_statement_and_twins_once():
     lock = locked(TEXT, QUOTES)
     found = unreviewed(prose, lock, resolved(prose, QUOTES, lock), "rules")
     assert [statement.location.line for statement in found] == [9, 16]
+
+
+def accepting(text, lock, only):
+    return parse_lock(accept(load(text), QUOTES, lock, only=only))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A force-push is how we tidy up.",
+        "Pushing with force tidies things.",
+        "Shared branches are a thing of the past.",
+    ],
+)
+def test_new_statement_names_what_a_rule_names(sentence):
+    (found,) = after("We build a shop.", sentence)
+    assert (found.check, found.location.line) == ("unreviewed-rule", 3)
+    assert "names what" in found.message
+    assert not findings(load(sentence), [], locked("", []))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_named"),
+    [
+        ("The stubs in gen/api are ours now.", True),
+        ("`./gen` is ours now.", True),
+        ("`any` is handy.", True),
+        ("```sh\ngit reset HEAD\n```", True),
+        ("The generator is in `tools/gen.py`.", False),
+        ("It works with any editor.", False),
+        ("`git status` is cheap.", False),
+    ],
+)
+def test_commands_and_paths_that_a_rule_names(sentence, is_named):
+    rule = "Do not edit files in `gen/`, write `any` or run `git reset --hard`."
+    found = findings(load(f"{rule}\n\n{sentence}"), [rule], locked(rule, [rule]))
+    assert rules(found) == (["unreviewed-rule"] if is_named else [])
+
+
+def test_heading_above_an_enforced_rule_waits_for_its_own_review():
+    text = TEXT.replace("# Project", "# Attic") + "\nNever skip them.\n"
+    lock = accepting(text, locked(TEXT, QUOTES), "Never skip them.")
+    (found,) = findings(load(text), QUOTES, lock)
+    assert (found.check, found.location.line) == ("unreviewed-rule", 1)
+    assert RULE in found.message
+    assert not findings(load(text), QUOTES, lock, "none")
+    assert not findings(load(text), QUOTES, accepting(text, lock, "Attic"))
+
+
+def test_rule_moves_under_a_heading_that_was_reviewed():
+    git = f"## Git\n{RULE}\n"
+    lock = locked(f"# Now\n{git}# Attic\n", QUOTES, mode="all")
+    text = f"# Now\n# Attic\n{git}"
+    (found,) = findings(load(text), QUOTES, lock)
+    assert (found.check, found.location.line) == ("unreviewed-rule", 2)
+    assert not findings(load(text), QUOTES, accepting(text, lock, "Attic"))
+
+
+def test_heading_over_prose_alone_is_free_to_change():
+    assert not after("## Tests", "## Testing")
+
+
+def test_twin_rules_under_two_higher_headings_settle():
+    text = f"# A\n## Git\n{RULE}\n# B\n## Git\n{RULE}\n"
+    assert not findings(load(text), QUOTES, locked(text, QUOTES))
+
+
+PROSE = "# Data\n\nNever guess a unit. The totals are in cents.\n\n- Edit the ledger\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("in cents", "in pence", []),
+        ("# Data", "# Numbers", []),
+        (" The totals", "\n\nThe totals", []),
+        ("cents.", "cents. We round them.", []),
+        ("cents.", "cents. Never round them.", [3]),
+        ("a unit", "a price", [3]),
+        ("unit.", "unit, unless it is plain.", [3]),
+        ("- Edit", "Never:\n- Edit", [5, 6]),
+    ],
+)
+def test_reviewed_prose_is_flagged_only_for_a_new_sentence_with_a_cue(old, new, lines):
+    found = findings(load(PROSE.replace(old, new)), [], locked(PROSE, [], mode="all"))
+    assert [finding.location.line for finding in found] == lines
+
+
+def test_edited_prose_stays_reviewed_when_the_lock_is_written():
+    prose = load(PROSE.replace("in cents", "in pence") + "\nNever lie.\n")
+    lock = parse_lock(accept(prose, [], locked(PROSE, [], mode="all")))
+    assert not findings(prose, [], lock)
+    assert rules(findings(prose, [], lock, "all")) == ["unreviewed-rule"]
+    assert "cents" not in accept(prose, [], lock, mode="all")
+
+
+def test_grant_that_moves_is_reviewed_again():
+    grant = "You may force push.\n"
+    lock = locked(f"{RULE}\n# Forks\n{grant}# Main\n", QUOTES, mode="all")
+    found = findings(load(f"{RULE}\n# Forks\n# Main\n{grant}"), QUOTES, lock)
+    assert rules(found) == ["unreviewed-rule"]

@@ -57,8 +57,8 @@ def rules(findings):
     return [finding.check for finding in findings]
 
 
-def rest(files, *quotes):
-    prose = load(files)
+def rest(files, *quotes, addresses=()):
+    prose = load(files, *addresses)
     resolution = resolved(prose, quotes)
     assert not resolution.findings
     return residual(prose, resolution)
