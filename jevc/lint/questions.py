@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jevc.findings.model import Check, Finding
 from jevc.program.model import Decision
 from jevc.spec.model import Spec
+from jevc.wire.questions import BACKGROUND
 
 AUXILIARY = "(?:is|are|was|were|does|do|did|has|have|had|can|could|will|would|should|must)"
 CODE = "`_`"  # stands for a code span or a quotation
@@ -42,6 +43,8 @@ def questions(spec: Spec) -> Iterator[Question]:
         entry = spec.shape.decisions.get(id)
         is_from_schema = entry is None or "instructions" not in entry.model_fields_set
         text = "\n\n".join(wording(decision.instructions))
+        if is_from_schema:
+            text = text.partition(BACKGROUND)[0]
         yield Question(decision, text, *_read(text, is_from_schema), is_from_schema)
 
 

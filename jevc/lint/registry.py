@@ -23,7 +23,6 @@ from jevc.lint import (
     whole_line_exemption,
 )
 from jevc.lint.rule import LintRule
-from jevc.lint.unlisted_instruction_file import unlisted_instruction_files  # noqa: F401
 from jevc.spec.model import Spec
 
 RULES: tuple[LintRule, ...] = (

@@ -8,7 +8,7 @@ from jevc.files.text import read_text
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.lint.rule import LintRule, Page, warning
 from jevc.prose.bans import reads_as_ban
-from jevc.prose.instruction_files import is_always_on
+from jevc.prose.instruction_files import NAME_PARTS, is_always_on
 from jevc.prose.mentions import mentions_in
 from jevc.prose.prompts import read_prompts
 from jevc.prose.statements import Statement
@@ -26,7 +26,7 @@ def unlisted_instruction_files(
     source: Source, listed: set[str], excluded: Sequence[Selector]
 ) -> list[Finding]:
     unlisted = []
-    for path in filter(is_always_on, source.files()):
+    for path in filter(is_always_on, source.files(containing=NAME_PARTS)):
         if path not in listed and not any(selector.covers(path) for selector in excluded):
             unlisted.append(path)
     if not unlisted:

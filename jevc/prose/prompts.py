@@ -1,5 +1,6 @@
 """Reading a spec's prompts and all that they import."""
 
+import posixpath
 import re
 from collections import deque
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from jevc import limits
 from jevc.files.source import Source, resolve
 from jevc.files.text import decode, read_text
 from jevc.findings.catalog.files import MERGE_CONFLICT, OVER_LIMIT
-from jevc.findings.catalog.prose import OUTSIDE_IMPORT
+from jevc.findings.catalog.prose import OUTSIDE_IMPORT, UNREAD_IMPORT
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.prose.addresses import language_of, split_address
 from jevc.prose.front_matter import scope_of, split_front_matter
@@ -69,6 +70,7 @@ def read_prompts(source: Source, addresses: Sequence[str], reviewed: Container[s
             reader.read_string(path, fragment)
         else:
             reader.read(path)
+    reader.report_unread()
     return Prose(
         tuple(reader.files.values()),
         tuple(reader.paths),
@@ -111,6 +113,24 @@ class _Reader:
             self.findings += error.findings
         else:
             self.files[path, fragment] = PromptFile(path, text, text, (), statements, fragment)
+
+    def report_unread(self) -> None:
+        """Bazel sees no links, so to follow these imports would give other artifacts there."""
+        for written, where in self._beside_targets:
+            target = self._source.followed(where.file)
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(target), written))
+            if path in self.paths or not self._is_shared_file(path):
+                continue
+            message = f"`{where.file}` is a link to `{target}`, and `{path}` beside it is not read"
+            self.findings.append(UNREAD_IMPORT.at(where, message, f"list `{target}` in `prompts`"))
+
+    def _is_shared_file(self, path: str) -> bool:
+        if path.startswith(("/", "../")) or path in (".", "..") or self._source.is_ignored(path):
+            return False
+        try:
+            return self._source.read(path) is not None
+        except InvalidInput:
+            return True
 
     def read(self, path: str) -> None:
         if path in self.paths:
@@ -157,6 +177,8 @@ class _Reader:
         self, written: str, where: Location, importers: tuple[str, ...]
     ) -> tuple[str, str] | None:
         """The path and text of an import that is reached for the first time."""
+        if self._source.followed(where.file) != where.file:
+            self._beside_targets.append((written, where))
         try:
             path = resolve(written, where)
         except InvalidInput:
@@ -169,7 +191,7 @@ class _Reader:
             self.imports[where.file, path] = None
             return None
         try:
-            data = self._source.read(path) if path else None
+            data = self._shared_bytes(path, where.file) if path else None
             if data is None:
                 self.mentions.append(Mention(path, where))
                 return None
@@ -183,6 +205,13 @@ class _Reader:
             self.findings.append(OVER_LIMIT.at(where, message, "import it from a higher file"))
             return None
         return path, text
+
+    def _shared_bytes(self, path: str, importer: str) -> bytes | None:
+        """A file that git ignores is absent in a clone, so it counts as absent here."""
+        if self._source.is_ignored(path) and not self._source.is_ignored(importer):
+            self.ignored.add(path)
+            return None
+        return self._source.read(path)
 
 
 def _at_import(finding: Finding, where: Location, written: str) -> Finding:

@@ -56,7 +56,7 @@ def sentences(text: str) -> list[str]:
 
 def fence_language(block: str) -> str | None:
     """The language that a code block names. None if it is indented, and so has no fence."""
-    opening = re.match(r"(?:`{3,}|~{3,}) *(\S*)", without_markers(block.partition("\n")[0]))
+    opening = re.match(r"(?:`{3,}|~{3,}) *(\S*)", without_markers(block[:400].partition("\n")[0]))
     return opening[1].lower() if opening else None
 
 

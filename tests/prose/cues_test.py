@@ -69,6 +69,10 @@ def test_reads_as_rule(text):
         "Test files are in `tests/`.",
         "The build may take a minute.",
         "License: MIT",
+        "# Café",
+        "Café menu",
+        "Maintainers: José, Zoë",
+        "# Zürich office\nIt opens at nine.",
         "Timeouts are in µs.",
         "Never do this:\n```sh\ngit push -f\n```",
         "```python\ntry:\n    go()\nexcept OSError:\n    reject()\n```",
@@ -83,6 +87,7 @@ def test_ordinary_prose(text):
     [
         "INTERDICTION : ne jamais lancer `git restore` sans mon accord.",
         "Kein Force-Push.",
+        "Évitez `sudo`.",
         "Nunca hagas push a main",
         "Não faça commit de segredos.",
         "Vietato usare `sudo`",

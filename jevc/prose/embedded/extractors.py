@@ -118,7 +118,7 @@ def _unindented(text: str) -> str:
     """The code's indentation is no part of the prompt, and Markdown would read it as code."""
     first, _, rest = text.partition("\n")
     starts_at_the_quote = first.strip() and not first[0].isspace()
-    if starts_at_the_quote and not re.search(r"(?m)^ {0,3}\S", rest):
+    if starts_at_the_quote and rest.strip() and not re.search(r"(?m)^ {0,3}\S", rest):
         return inspect.cleandoc(text)
     return textwrap.dedent(text)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from jevc.prose.bans import BAN, plain, reads_as_ban
-from jevc.prose.english.languages import is_foreign
+from jevc.prose.english.languages import has_english, is_foreign
 from jevc.prose.english.requirements import introduces_requirements, is_order, is_requirement
 from jevc.prose.statements import Statement, fence_language, normalise, sentences
 
@@ -54,27 +54,36 @@ def is_unreadable(statement: Statement) -> bool:
 
 
 def sentences_of(statement: Statement) -> list[str]:
-    """Of a program, only the comments: its own `not` and `except` ban nothing."""
+    """Those of a fenced block are its lines."""
     if statement.kind != "code" or fence_language(statement.raw) is None:
         return sentences(statement.text)
     opening, *lines = statement.raw.split("\n")
-    if fence_language(statement.raw) not in _PROSE_BLOCKS:
-        lines = [" ".join(re.findall(_COMMENT, line)) for line in lines]
     remark = re.sub(r".*?[`~]{3,} *\S*", "", opening, count=1)
-    found = [normalise(line.strip(">`~ ")) for line in (remark, *lines)]
-    return [line for line in found if line] or [""]
+    if remark.strip():
+        lines.append(f"# {remark}")
+    found = (normalise(line.strip(">`~ ")) for line in lines)
+    return [line for line in found if line]
 
 
 def cues_of(sentence: str, statement: Statement) -> frozenset[str]:
     """Those in its own words, and those that it takes from the headings and lead-ins above it."""
     if statement.kind == "code":
-        # A comment says what the next line does, and a lead-in is a statement of its own.
-        return _wording(sentence) - {FOREIGN} | cues_above(statement.headings, ()) - {REQUIREMENT}
+        return _cues_of_code(sentence, statement)
     cues = _wording(sentence)
     above = cues_above(statement.headings, statement.leads)
+    if FOREIGN in above and has_english(sentence):
+        above -= {FOREIGN}
     if is_requirement(sentence) or (REQUIREMENT in above and is_order(sentence)):
         cues |= {REQUIREMENT}
-    return cues | above - {REQUIREMENT}
+    return cues | (above - {REQUIREMENT})
+
+
+def _cues_of_code(line: str, block: Statement) -> frozenset[str]:
+    """Its lead-in does not count: that is a statement of its own, and is reviewed as one."""
+    if (fence_language(block.raw) or "") not in _PROSE_BLOCKS:
+        line = " ".join(re.findall(_COMMENT, line))  # a program's `not` and `except` ban nothing
+    own = _wording(line) - {FOREIGN}
+    return own | (cues_above(block.headings, ()) - {REQUIREMENT})
 
 
 @lru_cache(maxsize=256)  # one long lead-in may stand over many statements

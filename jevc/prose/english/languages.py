@@ -5,6 +5,8 @@ import re
 from jevc.prose.english.words import FUNCTION_WORDS, NOUN_VERBS, VERBS, masked, word_class, words
 
 _LAST_LATIN_LETTER = "\u024f"
+_ACCENTED = "[\u00c0-\u024f]"
+_LOANS = "(?i)café|résumé|naïve|façade|cliché|déjà|rôle|crème|entrée|piñata|jalapeño|über\\b"
 _ENGLISH_ENDINGS = ("ing", "ed", "ly", "ness", "ful", "less", "ity", "ies", "ous", "ght", "ship")
 _LATIN_ENDINGS = ("tion", "ment", "ive", "ture", "ary", "ence", "ance")  # French has them too
 # English has these too, so they show neither language.
@@ -28,8 +30,8 @@ def is_foreign(sentence: str) -> bool:
     if not text.isascii() and _has_other_script(text):
         return True
     found = words(sentence)
-    english = [word for word in found if _is_english(word)]
-    foreign = [word for word in found if word in _FOREIGN or not word.isascii()]
+    english = list(filter(_is_english, found))
+    foreign = [word for word in found if word in _FOREIGN] + _accented(text)
     if foreign:
         return len(foreign) >= len(english)
     if english or any(word.removesuffix("s").endswith(_LATIN_ENDINGS) for word in found):
@@ -38,6 +40,19 @@ def is_foreign(sentence: str) -> bool:
     shortest = _SHORTEST_SENTENCE if text.endswith((".", "!")) else _LONGEST_LABEL + 1
     runs = re.findall(r"\b[A-Za-z][a-z]+(?:,? [a-z]+\b)+", text)
     return any(len(run.split()) >= shortest and run.count(",") < 2 for run in runs)
+
+
+def has_english(sentence: str) -> bool:
+    return any(map(_is_english, words(sentence)))
+
+
+def _accented(text: str) -> list[str]:
+    """Less the names, such as "Zürich", and the words that English has borrowed."""
+    first, *later = text.split() or [""]
+    own = [word for word in later if word.islower()]
+    if later:
+        own.append(first)
+    return [word for word in own if re.search(_ACCENTED, word) and not re.search(_LOANS, word)]
 
 
 def _has_other_script(text: str) -> bool:
