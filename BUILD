@@ -9,13 +9,14 @@ alias(
     visibility = ["//visibility:public"],
 )
 
+# The `jevc` package with its data files, for a `py_library` of your own.
 filegroup(
     name = "sources",
     srcs = glob(
         ["jevc/**"],
         exclude = ["**/__pycache__/**"],
     ),
-    visibility = ["//rules/private:__pkg__"],
+    visibility = ["//visibility:public"],
 )
 
 filegroup(

@@ -8,6 +8,7 @@ toolchain_type(name = "toolchain_type")
 
 jevc_toolchain(
     name = "from_source",
+    remote_execution = False,  # it uses the host's standard library
     tool = "//rules/private:jevc",
     visibility = ["//visibility:private"],
 )

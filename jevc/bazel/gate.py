@@ -37,8 +37,11 @@ def check(manifest: Manifest) -> Checked:
 
 
 def for_bazel(manifest: Manifest, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Each finding once, and none that sends the user to `jevc compile`."""
-    return tuple(
-        replace(finding, repair=manifest.repair) if finding.repair == COMPILE else finding
-        for finding in dict.fromkeys(findings)
-    )
+    """Each finding once, and with this target's own commands as the repairs."""
+    commands = {COMPILE: manifest.runner("update"), "jevc eval": manifest.runner("eval")}
+    swapped = []
+    for finding in dict.fromkeys(findings):
+        if finding.repair in commands:
+            finding = replace(finding, repair=commands[finding.repair])
+        swapped.append(finding)
+    return tuple(swapped)

@@ -28,9 +28,9 @@ class Manifest:
     def package(self) -> str:
         return self.label.partition("//")[2].partition(":")[0]
 
-    @property
-    def repair(self) -> str:
-        return f"bazel run {shlex.quote(f'{self.label}.update')}"
+    def runner(self, verb: str) -> str:
+        """The command that runs `NAME.update` or `NAME.eval`."""
+        return f"bazel run {shlex.quote(f'{self.label}.{verb}')}"
 
 
 def read_manifest(path: str, base: str = "") -> Manifest:

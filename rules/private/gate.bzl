@@ -22,7 +22,11 @@ _ARTIFACTS = [
     "bouncer.yaml",
     "claude.json",
     "claude_hook.py",
+    "codex_hook.py",
+    "copilot_hook.py",
+    "cursor_hook.py",
     "decisions.json",
+    "gemini_hook.py",
     "langchain_wiring.py",
     "reducer.py",
     "request.json",
@@ -84,7 +88,7 @@ def _jevc_gate_impl(ctx):
             "block-network": "1",
             "requires-worker-protocol": "json",
             "supports-workers": "1",
-        },
+        } | ctx.toolchains[TOOLCHAIN].execution_requirements,
     )
     groups = artifacts | _absent(ctx, artifacts)
     return [

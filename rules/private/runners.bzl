@@ -1,4 +1,4 @@
-"""`NAME.test` and `NAME.update`: scripts that run jevc on manifests in their runfiles."""
+"""`NAME.test`, `NAME.update` and `NAME.eval`: scripts that run jevc on manifests."""
 
 load(":inputs.bzl", "InputsInfo", "TOOLCHAIN", "write_manifest")
 load(":scripts.bzl", "in_runfiles", "runfiles_path", "write_script")
@@ -14,7 +14,7 @@ def _runner(ctx, command, programs, files):
         })
         for index, inputs in enumerate(programs)
     ]
-    paths = [in_runfiles(runfiles_path(ctx, it)) for it in [toolchain.tool.executable] + manifests]
+    paths = [in_runfiles(runfiles_path(ctx, file)) for file in [toolchain.tool.executable] + manifests]
     return [DefaultInfo(
         executable = write_script(ctx, [paths[0], "bazel", command] + paths[1:]),
         runfiles = ctx.runfiles(manifests + files).merge(toolchain.runfiles),
@@ -22,7 +22,8 @@ def _runner(ctx, command, programs, files):
 
 def _jevc_test_impl(ctx):
     inputs = ctx.attr.inputs[InputsInfo]
-    return _runner(ctx, "test", [inputs], inputs.files.values())
+    where = testing.ExecutionInfo(ctx.toolchains[TOOLCHAIN].execution_requirements)
+    return _runner(ctx, "test", [inputs], inputs.files.values()) + [where]
 
 jevc_test = rule(
     implementation = _jevc_test_impl,
@@ -31,16 +32,19 @@ jevc_test = rule(
     toolchains = [TOOLCHAIN],
 )
 
-def _jevc_updater_impl(ctx):
+def _jevc_writer_impl(ctx):
     programs = [target[InputsInfo] for target in ctx.attr.inputs]
 
-    # Sources are read in the workspace, so one that the update is to create may still be missing.
+    # Sources are read in the workspace, so one that the command is to create may still be missing.
     generated = [file for inputs in programs for file in inputs.files.values() if not file.is_source]
-    return _runner(ctx, "update", programs, generated)
+    return _runner(ctx, ctx.attr.command, programs, generated)
 
-jevc_updater = rule(
-    implementation = _jevc_updater_impl,
+jevc_writer = rule(
+    implementation = _jevc_writer_impl,
     executable = True,
-    attrs = {"inputs": attr.label_list(providers = [InputsInfo], allow_empty = False)},
+    attrs = {
+        "command": attr.string(values = ["eval", "update"], mandatory = True),
+        "inputs": attr.label_list(providers = [InputsInfo], allow_empty = False),
+    },
     toolchains = [TOOLCHAIN],
 )

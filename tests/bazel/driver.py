@@ -65,7 +65,7 @@ class Bazel:
         self.release = release
         self.workspace = workspace
         self._log = scratch / "spawns.json"
-        self._environment = os.environ | {"JAVA_HOME": str(release.prefix / "lib" / "jvm")}
+        self._java = {"JAVA_HOME": str(release.prefix / "lib" / "jvm")}
         self._start = [
             release.program,
             "--nohome_rc",
@@ -93,7 +93,7 @@ class Bazel:
         done = subprocess.run(
             [*self._start, command, *flags, *arguments],
             cwd=self.workspace / cwd,
-            env=self._environment,
+            env=os.environ | self._java,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -8,6 +8,7 @@ import tomllib
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from jevc import __version__
 from jevc.emit.registry import OWNED_NAMES
 from tests.support.machine import REPOSITORY, TOOLS, program
 
@@ -34,3 +35,7 @@ def test_locked_wheels_meet_the_dependencies():
     for wanted in map(Requirement, project["dependencies"]):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier
     assert "://" not in lock
+
+
+def test_module_has_the_version_of_the_package():
+    assert f'version = "{__version__}"' in (REPOSITORY / "MODULE.bazel").read_text()

@@ -9,8 +9,12 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.bazel.driver import Bazel, copy_repository
+from tests.bazel.remote_cache import remote_cache
+from tests.support import measured
 from tests.support.machine import BIN, REPOSITORY
 from tests.support.project import Project
+
+pytestmark = pytest.mark.slow
 
 GUARD = "//prompts:guard"
 REPAIR = f"bazel run {GUARD}.update"
@@ -113,6 +117,106 @@ def test_new_import_left_out_of_srcs_is_named(bazel, consumer):
     assert "`docs/new.md` is not in the `srcs`" in bazel.fails("build", GUARD)
 
 
+def test_import_that_git_ignores_is_needed_by_no_one(bazel, consumer):
+    consumer.write(".gitignore", "*.local.md\n")
+    consumer.write("AGENTS.local.md", "Call me Captain.\n")
+    consumer.replace("AGENTS.md", "@docs/git.md", "@docs/git.md\n\n@AGENTS.local.md")
+    update(bazel, consumer)
+    assert "Captain" not in consumer.read("prompts/guard/residual.md")
+    consumer.replace("BUILD.bazel", '"AGENTS.md",', '"AGENTS.md", "AGENTS.local.md",')
+    consumer.replace(BUILD, '"//:AGENTS.md",', '"//:AGENTS.md", "//:AGENTS.local.md",')
+    assert "warning[ignored-file]" in bazel.ok("run", f"{GUARD}.update").text
+
+
+def test_eval_records_answers_for_generated_cases(bazel, consumer, stub):
+    measured.write(consumer)
+    (consumer.root / "cases.yaml").rename(consumer.root / "cases.in")
+    build = """
+        load("@rules_jevc//rules:defs.bzl", "jevc_program")
+        genrule(name = "cases", srcs = ["cases.in"], outs = ["cases.yaml"], cmd = "cp $< $@")
+        recording = glob(["*.jsonl"], allow_empty = True)
+        jevc_program(name = "m", spec = "m.jevc.yaml", srcs = [":cases"] + recording)
+    """
+    consumer.write("BUILD.bazel", build)
+    assert "`bazel run //:m.eval`" in bazel.fails("build", "//:m")
+    told = bazel.ok("run", "//:m.eval", "--", "--html", "report.html", cwd="docs").text
+    assert len(stub.requests) == 12, told
+    assert (consumer.root / "docs/report.html").exists()
+    bazel.ok("build", "//:m")
+
+
+def add_program(consumer, spec, files):
+    """As `//own:p`, with these files as its `srcs`."""
+    build = f"""
+        load("@rules_jevc//rules:defs.bzl", "jevc_program")
+        jevc_program(name = "p", spec = "p.jevc.yaml", srcs = {json.dumps(list(files))})
+    """
+    for name, text in {"BUILD": build, "p.jevc.yaml": spec, **files}.items():
+        consumer.write(f"own/{name}", text)
+
+
+def test_gate_runs_a_case_that_adds_code(bazel, consumer):
+    spec = """
+        version: 1
+        state: tool-call
+        cases: [cases.yaml]
+        emit: [claude-hook, codex-hook, copilot-hook, gemini-hook, cursor-hook]
+        patterns:
+          prints: {changes: ["src/**"], language: python, adds_code: print($$$), then: deny}
+    """
+    cases = """
+        cases:
+          - {id: a, change: {files: {src/a.py: {after: "print(1)"}}}, verdict: deny}
+          - {id: b, change: {files: {src/a.py: {after: "'print(2)'"}}}, verdict: allow}
+    """
+    add_program(consumer, spec, {"cases.yaml": cases})
+    bazel.ok("run", "//own:p.update")
+    bazel.ok("build", "//own:p")
+    assert len(list(Path(bazel.info("bazel-bin"), "own/p").glob("*_hook.py"))) == 5
+    consumer.replace("own/cases.yaml", "'print(2)'", "print(2)")
+    assert "error[failing-case]" in bazel.fails("build", "//own:p")
+
+
+def test_prompt_in_a_module_with_a_dataset(bazel, consumer, stub):
+    spec = """
+        version: 1
+        model: jev-1.14.0
+        prompts: ["app.py#PROMPT"]
+        cases: [{file: rows.csv, state: {text: note}, labels: {risky: is_risky}}]
+        recording: answers.jsonl
+        decisions:
+          risky: {kind: noul, instructions: "Is `text` risky?", source: Flag risky notes.}
+        calibration: {decisions: {risky: {min_accuracy: 0.9}}}
+    """
+    files = {
+        "app.py": 'PROMPT = "Flag risky notes."\n',
+        "rows.csv": "note,is_risky\nnote 1,true\nnote 2,false\n",
+        "answers.jsonl": "",
+    }
+    add_program(consumer, spec, files)
+    consumer.ok("lift", "own", "--accept", "all")
+    bazel.ok("run", "//own:p.update")
+    bazel.ok("run", "//own:p.eval")
+    consumer.replace("own/app.py", "PROMPT", "import os\nPROMPT")
+    bazel.ok("build", "//own:p")
+    consumer.replace("own/rows.csv", "false", "true")
+    assert "error[broken-bar]" in bazel.fails("build", "//own:p")
+    consumer.replace("own/app.py", "risky", "all")
+    assert "own/app.py:2:" in bazel.fails("build", "//own:p")
+
+
+def test_default_toolchain_keeps_its_actions_off_other_machines(bazel, consumer):
+    for query in (f"mnemonic(Jevc, {GUARD})", f"mnemonic(TestRunner, {GUARD}.test)"):
+        assert "no-remote-exec" in bazel.ok("aquery", query).text
+
+
+def test_sources_are_a_whole_package_for_users_own_targets(bazel, consumer):
+    consumer.write("lib/BUILD", 'filegroup(name = "lib", srcs = ["@rules_jevc//:sources"])\n')
+    files = bazel.ok("cquery", "--output=files", "//lib").text
+    assert "/jevc/__init__.py" in files
+    assert "/jevc/py.typed" in files
+
+
 def test_depending_on_a_file_that_is_not_emitted_fails(bazel, consumer):
     consumer.replace("app/BUILD.bazel", '"residual.md"', '"sdk.ts"')
     assert "see its `emit`" in bazel.fails("build", "//app:residual")
@@ -150,21 +254,35 @@ def test_users_own_executable_replaces_the_tool(bazel, consumer):
     own = "--extra_toolchains=//tools:toolchain"
     visible = (f"--sandbox_add_mount_pair={path}" for path in (sys.prefix, REPOSITORY))
     assert bazel.ok("test", own, *visible, GUARD, f"{GUARD}.test").runners == {GUARD: "worker"}
+    assert "no-remote-exec" not in bazel.ok("aquery", own, f"mnemonic(Jevc, {GUARD})").text
     assert "own tool" in bazel.ok("run", own, "//:update").text
 
 
-def test_this_repository_and_a_second_checkout_share_a_cache(release, tmp_path):
-    cache, runners = f"--disk_cache={tmp_path / 'cache'}", []
+@pytest.fixture
+def cache(release, tmp_path):
+    """A flag that names a cache, and what Bazel calls a hit in it. Each release tries one kind."""
+    if release.bzlmod:
+        with remote_cache(tmp_path) as address:
+            yield f"--remote_cache={address}", "remote cache hit"
+    else:
+        yield f"--disk_cache={tmp_path / 'cache'}", "disk cache hit"
+
+
+def test_this_repository_and_a_second_checkout_share_a_cache(release, cache, tmp_path):
+    flag, hit = cache
+    runners = []
     for name in ("first", "second copy"):
         project = Project(copy_repository(tmp_path / name / "jevc"))
         scratch = tmp_path / name.split()[0] / "scratch"
         scratch.mkdir(parents=True)
         with Bazel(release, project.root, scratch) as bazel:
-            runners.append(bazel.ok("test", cache, "//...").runners)
+            runners.append(bazel.ok("test", flag, "//...").runners)
             if name == "first":
                 check_schema_example(bazel, project)
-    targets = (GUARD, "//examples/tickets:triage")
-    assert runners == [dict.fromkeys(targets, runner) for runner in ("worker", "disk cache hit")]
+    built, served = runners
+    assert {GUARD, "//examples/tickets:triage"} <= built.keys()
+    assert built == dict.fromkeys(built, "worker")
+    assert served == dict.fromkeys(built, hit)
 
 
 def check_schema_example(bazel, project):

@@ -52,6 +52,22 @@ def update_command(manifests: tuple[str, ...]) -> None:
     raise SystemExit(update.run(programs, _variable("BUILD_WORKSPACE_DIRECTORY", "run")))
 
 
+@command.command("eval", add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("manifest")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+@click.pass_context
+def eval_command(context: click.Context, manifest: str, arguments: tuple[str, ...]) -> None:
+    """Run `jevc eval` on one program in the workspace."""
+    from jevc.bazel.workspace import Workspace
+    from jevc.cli.commands.eval import command as evaluate
+
+    program = read_manifest(manifest, _variable("RUNFILES_DIR", "run"))
+    workspace = Workspace(_variable("BUILD_WORKSPACE_DIRECTORY", "run"), [program])
+    words = [os.path.join(workspace.root, program.spec), *arguments]
+    with evaluate.make_context("eval", words, parent=context, obj=workspace) as inner:
+        evaluate.invoke(inner)
+
+
 def _variable(name: str, verb: str) -> str:
     if not os.environ.get(name):
         raise JevcError(f"{name} is not set; start this target with `bazel {verb}`")
