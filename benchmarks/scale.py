@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from uuid import uuid4
 
 from benchmarks import timing
-from benchmarks.timing import Figure, against, cold_check, jevc
+from benchmarks.timing import Figure, Usage, against, cold_check, jevc
 
 SPEC = """\
 version: 1
@@ -41,7 +42,33 @@ def project(specs: int, prompt_size: int) -> Path:
     return root
 
 
+def monorepo() -> Path:
+    """The bundled example among 100,000 tracked files, a tenth of them in `.jevcignore`."""
+    root = timing.repository(timing.REPOSITORY / "examples/agents")
+    (root / ".jevcignore").write_text("vendor/\n*.snap\n**/fixtures/\n")
+    (root / ".gitignore").write_text("*.pyc\n")
+    for number in range(5000):
+        area = "vendor" if number % 10 == 0 else "src"
+        folder = root / area / f"package{number // 50}" / f"module{number}"
+        folder.mkdir(parents=True)
+        for file in range(19):
+            (folder / f"file{file}.py").touch()
+        (folder / "README.md").touch()
+    timing.run(["git", "add", "--all"], root)
+    return root
+
+
+def after_new_file(root: Path) -> Usage:
+    (root / f"src/{uuid4()}.py").touch()
+    return jevc(root, "check")
+
+
 def measure() -> Iterator[Figure]:
+    root = monorepo()
+    jevc(root, "check")
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    ratio = against(lambda: after_new_file(root), lambda: timing.run(listing, root), 9)
+    yield Figure("100,000 files: check after a new file, against git's listing", ratio, 2)
     few, many = project(100, 1000), project(1000, 1000)
     ratio = against(lambda: cold_check(many), lambda: cold_check(few), 5)
     yield Figure("cold check: 1,000 specs against 100", ratio, 11)

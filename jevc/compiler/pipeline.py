@@ -17,6 +17,7 @@ from jevc.findings.catalog.artifacts import IGNORED_FILE
 from jevc.findings.model import Finding, InvalidInput, Location, has_errors
 from jevc.findings.wording import counted, listed
 from jevc.lint.registry import lint
+from jevc.program.checkpoints import checkpoint_lines, is_plain
 from jevc.prose.review import review
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
@@ -120,8 +121,12 @@ def check_loaded(source: Source, spec: Spec) -> Report:
     built.found += cases.findings
     built.found += list(unused_ignores(spec, built.found))
     report = _report(built)
-    summary = (*report.summary, *filter(None, [cases.summary]), *_enforcement(built))
-    return replace(report, summary=summary, cases=cases)
+    summary = list(report.summary)
+    if cases.summary:
+        summary.append(cases.summary)
+    summary += checkpoint_lines(spec.program)
+    summary += _enforcement(built)
+    return replace(report, summary=tuple(summary), cases=cases)
 
 
 def _report(built: Build) -> Report:
@@ -165,4 +170,6 @@ def _contents(spec: Spec) -> Iterator[str]:
 def _enforcement(built: Build) -> list[str]:
     if built.spec.emit or not built.spec.program.rules:
         return [*built.generated.enforced, *built.generated.caveats]
+    if not is_plain(built.spec.program):
+        return ["enforced only by `jevc enforce` and `jevc.evaluate`: the spec has no `emit`"]
     return ["enforced only where you call `jevc.evaluate`: the spec has no `emit`"]
