@@ -1,5 +1,6 @@
 """The rules under real Bazel: 9 with Bzlmod, and 7 with WORKSPACE."""
 
+import json
 import shutil
 import subprocess
 import sys
