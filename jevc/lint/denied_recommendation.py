@@ -8,6 +8,7 @@ from itertools import chain, product
 from jevc.findings.model import Finding, Location
 from jevc.lint.citations import citations
 from jevc.lint.rule import LintRule, Page, required_patterns, warning
+from jevc.program.checkpoints import CHANGE_FIELDS, call_program, subjects_of
 from jevc.program.logic import rule_truth
 from jevc.program.model import TOOL_CALL, Pattern, Program, Rule
 from jevc.prose.instruction_files import governed_folder
@@ -23,11 +24,10 @@ _PLACEHOLDER = r"<[\w./ -]+>"
 
 
 def find(spec: Spec) -> Iterator[Finding]:
-    program = spec.program
-    harshest = program.verdicts[0]
-    if program.state != TOOL_CALL or harshest == "ask":
+    if spec.program.state != TOOL_CALL or spec.program.verdicts[0] == "ask":
         return
-    denying = [rule for rule in program.rules.values() if rule.then == harshest]
+    program = call_program(spec.program)
+    denying = [rule for rule in program.rules.values() if _denies_outright(program, rule)]
     patterns: list[Pattern] = []
     for rule in denying:
         patterns += required_patterns(program, chain(*rule.when))
@@ -42,6 +42,12 @@ def find(spec: Spec) -> Iterator[Finding]:
                 message = f"the prompt recommends `{clipped(command)}`, and `{rule.id}` denies it"
                 help = f"narrow `{rule.id}` in {spec.path} to what is banned, or correct the prompt"
                 yield CHECK.at(_place(statement, command), message, help, rule.id)
+
+
+def _denies_outright(program: Program, rule: Rule) -> bool:
+    """A step that is still due only delays a command, and an example's message is a stand-in."""
+    is_conditional = subjects_of(program, rule).intersection(("missing_step", *CHANGE_FIELDS))
+    return rule.then == program.verdicts[0] and not is_conditional
 
 
 def _candidates(
@@ -82,7 +88,9 @@ def _clues(pattern: Pattern) -> list[set[str]]:
         names = [_words(command.rpartition("/")[2]) for command in pattern.command]
         pairs = product(names or [set()], list(map(_flag_clue, flags)) or [set()])
         return [name | flag for name, flag in pairs]
-    if paths := [glob for glob in (*pattern.writes, *pattern.reads) if not glob.startswith("!")]:
+    globs = pattern.writes + pattern.reads + pattern.changes + pattern.creates + pattern.deletes
+    paths = [glob for glob in globs if not glob.startswith("!")]
+    if paths:
         return list(map(_path_clue, paths))
     return [set()] if pattern.regex and pattern.field in (None, "command") else []
 
@@ -131,7 +139,8 @@ RULE = LintRule(
         'files, banning every code span near a "never" gave 144 bans, of which 26 were right '
         "(model-labelled).",
         misfires="The rule reads English cues, and in doubt stays silent. It counts only rules "
-        "that give the first verdict from patterns alone. A command that the prompt recommends to "
+        "that give the first verdict on a call from patterns alone, and none that is advisory, "
+        "waits for a step or reads a message. A command that the prompt recommends to "
         "people, or for one special situation, is reported too: waive the rule there.",
         bad="""\
 prompts: [AGENTS.md]

@@ -13,6 +13,7 @@ _GLOB = r"\*\*/\S|\w/\*|(?:^|[/\w])\*\.[\w{*]|^\*[_-]\w+\.\w|\w\.\*$"
 _REGEX = r"^/?\^\S{2,}|\\[dws][+*{]|\[[\w-]*\w-\w[\w-]*\][+*{]"
 _EXAMPLE = r"(?i)\b(?:such as|like|e\.g|for (?:example|instance)|as in|including)\b"
 _AS_TEXT = r"(?i)\b(?:contains?|holds?|adds?|uses?|pass(?:es)?|mentions?)(?: the| a)?(?: \w+)? $"
+_HELP = "test it in a pattern (`writes`, `changes`, `adds`, `regex`), and ask only for meaning"
 _SENTENCE_END = r"(?<=[.?!])(?<!e\.g\.)\s+(?=[A-Z])"
 
 
@@ -23,7 +24,7 @@ def objection(question: Question) -> Objection | None:
     for key, text in (("instructions", question.text), ("criteria", "\n".join(wording(criteria)))):
         for sentence in re.split(rf"{_SENTENCE_END}|\n\n", text):
             if found := _pattern_in(re.split(_EXAMPLE, sentence)[0]):
-                help = "test it in a pattern (`writes`, `reads`, `regex`), and ask only for meaning"
+                help = _HELP
                 return Objection(f"has the model match `{found}`", help, key)
     return None
 

@@ -8,6 +8,7 @@ from jevc.findings.model import Finding
 from jevc.findings.wording import listed
 from jevc.lint.citations import citations
 from jevc.lint.rule import LintRule, Page, required_patterns, warning
+from jevc.program.checkpoints import change_field, checkpoints_of
 from jevc.program.model import TOOL_CALL, Condition, Pattern, Program
 from jevc.spec.model import Spec
 
@@ -16,6 +17,7 @@ CHECK = warning(
     "A rule applies everywhere, though its prompt is about one folder or one kind of file.",
 )
 
+_PLACE_KEYS = ("cwd", "writes", "reads", "args", "changes", "creates", "deletes")
 _EVERYTHING = ("**", "**/*", "*", ".")
 
 
@@ -31,7 +33,8 @@ def find(spec: Spec) -> Iterator[Finding]:
         folders = [_folder(glob) for glob in scope]
         if scope and not all(_is_limited(program, clause, folders) for clause in rule.when):
             message = f"`{id}` is not limited to {listed(scope)}, the scope of {listed(files)}"
-            yield CHECK.at(spec.locate(id), message, _help(scope, folders), id)
+            is_about_calls = checkpoints_of(program, rule) == ("call",)
+            yield CHECK.at(spec.locate(id), message, _help(scope, folders, is_about_calls), id)
 
 
 def _shared_scope(scopes: Sequence[Sequence[str]]) -> list[str]:
@@ -50,14 +53,22 @@ def _is_limited(program: Program, clause: Sequence[Condition], folders: Sequence
 def _keeps_to(folders: Sequence[str], pattern: Pattern) -> bool:
     if pattern.field in ("path", "cwd"):
         return True
-    # A command works on no one kind of file, so `**/*.py` cannot narrow it.
-    if "" in folders and (pattern.command or pattern.flags or pattern.all_flags):
+    if "" in folders and _fits_any_kind_of_file(pattern):
         return True
-    for written in (pattern.cwd, pattern.writes, pattern.reads, pattern.args):
+    places = [getattr(pattern, key) for key in _PLACE_KEYS]
+    if pattern.missing_step:
+        places.append(pattern.missing_step.after_changes_to)
+    for written in places:
         wanted = _included(written)
         if wanted and all(_is_inside(glob, folders) for glob in wanted):
             return True
     return False
+
+
+def _fits_any_kind_of_file(pattern: Pattern) -> bool:
+    """`**/*.py` cannot narrow a command or a commit's message, and `language` narrows by kind."""
+    is_command = pattern.command or pattern.flags or pattern.all_flags
+    return bool(is_command or pattern.language or change_field(pattern.field or ""))
 
 
 def _is_inside(glob: str, folders: Sequence[str]) -> bool:
@@ -76,8 +87,11 @@ def _folder(glob: str) -> str:
     return "/".join(takewhile(lambda name: name != "**" and "{" not in name, names))
 
 
-def _help(scope: Sequence[str], folders: Sequence[str]) -> str:
-    for_files = f"`writes: [{', '.join(map(repr, scope))}]`"
+def _help(scope: Sequence[str], folders: Sequence[str], is_about_calls: bool) -> str:
+    written = ", ".join(map(repr, scope))
+    if not is_about_calls:
+        return f"add `changes: [{written}]` to its pattern, or it judges everyone's work everywhere"
+    for_files = f"`writes: [{written}]`"
     if "" in folders:
         return f"require a pattern with {for_files}"
     for_commands = f"`cwd: [{', '.join(dict.fromkeys(folders))}]`"
@@ -91,7 +105,8 @@ RULE = LintRule(
         why="A host applies a nested instruction file to its own folder, and a file with globs in "
         "its front matter to those paths. jevc never applies that scope by itself, and paths in "
         "patterns start at the root. So a ban meant for one package can stop the whole repository, "
-        "or guard `dist` at the root in place of the package's own.",
+        "or guard `dist` at the root in place of the package's own. A rule on the change, such "
+        "as `adds`, then stops people's commits too.",
         misfires="A nested file may state a rule for the whole repository. Waive the rule there, "
         "or move the sentence to the root file.",
         bad="""\

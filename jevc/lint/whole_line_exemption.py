@@ -5,6 +5,7 @@ from itertools import chain
 
 from jevc.findings.model import Finding
 from jevc.lint.rule import LintRule, Page, required_patterns, warning
+from jevc.program.checkpoints import rules_at
 from jevc.program.model import Condition, Pattern, Program, Rule
 from jevc.spec.model import Spec
 
@@ -19,8 +20,8 @@ _PATH_KEYS = ("args", "except_args", "writes", "reads", "cwd")
 
 def find(spec: Spec) -> Iterator[Finding]:
     program = spec.program
-    for rule in program.rules.values():
-        loosens = program.rank(rule.then) > program.rank(program.otherwise)
+    for rule in rules_at(program, "call"):
+        loosens = program.rank(rule.then) > program.rank(program.otherwise) and not rule.advisory
         for id, key in dict.fromkeys(_excuses(program, rule, loosens)):
             if loosens:
                 message = f"`{rule.id}` gives `{rule.then}` to any line where one command matches"
@@ -73,8 +74,9 @@ RULE = LintRule(
         "`rm -r dist && rm -r src` matches the exemption and so passes. The keys of one pattern "
         "all test the same command, which is why an exception belongs there. A rule that allows "
         "what `otherwise` would stop has the same hole.",
-        misfires='Sometimes the whole line is meant, as in "no commit unless the line also runs '
-        'the tests". Waive the rule there. A pattern limited to file tools is not reported.',
+        misfires='Sometimes the whole line is meant. For "no commit before the tests have run", '
+        "use `missing_step`; otherwise waive the rule. A pattern limited to file tools is not "
+        "reported, nor is a key such as `changes`, which is judged for each file.",
         bad="""\
 patterns:
   wipes_folder: {command: rm, flags: [-r]}
