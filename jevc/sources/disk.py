@@ -110,7 +110,7 @@ class Disk(Tree):
         """The files that git neither tracks nor ignores."""
         if self._index is None:
             return sorted(self._walk())
-        output = git.run(self.root, "ls-files", "-z", "--others", "--exclude-standard")
+        output = git.run_lightly(self.root, "ls-files", "-z", "--others", "--exclude-standard")
         return sorted(git.paths_in(output))
 
     @cached_property

@@ -42,6 +42,28 @@ def run(
     return output
 
 
+def run_lightly(root: str, *args: str) -> bytes:
+    """`run`, without the import of subprocess, which would be a fifth of a cached check."""
+    if not hasattr(os, "posix_spawnp"):
+        return run(root, *args)
+    reader, writer = os.pipe()
+    streams = [
+        (os.POSIX_SPAWN_DUP2, writer, 1),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    with open(reader, "rb") as pipe:
+        try:
+            command = ["git", "-C", root, *args]
+            child = os.posix_spawnp("git", command, environment(root), file_actions=streams)
+        except OSError:
+            return run(root, *args)
+        finally:
+            os.close(writer)
+        output = pipe.read()
+    has_failed = os.waitpid(child, 0)[1] != 0
+    return run(root, *args) if has_failed else output  # `run` says why
+
+
 def start(root: str, *args: str, env: Mapping[str, str] | None = None) -> Popen[bytes]:
     """A git with a pipe for each stream. `env` adds variables."""
     from subprocess import PIPE, Popen

@@ -93,7 +93,7 @@ class Staged(_Objects):
     @cached_property
     def _announced(self) -> list[str]:
         options = ("-z", "--name-only", "--relative", "--diff-filter=A")
-        return git.paths_in(git.run(self.root, "diff-files", *options))
+        return git.paths_in(git.run_lightly(self.root, "diff-files", *options))
 
     def _entry(self, real: str) -> Entry | None:
         """`git add --intent-to-add` lists a file as empty, and no commit takes it."""

@@ -71,7 +71,7 @@ class Listing:
 
 
 def of_index(root: str) -> Listing:
-    return Listing(git.run(root, "ls-files", "-z", "-t", "--stage"))
+    return Listing(git.run_lightly(root, "ls-files", "-z", "-t", "--stage"))
 
 
 def of_commit(root: str, commit: str) -> Listing:
