@@ -2,8 +2,10 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
 
-NAMES = ("startup", "hook", "scale", "replay", "schemas", "analysis", "peers", "bazel")
+SHARED = ("__init__", "__main__", "timing")
+NAMES = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in SHARED)
 
 
 def main(names: list[str]) -> int:

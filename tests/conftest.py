@@ -7,6 +7,9 @@ from tests.support import guard, measured
 from tests.support.project import Project
 from tests.support.stub import Stub
 
+# The starts of the variables by which a user, a CI service or an agent would steer jevc.
+OUTSIDE = ("TYPESAFE_", "GIT_", "GITHUB_", "PRE_COMMIT", "CI_MERGE_REQUEST_", "CLAUDE_", "CODEX_")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,7 +24,7 @@ settings.load_profile("seeded")
 def isolated(monkeypatch, tmp_path_factory):
     """No test sees the user's key, cache or git settings, or can reach the hosted API."""
     for name in list(os.environ):
-        if name.startswith(("TYPESAFE_", "GIT_")) or name in ("PRE_COMMIT", "GITHUB_ACTIONS"):
+        if name.startswith(OUTSIDE):
             monkeypatch.delenv(name)
     # Nothing can listen on port 0; a test that needs answers starts a stub.
     monkeypatch.setenv("TYPESAFE_BASE_URL", "http://127.0.0.1:0")

@@ -22,7 +22,7 @@ def analyse(program: Program, steps: int = STEPS) -> list[Proof]:
     if not program.rules and not program.patterns:
         return findings
     try:
-        for finding in _findings(program, Formulas(steps)):
+        for finding in _findings(program, steps):
             findings.append(finding)
     except OutOfSteps:
         message = f"the analysis could not decide within {steps:,} steps, so it may miss faults"
@@ -31,13 +31,13 @@ def analyse(program: Program, steps: int = STEPS) -> list[Proof]:
     return findings
 
 
-def _findings(program: Program, formulas: Formulas) -> Iterator[Proof]:
-    whole = Encoding(Inputs(formulas, [program]))
+def _findings(program: Program, steps: int) -> Iterator[Proof]:
+    whole = Encoding(Inputs(Formulas(steps), [program]))
     by_checkpoint = {"call": whole}
     if not is_plain(program):
         for checkpoint in CHECKPOINTS:
             part = binding(at_checkpoint(program, checkpoint))
-            by_checkpoint[checkpoint] = Encoding(Inputs(formulas, [part]))
+            by_checkpoint[checkpoint] = Encoding(Inputs(Formulas(steps), [part]))
     dead: set[str | None] = set()
     for finding in _dead_everywhere(list(by_checkpoint.values())):
         dead.add(finding.entry)
@@ -89,7 +89,7 @@ def _unreachable_verdicts(encoding: Encoding, live: Set[int], given: Set[str]) -
         if verdict not in expected or verdict in given:
             continue
         levels = encoding.level(rank), encoding.level(rank - 1)
-        if next(between(formulas, *levels, formulas.true), None):
+        if next(between(formulas, *levels, formulas.true), None) is not None:
             continue
         shown, goal, help = expected[verdict]
         values = Solver(formulas).example(goal) or encoding.inputs.rest

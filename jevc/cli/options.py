@@ -20,8 +20,9 @@ no_cache = click.option(
 
 
 def open_project(root: str | None, paths: Sequence[str] = ()) -> Disk:
-    disk = discovery.open_disk(root, paths)
-    click.get_current_context().meta[DISK] = disk  # so that an uncaught finding shows its line
+    context = click.get_current_context()
+    disk = context.find_object(Disk) or discovery.open_disk(root, paths)  # Bazel brings its own
+    context.meta[DISK] = disk  # so that an uncaught finding shows its line
     return disk
 
 

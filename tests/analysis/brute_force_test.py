@@ -132,7 +132,13 @@ def test_findings_agree_with_brute_force(kinds):
         told = re.findall(
             r"no input gives the verdict `(\w+)`", " ".join(f.message for f in findings)
         )
-        assert set(told) == expected - {verdict_of(program, truths) for truths in table}
+        given = {verdict_of(program, truths) for truths in table}
+        assert set(told) - {program.on_unknown} == expected - given - {program.on_unknown}
+        assert given.isdisjoint(told)
+        can_doubt = any(truths[rule.id] is None for truths in table for rule in live)
+        is_counted_on = program.verdicts != DEFAULT_VERDICTS or program.on_unknown != "ask"
+        if (can_doubt and is_counted_on) or program.on_unknown in expected:
+            assert program.on_unknown in {*given, *told}
 
         named = {id for rule in program.rules.values() for id in rule.evidence}
         idle = {id for r in live for id in r.evidence if not has_effect(program, every, table, id)}
@@ -143,6 +149,19 @@ def test_findings_agree_with_brute_force(kinds):
         dipping = {id for id in nouls if has_dip(program, every, id)}
         assert entries(findings, "non-monotonic-verdict") == dipping
     assert len(seen) >= 4 and "analysis-undecided" not in seen
+
+
+def test_no_rule_is_called_needless_whose_doubt_counts_under_always():
+    rng, removed = random.Random(4), 0
+    for _ in range(ROUNDS):
+        program = replace(small_program(rng), unknown_always=True)
+        every = worlds(program)
+        for id in entries(analyse(program), "redundant-rule") if every else ():
+            removed += 1
+            for world in every:
+                truths = rule_truths(program, *world)
+                assert without(program, truths, {id}) == verdict_of(program, truths)
+    assert removed
 
 
 def edited(rng, program):
@@ -159,6 +178,7 @@ def edited(rng, program):
         {"decisions": program.decisions | {decision.id: replace(decision, **setting)}},
         {"otherwise": rng.choice(program.verdicts)},
         {"on_unknown": rng.choice(program.verdicts[:-1])},
+        {"unknown_always": not program.unknown_always},
         {"verdicts": tuple(rng.sample(program.verdicts, len(program.verdicts)))},
     ]
     return replace(program, **rng.choice(edits))
@@ -167,7 +187,7 @@ def edited(rng, program):
 def test_comparisons_agree_with_brute_force():
     rng, seen = random.Random(2), set()
     for _ in range(3 * ROUNDS):
-        old = small_program(rng)
+        old = replace(small_program(rng), unknown_always=rng.random() < 0.3)
         new = edited(rng, edited(rng, old) if rng.random() < 0.5 else old)
         old, new = rng.sample([old, new], 2)
         if (every := worlds(old, new, most=600)) is None:

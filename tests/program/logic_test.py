@@ -100,3 +100,28 @@ def test_unknown_rule_is_closed_by_a_true_one_with_its_verdict():
 def test_without_on_unknown_the_strictest_possible_verdict_holds():
     program = Program("p", rules={"r": Rule("r", (), "deny")}, on_unknown=None)
     assert verdict_of(program, {"r": None}) == "deny"
+
+
+@pytest.mark.parametrize(
+    ("urgent", "billing", "technical", "verdict"),
+    [
+        (False, None, None, "human"),
+        (False, None, False, "human"),
+        (False, None, True, "human"),
+        (False, True, None, "billing"),
+        (False, False, False, "other"),
+        (None, True, False, "human"),
+        (True, None, None, "urgent"),
+    ],
+)
+def test_always_is_given_when_two_verdicts_are_possible(urgent, billing, technical, verdict):
+    truths = {"urgent": urgent, "billing": billing, "technical": technical}
+    program = Program(
+        "p",
+        rules={id: Rule(id, (), id) for id in truths},
+        verdicts=("urgent", "human", "billing", "technical", "other"),
+        otherwise="other",
+        on_unknown="human",
+        unknown_always=True,
+    )
+    assert verdict_of(program, truths) == verdict

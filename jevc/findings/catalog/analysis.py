@@ -39,3 +39,6 @@ ANALYSIS_UNDECIDED = TOPIC.add(
     "warning",
     adjustable=True,
 )
+LOOSER_RULES = TOPIC.add(
+    "looser-rules", "`jevc enforce` found that the change may loosen the rules that judge it."
+)
