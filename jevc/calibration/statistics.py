@@ -2,25 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from jevc.calibration.samples import Sample
+from jevc.calibration.samples import decision_samples as samples_of
+from jevc.calibration.significance import Interval, Paired, paired, wilson
 from jevc.cases.replay import Replayed
-from jevc.program.answers import Label, prediction
+from jevc.program.answers import Label
 from jevc.program.model import Program
 
 BINS = 10
-_Z = 1.959964  # 95%
-
-
-class Sample(NamedTuple):
-    label: Label
-    said: Label
-    p: float  # the probability that was given to `said`
-
-    @property
-    def is_right(self) -> bool:
-        return self.said == self.label
 
 
 class Bin(NamedTuple):
@@ -29,40 +22,51 @@ class Bin(NamedTuple):
     accuracy: float
 
 
+class ClassFigures(NamedTuple):
+    n: int  # the cases with this label
+    precision: float | None  # None if it was never said
+    recall: float | None  # None if it is no case's label
+
+
+class Baseline(NamedTuple):
+    """On the cases that have a baseline's answer."""
+
+    paired: Paired  # the program first
+    cascade_accuracy: float
+
+
 class Statistics(NamedTuple):
     n: int
     accuracy: float
-    interval: tuple[float, float]  # Wilson's, at 95%
+    interval: Interval
     mean_p: float
     ece: float
     brier: float
     bins: tuple[Bin, ...]
     confusion: Mapping[tuple[Label, Label], int]  # by (label, said)
+    escalated: float
+    settled_accuracy: float | None  # None if all are escalated
+    baseline: Baseline | None
+
+    def of_class(self, name: Label) -> ClassFigures:
+        labelled = said = 0
+        for (label, answer), count in self.confusion.items():
+            if label == name:
+                labelled += count
+            if answer == name:
+                said += count
+        right = self.confusion.get((name, name), 0)
+        return ClassFigures(labelled, _share(right, said), _share(right, labelled))
 
 
-def decision_samples(program: Program, cases: Iterable[Replayed]) -> dict[str, list[Sample]]:
-    samples: dict[str, list[Sample]] = {id: [] for id in program.decisions}
-    for replayed in cases:
-        for id, label in replayed.case.labels.items():
-            if id in replayed.answers:
-                said, p = prediction(program.decisions[id], replayed.answers[id])
-                samples[id].append(Sample(label, said, p))
-    return samples
+class CurvePoint(NamedTuple):
+    threshold: float  # the least sureness that is settled
+    escalated: float
+    settled_accuracy: float
 
 
-def verdict_samples(program: Program, cases: Iterable[Replayed]) -> list[Sample]:
-    """A verdict is as sure as the least sure answer that was asked for."""
-    samples = []
-    for replayed in cases:
-        verdict = replayed.verdict(program)
-        if replayed.case.verdict is None or verdict is None:
-            continue
-        least = 1.0
-        for subject in replayed.subjects:
-            for id, answer in subject.asked_answers.items():
-                least = min(least, prediction(program.decisions[id], answer)[1])
-        samples.append(Sample(replayed.case.verdict, verdict, least))
-    return samples
+def decision_samples(program: Program, cases: Sequence[Replayed]) -> dict[str, list[Sample]]:
+    return {id: samples_of(decision, cases) for id, decision in program.decisions.items()}
 
 
 def measure(samples: Sequence[Sample]) -> Statistics:
@@ -71,25 +75,50 @@ def measure(samples: Sequence[Sample]) -> Statistics:
     n, mean_p, accuracy = _bin(pairs)
     cuts = (pairs[index * n // BINS : (index + 1) * n // BINS] for index in range(BINS))
     bins = tuple(_bin(cut) for cut in cuts if cut)
+    settled = [sample.settled == sample.label for sample in samples if sample.settled is not None]
     return Statistics(
         n,
         accuracy,
-        _wilson(accuracy, n),
+        wilson(accuracy, n),
         mean_p,
         ece=math.fsum(bin.n * abs(bin.mean_p - bin.accuracy) for bin in bins) / n,
         brier=math.fsum((p - outcome) ** 2 for p, outcome in pairs) / n,
         bins=bins,
         confusion=Counter((sample.label, sample.said) for sample in samples),
+        escalated=(n - len(settled)) / n,
+        settled_accuracy=_share(settled.count(True), len(settled)),
+        baseline=_baseline([sample for sample in samples if sample.baseline is not None]),
     )
 
 
+def escalation_curve(samples: Sequence[Sample]) -> list[CurvePoint]:
+    """What each threshold would give, from the strictest to the one that escalates nothing."""
+    points = []
+    outcomes: Counter[bool] = Counter()
+    surest_first = sorted(samples, key=lambda sample: -sample.sureness)
+    for threshold, group in groupby(surest_first, key=lambda sample: sample.sureness):
+        outcomes.update(sample.is_right for sample in group)
+        settled = outcomes.total()
+        points.append(CurvePoint(threshold, 1 - settled / len(samples), outcomes[True] / settled))
+    return points
+
+
+def _baseline(samples: Sequence[Sample]) -> Baseline | None:
+    against = paired((sample.is_right, sample.baseline == sample.label) for sample in samples)
+    if against is None:
+        return None
+    right = 0
+    for sample in samples:
+        answer = sample.baseline if sample.settled is None else sample.settled
+        if answer == sample.label:
+            right += 1
+    return Baseline(against, right / len(samples))
+
+
 def _bin(pairs: Sequence[tuple[float, float]]) -> Bin:
-    ps, outcomes = zip(*pairs, strict=True)
-    return Bin(len(pairs), math.fsum(ps) / len(pairs), sum(outcomes) / len(pairs))
+    n = len(pairs)
+    return Bin(n, math.fsum(p for p, _ in pairs) / n, sum(outcome for _, outcome in pairs) / n)
 
 
-def _wilson(share: float, n: int) -> tuple[float, float]:
-    pull = _Z**2 / n
-    middle = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return max(0.0, middle - half), min(1.0, middle + half)
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

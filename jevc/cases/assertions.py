@@ -29,7 +29,8 @@ def judge(
         *_wrong_advice(program, replayed),
         *_broken_bands(replayed),
     ]
-    only_labels = case.verdict is None and case.advises is None and not case.expect
+    asserts = case.verdict is not None or case.advises is not None or bool(case.expect)
+    only_labels = case.is_row or not asserts
     if failures and case.known_failure is None:
         message = "\n".join(failure.message for failure in failures)
         return CaseOutcome(case.id, at, "failed", message, FAILING_CASE.name), failures
@@ -47,7 +48,7 @@ def judge(
 
 def _wrong_verdict(program: Program, replayed: Replayed) -> Iterator[Finding]:
     case = replayed.case
-    if case.verdict is None:
+    if case.verdict is None or case.is_row:
         return
     if replayed.is_settled:
         verdict = replayed.verdict(program)

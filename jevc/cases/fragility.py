@@ -55,7 +55,7 @@ def fragile_verdicts(program: Program, cases: Iterable[Replayed]) -> Iterator[Fi
         return found
 
     for replayed in cases:
-        if replayed.case.verdict is None:
+        if replayed.case.verdict is None or replayed.case.is_row:
             continue
         for subject in replayed.subjects:
             finding = _first_flip(program, replayed, subject, variants(subject))

@@ -1,21 +1,25 @@
 """Case files: states, with what the program must make of them."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from jevc.cases.scenarios import ONE_STATE, ChangeShape, Scenario, scenario_mistakes
+from jevc.datasets.labels import label_text, labels_of
 from jevc.files.document import Document, Key, Plain, typed
 from jevc.files.parsing import parse_yaml
-from jevc.files.source import Source
+from jevc.files.source import Source, relative
 from jevc.files.text import read_text
+from jevc.findings.catalog.cases import BAD_DATASET
 from jevc.findings.catalog.files import DUPLICATE_ID
 from jevc.findings.catalog.spec import BROKEN_CASE, EMPTY_REQUEST, INVALID_VALUE, THRESHOLD_RANGE
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.findings.wording import listed, suggest
 from jevc.limits import DATA_FILE_BYTES
+from jevc.program.answers import Label
 from jevc.program.model import TOOL_CALL, TOOL_CALL_FIELDS, Decision, Program
 from jevc.spec.collector import Collector
 from jevc.spec.model import Spec
@@ -71,16 +75,23 @@ class Case:
     state: Any
     verdict: str | None
     expect: Mapping[str, Mapping[str, Any]]  # by decision id: the band's keys that are set
-    labels: Mapping[str, bool | str | int]
+    labels: Mapping[str, Label]
     known_failure: str | None
     document: Document
     index: int
     section: str = "cases"  # the key of the list that it stands in
     scenario: Scenario = ONE_STATE  # with a `change`, `state` is None
     advises: tuple[str, ...] | None = None
+    row: Location | None = None  # in a dataset; then `verdict` is a label, and asserts nothing
+    baseline: Mapping[str, Label] = field(default_factory=dict)  # what the replaced LLM said
+    baseline_verdict: str | None = None
+
+    @property
+    def is_row(self) -> bool:
+        return self.row is not None
 
     def locate(self, *keys: Key) -> Location:
-        return self.document.locate(self.section, self.index, *(keys or ("id",)))
+        return self.row or self.document.locate(self.section, self.index, *(keys or ("id",)))
 
 
 class LeftOut(NamedTuple):
@@ -97,18 +108,19 @@ class Cases(NamedTuple):
 
 
 def load_cases(source: Source, spec: Spec) -> Cases:
+    """Those in case files. `all_cases` adds the datasets."""
     collector = Collector(spec.document)
-    paths = select(source, "cases", spec.shape.cases, collector).paths
+    paths = _case_files(source, spec, collector)
     cases: dict[str, Case] = {}
     left_out = []
     for path in paths:
         if path == spec.recording:  # a folder or a glob may take it in
             continue
         with collector.catching():
-            document = parse_yaml(read_text(source, path, limit=DATA_FILE_BYTES), path)
+            document = _parsed(source, spec, path)
             for index, data in enumerate(validate(_CaseFile, document.data, document).cases):
                 try:
-                    _add(cases, _case(data, document, index, spec.program))
+                    add_case(cases, _case(data, document, index, spec.program))
                 except InvalidInput as error:
                     collector.all += error.findings
                     at = document.locate("cases", index, "id")
@@ -116,7 +128,26 @@ def load_cases(source: Source, spec: Spec) -> Cases:
     return Cases(tuple(cases.values()), tuple(left_out), paths, tuple(collector.all))
 
 
-def _add(cases: dict[str, Case], case: Case) -> None:
+def _case_files(source: Source, spec: Spec, collector: Collector) -> tuple[str, ...]:
+    entries = spec.shape.cases
+    selected = select(source, "cases", [entry.file for entry in entries], collector).paths
+    datasets = set()
+    for entry in entries:
+        if entry.is_dataset:
+            datasets.add(posixpath.normpath(posixpath.join(spec.folder, entry.file)))
+    return tuple(path for path in selected if path not in datasets)
+
+
+def _parsed(source: Source, spec: Spec, path: str) -> Document:
+    if path.lower().endswith((".csv", ".tsv", ".xlsx")):
+        entry = f"{{file: {relative(path, spec.folder)}, state: COLUMN, labels: {{ID: COLUMN}}}}"
+        message = f"the spec does not say what the columns of `{path}` hold"
+        help = f"list it by its name, as `{entry}`"
+        raise InvalidInput(BAD_DATASET.at(spec.document.locate("cases"), message, help))
+    return parse_yaml(read_text(source, path, limit=DATA_FILE_BYTES), path)
+
+
+def add_case(cases: dict[str, Case], case: Case) -> None:
     first = cases.setdefault(case.id, case)
     if first is not case:
         message = f"the case `{case.id}` is already at {first.locate()}"
@@ -236,9 +267,7 @@ def _no_decision(case: Case, key: str, id: str, known: Iterable[str]) -> Finding
 
 
 def _outcomes(decision: Decision) -> list[str]:
-    if decision.kind == "score":
-        return [str(level) for level in range(len(decision.criteria))]
-    return list(decision.criteria) if decision.kind == "choice" else ["true", "false"]
+    return [label_text(label) for label in labels_of(decision)]
 
 
 def _band_findings(case: Case, decision: Decision) -> Iterator[Finding]:

@@ -3,8 +3,10 @@
 import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from types import NoneType
 from typing import Any, NamedTuple
 
 from jevc.files.parsing import load_json
@@ -17,13 +19,30 @@ from jevc.limits import DATA_FILE_BYTES
 from jevc.wire.answers import Answer
 from jevc.wire.questions import Question
 
-FORMAT = 1
-HEADER = f'{{"format": {FORMAT}}}\n'
+# Format 2 also holds answers of models that no spec pins, which a writer of format 1 would prune.
+FORMAT = 2
+HEADER = '{"format": 1}\n'
 
 _TEXT_KEYS = ("case", "decision", "key", "model")
+_USAGE_TYPES = ((int, float), (int,), (int, NoneType), (int, NoneType), (str, NoneType))
 _MARKER = re.compile(r"([<|=>])\1{6}( |$)")
 _REPAIR = "delete this line, then run `jevc eval`"
 _MOST_FINDINGS = 10
+
+
+class Usage(NamedTuple):
+    """Of the whole request that gave an answer."""
+
+    seconds: float
+    questions: int
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    asked: str | None = None  # the model that the request named, unless the server named the same
+
+    @property
+    def token_share(self) -> float | None:
+        """One answer's part of the input."""
+        return None if self.input_tokens is None else self.input_tokens / self.questions
 
 
 class Entry(NamedTuple):
@@ -33,9 +52,13 @@ class Entry(NamedTuple):
     model: str  # as the server named it
     answer: Answer
     line: int = 0
+    usage: Usage | None = None
 
     def render(self) -> str:
         record = {key: getattr(self, key) for key in (*_TEXT_KEYS, "answer")}
+        if self.usage:  # inside the answer, where every reader of format 1 ignores and keeps it
+            known = {key: value for key, value in self.usage._asdict().items() if value is not None}
+            record["answer"] = {**self.answer, "usage": known}
         return f"{json.dumps(record, ensure_ascii=False)}\n"
 
 
@@ -43,6 +66,7 @@ class Recording(NamedTuple):
     entries: Mapping[str, Entry]  # by key
     findings: tuple[Finding, ...] = ()  # for the lines that are left out
     exists: bool = True
+    format: int = 1
 
 
 def answer_key(model: str, state: Any, question: Question) -> str:
@@ -56,7 +80,9 @@ def read_recording(source: Source, path: str | None) -> Recording:
         data = None if path is None else source.read(path, DATA_FILE_BYTES)
         if path is None or data is None:
             return Recording({}, exists=False)
-        return parse_recording(decode(data, path), path)
+        text = decode(data, path)
+        del data  # it may be 100 MB
+        return parse_recording(text, path)
     except InvalidInput as error:
         return Recording({}, error.findings)
 
@@ -64,38 +90,38 @@ def read_recording(source: Source, path: str | None) -> Recording:
 def parse_recording(text: str, path: str) -> Recording:
     entries: dict[str, Entry] = {}
     findings: list[Finding] = []
-    has_header = False
+    newest = 0
     for number, record in _records(text, path, findings):
         version = _version(record)
         if version > FORMAT:
-            message = f"the recording has format {version}, and this jevc reads format {FORMAT}"
+            message = f"the recording has format {version}, and this jevc reads up to {FORMAT}"
             return Recording(
                 {}, (NEWER_FORMAT.at(Location(path, number), message, "upgrade jevc"),)
             )
         if version:
-            has_header = True
+            newest = max(newest, version)  # a union merge keeps the header of each side
             continue
         damage = _damage(record)
         if damage:
             findings.append(BAD_RECORDING.at(Location(path, number), damage, _REPAIR))
             continue
-        entry = Entry(**record, line=number)
+        entry = _entry(record, number)
         if entry.key in entries:  # whichever way round two branches were merged, the same counts
             entry = min(entries[entry.key], entry, key=_precedence)
         entries[entry.key] = entry
-    if not has_header and entries:
+    if not newest and entries:
         help = f"add `{HEADER.strip()}` as the first line"
         findings.insert(0, BAD_RECORDING.at(Location(path), "the recording names no format", help))
-    elif not has_header and findings:
+    elif not newest and findings:
         help = "point `recording` at a file of its own, such as NAME.recording.jsonl"
         findings = [BAD_RECORDING.at(Location(path), "this file is no jevc recording", help)]
     findings.sort(key=lambda finding: finding.check == MERGE_CONFLICT.name)
-    return Recording(entries, tuple(findings[:_MOST_FINDINGS]))
+    return Recording(entries, tuple(findings[:_MOST_FINDINGS]), format=newest or 1)
 
 
 def _records(text: str, path: str, findings: list[Finding]) -> Iterator[tuple[int, Any]]:
     """The lines that are JSON, with their numbers. The others add to `findings`."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(_lines(text), 1):
         if _MARKER.match(line):
             if line.startswith("<"):
                 message = "this is an unresolved merge conflict"
@@ -109,9 +135,53 @@ def _records(text: str, path: str, findings: list[Finding]) -> Iterator[tuple[in
                 findings += [replace(finding, advice=_REPAIR) for finding in error.findings]
 
 
-def render_recording(entries: Iterable[Entry]) -> str:
+def _lines(text: str) -> Iterator[str]:
+    """One at a time, so that a large file is not in memory twice."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start)
+        if end < 0:
+            end = len(text)
+        yield text[start:end]
+        start = end + 1
+
+
+def _entry(record: Mapping[str, Any], line: int) -> Entry:
+    answer = record["answer"]
+    usage = _usage(answer.get("usage"))
+    if usage:
+        del answer["usage"]
+    case, decision, model = (sys.intern(record[key]) for key in ("case", "decision", "model"))
+    return Entry(case, decision, record["key"], model, _shared(answer), line, usage)
+
+
+def _shared(answer: Mapping[str, Any]) -> dict[str, Any]:
+    """With the words that every line repeats held once, which halves a recording's memory."""
+    shared = {}
+    for key, value in answer.items():
+        if isinstance(value, str):
+            value = sys.intern(value)
+        elif key == "probabilities" and isinstance(value, dict):
+            value = {sys.intern(name): p for name, p in value.items()}
+        shared[sys.intern(key)] = value
+    return shared
+
+
+def _usage(written: Any) -> Usage | None:
+    """None unless it is sound. No verdict depends on it, so that is no error."""
+    try:
+        usage = Usage(**written)
+    except TypeError:
+        return None
+    for value, types in zip(usage, _USAGE_TYPES, strict=True):
+        if type(value) not in types:
+            return None
+    return usage if usage.questions > 0 else None
+
+
+def render_recording(entries: Iterable[Entry], format: int = 1) -> str:
     ordered = sorted(entries, key=lambda entry: (entry.case, entry.decision, entry.key))
-    return HEADER + "".join(entry.render() for entry in ordered)
+    return f'{{"format": {format}}}\n' + "".join(entry.render() for entry in ordered)
 
 
 def _precedence(entry: Entry) -> tuple[str, str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from jevc.cases.answers import recorded_answers
-from jevc.cases.loader import Case, LeftOut, load_cases
+from jevc.cases.loader import Case, LeftOut
 from jevc.cases.recording import Entry, Recording, read_recording
+from jevc.cases.rows import all_cases
 from jevc.cases.scenarios import ONE_STATE, scenario_plans
 from jevc.errors import StateError
 from jevc.files.source import Source
@@ -20,6 +21,8 @@ from jevc.program.plan import Plan
 from jevc.runtime.plan import check_askable, plans
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
+
+_MOST_BROKEN_ROWS = 10  # to report; one cause may break a whole dataset
 
 
 class Subject(NamedTuple):
@@ -119,7 +122,7 @@ class Replay(NamedTuple):
 
 def replay(spec: Spec, source: Source) -> Replay:
     """Never raises InvalidInput: what cannot be read is among the findings."""
-    loaded = load_cases(source, spec)
+    loaded = all_cases(source, spec)
     recording = read_recording(source, spec.recording)
     cases = []
     left_out = list(loaded.left_out)
@@ -129,7 +132,8 @@ def replay(spec: Spec, source: Source) -> Replay:
         try:
             replayed, unusable_here = replay_case(spec, case, recording.entries)
         except InvalidInput as error:
-            findings += error.findings
+            if not case.is_row or len(left_out) < _MOST_BROKEN_ROWS:
+                findings += error.findings
             left_out.append(LeftOut(case.id, case.locate(), error.findings[0]))
             continue
         cases.append(replayed)

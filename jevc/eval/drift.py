@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import NamedTuple
 
 from jevc.calibration.bars import bar_findings
-from jevc.cases.expect import band_misses
+from jevc.cases.expect import band_misses, tidy
 from jevc.cases.replay import Replayed
 from jevc.findings.catalog.cases import DRIFTED_ANSWER, FLIPPED_VERDICT
 from jevc.findings.model import Finding
@@ -20,31 +21,65 @@ Pair = tuple[Replayed, Replayed]  # one case, as recorded and live
 _HELP = "keep the model that was recorded, or run `jevc eval --refresh` and repair what fails"
 
 
-def drift(
-    spec: Spec, cases: Sequence[Replayed], live: Mapping[str, Answer]
-) -> tuple[list[Finding], list[str]]:
-    """The findings, and lines for the summary. `live` holds every key that the cases need."""
+class Movement(NamedTuple):
+    """Of one decision's answers."""
+
+    mean_drift: float
+    max_drift: float
+    max_case: str | None  # None if nothing moved
+    recorded_accuracy: float | None  # None with no labels
+    live_accuracy: float | None
+
+    def __str__(self) -> str:
+        text = "no drift"
+        if self.max_case:
+            mean, most = number_text(self.mean_drift), number_text(self.max_drift)
+            text = f"mean drift {mean}, most {most} in `{self.max_case}`"
+        if self.live_accuracy is None:
+            return text
+        return (
+            f"{text}; accuracy {self.recorded_accuracy:.3f} recorded, {self.live_accuracy:.3f} live"
+        )
+
+
+class Drift(NamedTuple):
+    findings: list[Finding]
+    flipped: list[str] | None  # the cases with another verdict; None for a program with no rules
+    movements: dict[str, Movement]
+
+    def lines(self) -> list[str]:
+        lines = []
+        if self.flipped:
+            lines.append(f"{counted(len(self.flipped), 'verdict')} flipped: {listed(self.flipped)}")
+        elif self.flipped is not None:
+            lines.append("no verdict flipped")
+        return lines + [f"`{id}`: {movement}" for id, movement in self.movements.items()]
+
+    def as_record(self) -> dict[str, object]:
+        decisions = {id: movement._asdict() for id, movement in self.movements.items()}
+        return {"flipped": self.flipped or [], "decisions": decisions}
+
+
+def drift(spec: Spec, cases: Sequence[Replayed], live: Mapping[str, Answer]) -> Drift:
+    """`live` holds every key that the cases need."""
     program = spec.program
-    pairs = []
-    flips = {}
-    bands: list[Finding] = []
-    for was in cases:
-        now = was.with_answers(live)
-        pairs.append((was, now))
-        bands += _left_bands(program, was, now)
+    pairs = [(was, was.with_answers(live)) for was in cases]
+    flipped = []
+    findings: list[Finding] = []
+    for was, now in pairs:
         flip = _flip(program, was, now)
         if flip:
-            flips[was.case.id] = flip
-    lines = []
-    if flips:
-        lines.append(f"{counted(len(flips), 'verdict')} flipped: {listed(flips)}")
-    elif program.rules:
-        lines.append("no verdict flipped")
-    for decision in program.decisions.values():
-        recorded = [(was, now) for was, now in pairs if decision.id in was.answers]
-        if recorded:
-            lines.append(_movement(decision, recorded) + _accuracies(decision, recorded))
-    return [*flips.values(), *bands, *_broken_bars(spec, pairs)], lines
+            flipped.append(was.case.id)
+            if not was.case.is_row:  # a row asserts nothing; the bars judge it
+                findings.append(flip)
+        findings += _left_bands(program, was, now)
+    findings += _broken_bars(spec, pairs)
+    movements = {}
+    for id, decision in program.decisions.items():
+        movement = _movement(decision, pairs)
+        if movement:
+            movements[id] = movement
+    return Drift(findings, flipped if program.rules else None, movements)
 
 
 def _broken_bars(spec: Spec, pairs: Sequence[Pair]) -> Iterator[Finding]:
@@ -57,7 +92,7 @@ def _broken_bars(spec: Spec, pairs: Sequence[Pair]) -> Iterator[Finding]:
 def _flip(program: Program, was: Replayed, now: Replayed) -> Finding | None:
     case, verdict = was.case, now.verdict(program)
     before, basis = was.verdict(program), "recorded"
-    if before is None and case.known_failure is None:
+    if before is None and case.known_failure is None and not case.is_row:
         before, basis = case.verdict, "expected"
     if before in (None, verdict):
         return None
@@ -83,24 +118,23 @@ def _left_bands(program: Program, was: Replayed, now: Replayed) -> Iterator[Find
                 yield DRIFTED_ANSWER.at(case.locate("expect", id, key), message, _HELP)
 
 
-def _movement(decision: Decision, pairs: Sequence[Pair]) -> str:
+def _movement(decision: Decision, pairs: Sequence[Pair]) -> Movement | None:
     id = decision.id
-    moves = [_distance(decision, was.answers[id], now.answers[id]) for was, now in pairs]
-    most = max(moves)
-    if not most:
-        return f"`{id}`: no drift"
-    where = pairs[moves.index(most)][0].case.id
-    return f"`{id}`: mean drift {number_text(fmean(moves))}, most {number_text(most)} in `{where}`"
-
-
-def _accuracies(decision: Decision, pairs: Sequence[Pair]) -> str:
-    id = decision.id
+    moves = []
     before, after = [], []
     for was, now in pairs:
-        if id in was.case.labels:
+        for old, new in zip(was.subjects, now.subjects, strict=True):
+            if id in old.answers:
+                moves.append((_distance(decision, old.answers[id], new.answers[id]), was.case.id))
+        if id in was.case.labels and id in was.answers:
             before.append(prediction(decision, was.answers[id])[0] == was.case.labels[id])
             after.append(prediction(decision, now.answers[id])[0] == was.case.labels[id])
-    return f"; accuracy {fmean(before):.3f} recorded, {fmean(after):.3f} live" if before else ""
+    if not moves:
+        return None
+    most, case = max(moves, key=lambda move: move[0])
+    mean = fmean(distance for distance, _ in moves)
+    accuracies = (fmean(before), fmean(after)) if before else (None, None)
+    return Movement(tidy(mean), tidy(most), case if most else None, *accuracies)
 
 
 def _distance(decision: Decision, old: Answer, new: Answer) -> float:

@@ -9,6 +9,7 @@ from jevc.errors import JevcError
 from jevc.eval.calls import Call, Progress
 from jevc.eval.live import ask, extended, gathered
 from jevc.findings.printers import printable
+from jevc.findings.wording import listed
 from jevc.sources.discovery import in_root, shown
 from jevc.sources.disk import Disk
 from jevc.wire.request import check_questions, plain_state
@@ -28,7 +29,7 @@ def check_fixtures(
             answers, served = ask(list(calls), name, progress)
             for call, fixture in calls.items():
                 report = extended(report, list(live_findings(fixture, answers[call])), [])
-            report = extended(report, [], [f"live, from {served}"])
+            report = extended(report, [], [f"live, from {listed(served)}"])
         reports.append(report)
     return gathered(reports)
 

@@ -34,17 +34,20 @@ def _with_drift(disk: Disk, report: Report, progress: Progress, model: str | Non
     calls = calls_for(spec.program, cases, model or spec.program.model)
     if not calls:
         return extended(report, [], ["live: no case needs the model"])
-    answers, served = ask(list(calls), shown(disk, report.path), progress)
+    name = shown(disk, report.path)
+    answers, served = ask(list(calls), name, progress)
     by_key = {}
     for call, keys in calls.items():
         by_key.update({key: answers[call][id] for id, key in keys.items()})
-    found, lines = drift(spec, cases, by_key)
-    return extended(report, found, [f"live, from {served}:", *(f"  {line}" for line in lines)])
+    found = drift(spec, cases, by_key)
+    lines = [f"live, from {listed(served)}:", *(f"  {line}" for line in found.lines())]
+    record = {"name": spec.program.name, "file": name, "models": served, **found.as_record()}
+    return replace(extended(report, found.findings, lines), drift=record)
 
 
 def ask(
     calls: Sequence[Call], name: str, progress: Progress
-) -> tuple[dict[Call, dict[str, Answer]], str]:
+) -> tuple[dict[Call, dict[str, Answer]], list[str]]:
     """The answers of each call, and the models that gave them."""
     answers: dict[Call, dict[str, Answer]] = {call: {} for call in calls}
     served: set[str] = set()
@@ -58,7 +61,7 @@ def ask(
         ask_all(calls, keep, progress)
     except JevcError as error:
         raise JevcError(printable(f"{name}: {error}")) from None
-    return answers, listed(sorted(served))
+    return answers, sorted(served)
 
 
 def extended(report: Report, found: Sequence[Finding], lines: Sequence[str]) -> Report:

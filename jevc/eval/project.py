@@ -1,9 +1,12 @@
 """`eval` over a working tree: record each spec's answers, and measure them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from jevc.calibration.comparison import comparison
 from jevc.calibration.report import Calibration, calibration
+from jevc.cases.replay import Replay
 from jevc.compiler.case_gate import check_replay
 from jevc.compiler.severity import adjusted
 from jevc.errors import JevcError
@@ -13,6 +16,7 @@ from jevc.findings.printers import ordered, printable
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
 
 
 class Evaluation(NamedTuple):
@@ -21,14 +25,22 @@ class Evaluation(NamedTuple):
     failure: JevcError | None = None  # why it stopped early
 
 
-def evaluate_specs(disk: Disk, paths: Sequence[str], options: RecordingOptions) -> Evaluation:
+def evaluate_specs(
+    disk: Disk,
+    paths: Sequence[str],
+    options: RecordingOptions,
+    *,
+    model: str | None = None,
+    max_error: float | None = None,
+) -> Evaluation:
+    """With `model`, that one is recorded too, and compared with the pinned one."""
     found: list[Finding] = []
     reports = []
     for path in paths:
         name = shown(disk, path)
         try:
             spec = load_spec(disk, path)
-            run = record(disk, spec, options)
+            run, rival = _recorded(disk, spec, options, model)
         except InvalidInput as error:
             found += error.findings
             continue
@@ -36,5 +48,23 @@ def evaluate_specs(disk: Disk, paths: Sequence[str], options: RecordingOptions) 
             return Evaluation([], found, JevcError(printable(f"{name}: {error}")))
         cases = check_replay(spec, run, disk)
         found += adjusted(spec, cases.findings)
-        reports.append(calibration(spec, run.cases, cases.summary, name))
+        report = calibration(spec, run, cases.summary, name, max_error)
+        if model and rival:
+            report = replace(report, comparison=comparison(spec.program, run, model, rival))
+        reports.append(report)
     return Evaluation(reports, ordered(found))
+
+
+def _recorded(
+    disk: Disk, spec: Spec, options: RecordingOptions, model: str | None
+) -> tuple[Replay, Replay | None]:
+    """The cases under the pinned model, and under `model`. A refresh is for the latter alone."""
+    if model is None:
+        return record(disk, spec, options), None
+    if model == spec.program.model or not spec.recording:
+        why = f"it pins `{model}` already" if spec.recording else "it has no `recording`"
+        options.progress.say(f"{shown(disk, spec.path)}: nothing to compare, since {why}")
+        return record(disk, spec, options), None
+    run = record(disk, spec, options._replace(refresh=False))
+    guest = replace(spec, program=replace(spec.program, model=model))
+    return run, record(disk, guest, options, is_pinned=False)

@@ -5,28 +5,28 @@ import hashlib
 import os
 import posixpath
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from jevc.cases.recording import Entry, Recording, read_recording, render_recording
+from jevc.cases.recording import FORMAT, Entry, Recording, Usage, read_recording, render_recording
 from jevc.cases.replay import Replay, replay
 from jevc.errors import JevcError
 from jevc.eval.calls import Call, Progress, ask_all, calls_for, estimate, subjects_of
 from jevc.eval.journal import Journal
+from jevc.eval.pruning import Needs, adoptable
 from jevc.files.source import Overlay
 from jevc.files.text import read_text
 from jevc.findings.catalog.files import MERGE_CONFLICT
 from jevc.findings.model import Finding, InvalidInput
 from jevc.findings.wording import counted
 from jevc.limits import DATA_FILE_BYTES
+from jevc.program.model import Program
 from jevc.sources.discovery import find_specs, shown
 from jevc.sources.disk import Disk
 from jevc.sources.writing import exclusive, write_files
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
 from jevc.wire.response import Reply
-
-Names = dict[str, tuple[str, str]]  # by key: a case and a decision that need the answer
 
 
 class RecordingOptions(NamedTuple):
@@ -35,40 +35,62 @@ class RecordingOptions(NamedTuple):
     progress: Progress
 
 
-def record(disk: Disk, spec: Spec, options: RecordingOptions) -> Replay:
-    """The cases, replayed once their answers are in. A recording that is damaged is left alone."""
+def record(disk: Disk, spec: Spec, options: RecordingOptions, *, is_pinned: bool = True) -> Replay:
+    """The cases, replayed once their answers are in. A recording that is damaged is left alone.
+
+    Unless `is_pinned`, the spec's model is a guest in the recording, and nothing is pruned.
+    """
     if spec.recording:
         with _sole_recorder(disk, spec.recording, options.progress):
-            _record(disk, spec, spec.recording, options)
+            _record(disk, spec, spec.recording, options, is_pinned)
     return replay(spec, disk)
 
 
-def _record(disk: Disk, spec: Spec, path: str, options: RecordingOptions) -> None:
-    recording = read_recording(disk, path)
-    if _damage(recording):
-        return
+def _record(disk: Disk, spec: Spec, path: str, options: RecordingOptions, is_pinned: bool) -> None:
     journal = Journal(disk, path)
-    resumed = render_recording({**recording.entries, **journal.entries}.values())
-    run = replay(spec, Overlay({path: resumed.encode()}, disk))
+    run = _resumed(disk, spec, path, journal)
+    if run is None:
+        return
+    name = shown(disk, spec.path)
     known = _answered_keys(run)
+    adopted = {}
     if options.refresh:
         known &= journal.entries.keys()
+    else:
+        adopted = adoptable(spec.program, run)
+        known.update(entry.key for entry in adopted.values())
     calls = calls_for(spec.program, run.cases, spec.program.model, known)
+    sharers = _sharers(disk, spec)
+    runs = [(spec.program, run), *(sharers or [])]
+    may_prune = is_pinned and sharers is not None
+    needs = Needs(runs, replaced=adopted.keys(), is_guest=not is_pinned)
     try:
+        if adopted:
+            answers = counted(len(adopted), "answer")
+            options.progress.say(f"{name}: reusing {answers} that this model gave by another name")
+            journal.add(adopted.values())
         if calls:
-            _ask(calls, journal, options, shown(disk, spec.path))
+            _ask(calls, journal, options, name)
     except BaseException:
         # Nothing is pruned, and a refresh keeps its journal to know how far it came.
         if journal.entries:
-            _save(disk, path, journal, _names([run]), options.progress, prune=False)
+            _save(disk, path, journal, needs, options.progress, prune=False)
         if not (options.refresh and journal.entries):
             journal.remove()
         raise
-    sharers = _sharers(disk, spec)
-    runs = [run, *(sharers or [])]
-    prune = sharers is not None and not any(other.case_findings for other in runs)
-    _save(disk, path, journal, _names(runs), options.progress, prune=prune)
+    _save(disk, path, journal, needs, options.progress, prune=may_prune and needs.are_known)
     journal.remove()
+
+
+def _resumed(disk: Disk, spec: Spec, path: str, journal: Journal) -> Replay | None:
+    """The cases with what an interrupted run had paid for. None if the recording is damaged."""
+    run = replay(spec, disk)
+    if _damage(run.recording):
+        return None
+    if not journal.entries:
+        return run
+    text = render_recording({**run.recording.entries, **journal.entries}.values())
+    return replay(spec, Overlay({path: text.encode()}, disk))
 
 
 def _damage(recording: Recording) -> list[Finding]:
@@ -89,10 +111,13 @@ def _ask(
     from jevc.client.endpoint import endpoint
 
     def keep(call: Call, reply: Reply) -> None:
+        asked = None if call.model == reply.model else call.model
+        seconds = round(reply.seconds or 0, 3)
+        usage = Usage(seconds, len(reply.answers), reply.input_tokens, reply.output_tokens, asked)
         entries = []
         for id, answer in reply.answers.items():
             kept = {field: value for field, value in answer.items() if field != "legend"}
-            entries.append(Entry(call.case, id, calls[call][id], reply.model, kept))
+            entries.append(Entry(call.case, id, calls[call][id], reply.model, kept, usage=usage))
         journal.add(entries)
 
     say = options.progress.say
@@ -105,7 +130,7 @@ def _ask(
 
 
 def _save(
-    disk: Disk, path: str, journal: Journal, names: Names, progress: Progress, *, prune: bool
+    disk: Disk, path: str, journal: Journal, needs: Needs, progress: Progress, *, prune: bool
 ) -> None:
     fresh = dict(journal.entries)  # after a second interrupt, a worker may still be adding to it
     name = shown(disk, path)
@@ -115,8 +140,13 @@ def _save(
             if _damage(recording):
                 raise InvalidInput(*_damage(recording))
             entries = {**recording.entries, **fresh}
-            kept = _kept(entries, names, prune)
-            if not (kept or recording.exists) or not _write(disk, path, kept, recording.exists):
+            kept, has_spares = needs.kept(entries, prune)
+            format = 1 if prune else recording.format
+            if has_spares:
+                format = FORMAT
+            if not kept and not recording.exists:
+                return
+            if not _write(disk, path, render_recording(kept, format), recording.exists):
                 return
     except OSError:
         if journal.unsaved:
@@ -128,20 +158,8 @@ def _save(
     progress.say(f"wrote {name} (answers: {tally or 'none'})")
 
 
-def _kept(entries: Mapping[str, Entry], names: Names, prune: bool) -> list[Entry]:
-    kept = []
-    for key, entry in entries.items():
-        if key in names:
-            case, decision = names[key]
-            kept.append(entry._replace(case=case, decision=decision))
-        elif not prune:
-            kept.append(entry)
-    return kept
-
-
-def _write(disk: Disk, path: str, entries: Sequence[Entry], exists: bool) -> bool:
+def _write(disk: Disk, path: str, text: str, exists: bool) -> bool:
     """Whether that changed the file."""
-    text = render_recording(entries)
     if exists and text == read_text(disk, path, limit=DATA_FILE_BYTES):
         return False
     data = text.encode()
@@ -151,17 +169,7 @@ def _write(disk: Disk, path: str, entries: Sequence[Entry], exists: bool) -> boo
     return True
 
 
-def _names(runs: Sequence[Replay]) -> Names:
-    """The first name in order, so that the bytes do not depend on which spec ran last."""
-    names: Names = {}
-    for run in runs:
-        for case, subject in subjects_of(run.cases):
-            for id, key in subject.keys.items():
-                names[key] = min((case, id), names.get(key, (case, id)))
-    return names
-
-
-def _sharers(disk: Disk, spec: Spec) -> list[Replay] | None:
+def _sharers(disk: Disk, spec: Spec) -> list[tuple[Program, Replay]] | None:
     """The cases of the other specs with the same recording; None if one of them may not load."""
     path = spec.recording or ""
     names = {posixpath.basename(path), os.path.basename(disk.real_path(path))}
@@ -173,7 +181,7 @@ def _sharers(disk: Disk, spec: Spec) -> list[Replay] | None:
                 continue
             sharer = load_spec(disk, other)
             if sharer.recording and disk.real_path(sharer.recording) == disk.real_path(path):
-                runs.append(replay(sharer, disk))
+                runs.append((sharer.program, replay(sharer, disk)))
         except InvalidInput:
             return None
     return runs

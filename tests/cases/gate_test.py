@@ -1,6 +1,7 @@
 """The offline gate on recorded answers."""
 
 import json
+import re
 import subprocess
 from functools import partial
 from xml.etree import ElementTree
@@ -44,7 +45,8 @@ def test_change_fails_check_and_eval_asks_only_for_it(recorded, stub, edit, aske
     assert set(recorded.errors()) == {"unrecorded-case"} and not stub.requests
     recorded.ok("eval")
     assert stub.asked == asked and recorded.findings() == []
-    assert len(recorded.read(RECORDING).splitlines()) == 25
+    pinned = re.search(r"model: (\S+)", recorded.read(SPEC))[1]
+    assert recorded.read(RECORDING).count(f'"model": "{pinned}"') == 24
 
 
 def test_moved_threshold_needs_no_recording_and_lists_what_flips(recorded):
@@ -131,7 +133,7 @@ def test_verdict_within_the_drift_is_fragile(project, stub, noul, is_fragile):
         ('"noul": 0.9', '"noul": 1.7', "bad-recording"),
         ('"choice": "web"', '"choice": "app"', "bad-recording"),
         ('"key"', '"kee"', "bad-recording"),
-        ('"format": 1', '"format": 2', "newer-format"),
+        ('"format": 1', '"format": 3', "newer-format"),
         ('{"case": "c3"', '<<<<<<< ours\n{"case": "c3"', "merge-conflict"),
     ],
 )

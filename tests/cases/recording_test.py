@@ -70,6 +70,6 @@ def test_another_file_gets_one_message():
 
 
 def test_nothing_is_read_from_a_newer_format():
-    recording = parse_recording(f'{FIRST.render()}{{"format": 2}}\n', "r")
+    recording = parse_recording(f'{FIRST.render()}{{"format": 3}}\n', "r")
     assert told(recording) == [("newer-format", "r", 2, "upgrade jevc")] and not recording.entries
-    assert "has format 2" in recording.findings[0].message
+    assert "has format 3" in recording.findings[0].message

@@ -4,7 +4,8 @@ from functools import partial
 
 import click
 
-from jevc.calibration import report
+from jevc.calibration.json_report import as_record
+from jevc.calibration.text import as_text
 from jevc.cli import options, output
 from jevc.cli.progress import TERMINAL, say
 from jevc.errors import FOUND_A_FAULT
@@ -21,6 +22,15 @@ from jevc.sources.writing import write_report
 @click.command("eval", short_help="Record missing answers, and print the calibration report.")
 @options.paths
 @click.option("--refresh", is_flag=True, help="Ask again for the answers that are recorded too.")
+@click.option(
+    "--model", metavar="MODEL", help="Record this model beside the pinned one, and compare the two."
+)
+@click.option(
+    "--max-error",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    metavar="SHARE",
+    help="Find the threshold that settles the most with less error than this, at 95% confidence.",
+)
 @click.option(
     "--format",
     "form",
@@ -41,7 +51,14 @@ from jevc.sources.writing import write_report
 )
 @options.root
 def command(
-    paths: tuple[str, ...], refresh: bool, form: str, html: str | None, jobs: int, root: str | None
+    paths: tuple[str, ...],
+    refresh: bool,
+    model: str | None,
+    max_error: float | None,
+    form: str,
+    html: str | None,
+    jobs: int,
+    root: str | None,
 ) -> None:
     """Ask the model for the answers that the cases under PATH need and the recording lacks.
 
@@ -52,20 +69,25 @@ def command(
     Examples:
       jevc eval
       jevc eval prompts/guard.jevc.yaml --html calibration.html
+      jevc eval --max-error 0.05
+      jevc eval --model jev-latest
     """
     disk = options.open_project(root, paths)
     settings = RecordingOptions(refresh, jobs, TERMINAL)
-    reports, findings, failure = evaluate_specs(disk, options.spec_paths(disk, paths), settings)
+    specs = options.spec_paths(disk, paths)
+    reports, findings, failure = evaluate_specs(
+        disk, specs, settings, model=model, max_error=max_error
+    )
     if failure:
         output.print_text(findings, disk, err=True)
         raise failure
     if form == "json":
-        records = [report.as_record(calibration) for calibration in reports]
+        records = [as_record(calibration) for calibration in reports]
         click.echo(printers.as_json(findings, partial(shown, disk), specs=records))
     else:
         output.print_text(findings, disk)
         for calibration in reports:
-            click.echo(printers.printable(report.as_text(calibration)) + "\n")
+            click.echo(printers.printable(as_text(calibration)) + "\n")
         if findings:
             click.echo(closing_line(findings))
     if html:

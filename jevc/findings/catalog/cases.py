@@ -11,6 +11,10 @@ UNEXPECTED_PASS = TOPIC.add(
     "unexpected-pass", "A case marked `known_failure` passes, so the mark would hide a relapse."
 )
 INVALID_STATE = TOPIC.add("invalid-state", "A case has a state that `jevc.evaluate` would refuse.")
+BAD_DATASET = TOPIC.add(
+    "bad-dataset",
+    "A file of labelled rows cannot be read for certain, or its columns do not fit the program.",
+)
 BROKEN_BAR = TOPIC.add(
     "broken-bar", "A decision or the verdict misses a bar, or has too little data to meet it."
 )

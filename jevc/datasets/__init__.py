@@ -1,0 +1,1 @@
+"""Labelled rows in CSV, TSV and JSON Lines, as spreadsheets and scripts save them."""
