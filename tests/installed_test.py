@@ -12,7 +12,8 @@ import yaml
 from tests.support import guard
 from tests.support.machine import BIN, REPOSITORY, program
 
-pytestmark = pytest.mark.xdist_group("installed")  # they share what takes long to install
+# They share what takes long to install.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
 
 
 def run(*command, **options):
@@ -126,6 +127,25 @@ def test_repair_that_is_not_staged_does_not_count(hooked):
     hooked.git("add", "AGENTS.md")
     hooked.ok("compile")
     refused(hooked, ("status",))
+
+
+def test_untracked_draft_blocks_nothing(hooked):
+    hooked.write("draft.jevc.yaml", "version: 1\npatterns: {broken: {no_such_key: 1}}\n")
+    hooked.git("commit", "--allow-empty", "--message", "Unrelated")
+
+
+def test_push_is_judged_on_the_commit_and_not_on_the_disk(hooked, tmp_path):
+    remote = str(tmp_path / "remote")
+    hooked.git("init", "--quiet", "--bare", remote)
+    hooked.git("remote", "add", "origin", remote)
+    run(BIN / "pre-commit", "install", "--hook-type", "pre-push", cwd=hooked.root)
+    hooked.git("push", "origin", "main")
+    run(BIN / "pre-commit", "uninstall", cwd=hooked.root)
+    hooked.git("switch", "--quiet", "--create", "stale")
+    hooked.replace("AGENTS.md", "cake", "tea")
+    hooked.commit()
+    hooked.git("switch", "--quiet", "main")
+    assert "error[stale-artifact]" in hooked.git("push", "origin", "stale", check=False).text
 
 
 def test_fixers_start_no_loop(hooked):

@@ -66,7 +66,7 @@ class Disk(Tree):
             names = os.listdir(os.path.join(self.root, real))
         except (FileNotFoundError, NotADirectoryError):
             names = []
-        if self.is_sparse:
+        if self._listing.skips_any(real):
             skipped = [path for path in self._listing.paths(real) if self._is_skipped(path)]
             names += child_names(skipped, real)
         return sorted(set(names))
@@ -92,7 +92,7 @@ class Disk(Tree):
 
     @property
     def is_sparse(self) -> bool:
-        return self._listing.is_sparse
+        return self._listing.skips_any()
 
     @cached_property
     def _index(self) -> Listing | None:
@@ -189,9 +189,7 @@ class Disk(Tree):
         return entry is not None and entry.is_skipped
 
     def _read_skipped(self, path: str, limit: int) -> bytes | None:
-        if not self.is_sparse:
-            return None
-        real = self.followed(path)
+        real = self._relative(self.real_path(path))
         entry = self._listing.entry(real)
         if entry is None or not entry.is_skipped or entry.is_submodule:
             return None

@@ -6,7 +6,7 @@ searched as they are, and only those that are asked for are parsed.
 
 import os
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from jevc.files.paths import under
@@ -25,49 +25,52 @@ class Entry:
 
 class Listing:
     def __init__(self, output: bytes = b"") -> None:
-        self._output = output
-        self._lines = output.split(b"\0")[:-1]
+        self._output = output  # each line ends in a NUL
 
     def entry(self, path: str) -> Entry | None:
-        name = os.fsencode(path)
-        at = bisect_left(self._lines, name, key=_path)
-        if at < len(self._lines) and _path(self._lines[at]) == name:
-            return Entry(self._lines[at])
-        return None
+        line = self._line_at(self._offset(path))
+        return Entry(line) if line and _path(line) == os.fsencode(path) else None
 
     def paths(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
-        lines = self._lines
-        if folder:  # "0" is the character after "/"
-            start = bisect_left(lines, os.fsencode(f"{folder}/"), key=_path)
-            lines = lines[start : bisect_left(lines, os.fsencode(f"{folder}0"), key=_path)]
-        elif containing:
-            lines = []
-            for part in containing:
-                lines += self._lines_with(os.fsencode(part))
+        start, end = self._span(folder)
+        lines = [] if containing else self._output[start:end].split(b"\0")[:-1]
+        for part in containing:
+            lines += self._lines_with(os.fsencode(part), start, end)
         return under(sorted({os.fsdecode(_path(line)) for line in lines}), "", containing)
+
+    def skips_any(self, folder: str = "") -> bool:
+        start, end = self._span(folder)
+        is_first = self._output.startswith(b"S ", start, end)
+        return is_first or self._output.find(b"\0S ", start, end) >= 0
 
     @cached_property
     def links_and_submodules(self) -> dict[str, Entry]:
         found = {}
-        for line in self._lines_with(b"0000 "):  # the end of both modes
+        for line in self._lines_with(b"0000 ", *self._span("")):  # the end of both modes
             entry = Entry(line)
             if entry.is_link or entry.is_submodule:
                 found[os.fsdecode(_path(line))] = entry
         return found
 
-    @cached_property
-    def is_sparse(self) -> bool:
-        return self._output.startswith(b"S ") or b"\0S " in self._output
+    def _span(self, folder: str) -> tuple[int, int]:
+        if not folder:
+            return 0, len(self._output)
+        return self._offset(f"{folder}/"), self._offset(f"{folder}0")  # "0" comes after "/"
 
-    def _lines_with(self, part: bytes) -> list[bytes]:
-        lines = []
-        at = self._output.find(part)
-        while 0 <= at < len(self._output):
-            start = self._output.rfind(b"\0", 0, at) + 1
-            end = self._output.index(b"\0", at)
-            lines.append(self._output[start:end])
-            at = self._output.find(part, end + 1)
-        return lines
+    def _offset(self, path: str) -> int:
+        """Where this path's line starts, or would."""
+        offsets = range(len(self._output))
+        return bisect_left(offsets, os.fsencode(path), key=lambda at: _path(self._line_at(at)))
+
+    def _line_at(self, offset: int) -> bytes:
+        start = self._output.rfind(b"\0", 0, offset) + 1
+        return self._output[start : self._output.find(b"\0", offset)]
+
+    def _lines_with(self, part: bytes, start: int, end: int) -> Iterator[bytes]:
+        at = self._output.find(part, start, end)
+        while at >= 0:
+            yield self._line_at(at)
+            at = self._output.find(part, self._output.index(b"\0", at) + 1, end)
 
 
 def of_index(root: str) -> Listing:

@@ -196,7 +196,7 @@ def stages(project, path):
         yield str(file)
 
 
-def test_one_run_reports_every_problem_in_each_format(guarded):
+def test_one_run_reports_every_finding_in_each_format(guarded):
     guarded.replace("AGENTS.md", "- Write", "- Never say 100%.\n- Write")
     guarded.replace(CASES, "verdict: allow", "verdict: deny")
     assert guarded.errors() == ["failing-case", "stale-artifact", "unreviewed-rule"]
@@ -216,6 +216,20 @@ def test_one_run_reports_every_problem_in_each_format(guarded):
     assert any(line.startswith("::error file=AGENTS.md,line=8,") for line in lines)
 
 
+def test_code_host_gets_paths_from_the_top_of_the_repository(project):
+    project.write("svc/a.jevc.yaml", "version: 1\nprompts: [gone.md]\n")
+
+    def printed(form):
+        return project.jevc("check", "--root", "svc", "--format", form).out
+
+    properties, message = printed("github").splitlines()[0].split("::")[1:]
+    assert properties.startswith("error file=svc/a.jevc.yaml,line=2,")
+    assert message.startswith("svc/a.jevc.yaml:2:11: missing-input: ")  # the log has only this
+    [result] = json.loads(printed("sarif"))["runs"][0]["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == "svc/a.jevc.yaml"
+
+
 def test_strict_fails_on_a_warning(guarded):
     guarded.write("web/CLAUDE.md", "Be brief.\n")
     assert "unlisted-instruction-file" in guarded.ok("check").out
@@ -230,6 +244,7 @@ def test_nothing_to_check_is_no_pass(project, arguments):
     assert project.jevc("check", *arguments).code == 2
 
 
+@pytest.mark.slow
 def test_every_real_file_passes_through_with_no_word_lost(project):
     files = [
         file

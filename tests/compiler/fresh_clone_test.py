@@ -92,9 +92,8 @@ def set_up(project):
     project.commit()
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
 def test_hook_and_fresh_clone_agree(project, seed):
     """And the other way round: the hook refuses no commit whose clone would pass."""
     set_up(project)

@@ -50,6 +50,17 @@ def test_stale_artifact_is_told_at_its_first_difference(old, new, line, diff):
     assert found.help.startswith("run `jevc compile`;")
 
 
+@pytest.mark.parametrize("inserted", [1, 150, 400])
+@pytest.mark.parametrize("last_line", ["end", "changed"])
+def test_excerpt_shows_no_deletion_that_is_not_in_the_difference(inserted, last_line):
+    kept = [f"line {number}" for number in range(300)]
+    added = [f"new {number}" for number in range(inserted)]
+    change = Rewrite("f", "\n".join([*kept, "end"]), "\n".join([*added, *kept, last_line]))
+    excerpt = finding(change, SPEC).message.split("\n")[1:]
+    assert excerpt[0] == "+new 0"
+    assert not [line for line in excerpt if line.startswith("-line")]
+
+
 @pytest.mark.parametrize(
     ("change", "file", "message"),
     [

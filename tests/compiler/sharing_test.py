@@ -76,6 +76,7 @@ def test_file_that_was_never_added_is_named(guarded, path):
     assert guarded.findings("--hook") == []
 
 
+@pytest.mark.slow
 def test_commit_all_is_judged_on_the_index_that_git_makes_for_it(committed):
     install(committed, "pre-commit")
     committed.git("commit", "--allow-empty", "--message", "Fills the cache")
@@ -87,6 +88,7 @@ def test_commit_all_is_judged_on_the_index_that_git_makes_for_it(committed):
     committed.git("commit", "--all", "--message", "Whole")
 
 
+@pytest.mark.slow
 def test_hook_in_a_worktree_with_a_root_below_the_top(project, tmp_path):
     project.write("svc/a.jevc.yaml", "version: 1\npatterns: {a: {command: ls, then: deny}}\n")
     project.ok("compile", "--root", "svc")
@@ -127,6 +129,7 @@ def stale_branch(committed):
     return committed
 
 
+@pytest.mark.slow
 def test_plain_pre_push_hook_judges_each_branch_that_is_pushed(stale_branch, tmp_path):
     project, remote = stale_branch, str(tmp_path / "remote")
     project.git("init", "--quiet", "--bare", remote)

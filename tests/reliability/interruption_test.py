@@ -16,6 +16,8 @@ from tests.support.guard import SPEC, apply, ban
 from tests.support.machine import BIN
 from tests.support.stub import Fault
 
+pytestmark = pytest.mark.slow  # each starts jevc many times
+
 FAULTS = Path(__file__).with_name("faults.py")
 REBASE = ban("rebase", "git rebase", "Never rebase main.")
 LIFT = ("lift", "--apply", "-")

@@ -45,6 +45,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_input_past_a_limit_is_refused(project, name):
     for path, text in CASES[name]().items():
@@ -53,6 +54,7 @@ def test_input_past_a_limit_is_refused(project, name):
     assert run.code == 1 and "error[over-limit]" in run.out and len(run.text) < 5000, run.text[:999]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

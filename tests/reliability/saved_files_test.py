@@ -57,6 +57,7 @@ def test_other_encoding_is_named(guarded, path, encoding):
     assert "not UTF-8" in found["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locale", [{}, {"LC_ALL": "C"}])
 def test_spaces_and_accents_in_paths(tmp_path, locale):
     project, prompt = Project(tmp_path / "my café"), "règles [a] & b/日本 AGENTS.md"
@@ -79,6 +80,7 @@ def test_spaces_and_accents_in_paths(tmp_path, locale):
     assert f"{prompt}:9:" in project.spawn("check", env=env).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["check", "lift", "explain --rules"])
 @pytest.mark.parametrize("is_broken", [True, False])
 def test_closed_pipe_is_quiet_and_never_turns_a_failure_into_a_pass(guarded, command, is_broken):
