@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import compress
 
-from jevc.calibration.statistics import decision_samples, measure
+from jevc.calibration.samples import decision_samples
+from jevc.calibration.statistics import measure
 from jevc.cases.replay import Replay, replay
 from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
@@ -147,7 +148,7 @@ class _Entries:
             yield "measured", "nothing: no answer is recorded; `jevc eval` records the cases"
             return
         yield "measured", f"{counted(len(answered), 'answer')} from {program.model}"
-        samples = decision_samples(program, answered)[id]
+        samples = decision_samples(decision, answered)
         if samples:
             found = measure(samples)
             figures = f"accuracy {found.accuracy:.3f}, ECE {found.ece:.3f}, Brier {found.brier:.3f}"
