@@ -124,17 +124,27 @@ def covers(glob: Route, path: Route, test: NameTest = name_matches) -> bool:
 
 def positions(glob: Route, path: Route, test: NameTest = name_matches) -> set[int]:
     """Each number of the glob's names that `path` can use up."""
-    names, end = glob.names, len(glob.names)
+    reached = _past_globstars(glob, {0}) if glob.anchor == path.anchor else set()
+    for name in path.names:
+        if reached:
+            reached = advanced(glob, reached, name, test)
+    return reached
 
-    def past_globstars(reached: set[int]) -> set[int]:
-        for index, name in enumerate(names):
+
+def advanced(glob: Route, reached: set[int], name: str, test: NameTest) -> set[int]:
+    """The positions in the glob after one more name of a path."""
+    after = set()
+    for index in reached:
+        if index == len(glob.names) or glob.names[index] == "**":
+            after.add(index)
+        elif test(glob.names[index], name):
+            after.add(index + 1)
+    return _past_globstars(glob, after)
+
+
+def _past_globstars(glob: Route, reached: set[int]) -> set[int]:
+    if "**" in glob.names:
+        for index, name in enumerate(glob.names):
             if name == "**" and index in reached:
                 reached.add(index + 1)
-        return reached
-
-    reached = past_globstars({0}) if glob.anchor == path.anchor else set()
-    for name in path.names:
-        staying = {index for index in reached if index == end or names[index] == "**"}
-        moving = {index + 1 for index in reached - staying if test(names[index], name)}
-        reached = past_globstars(staying | moving)
     return reached

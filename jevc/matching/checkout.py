@@ -5,6 +5,49 @@ import os
 _ON_BRANCH = "ref: refs/heads/"
 
 
+class Disk:
+    """What a hook may look up about the places that one call names."""
+
+    def __init__(self) -> None:
+        self._repositories: dict[str, str | None] = {}
+
+    def names_of(self, path: str, root: str, follows_link: bool) -> list[str]:
+        """An absolute path as written and as it really is, each from the top of its worktree."""
+        folder, name = os.path.split(path)
+        if follows_link or name in ("", ".", ".."):
+            folder, name = path, ""
+        names = []
+        for spelling in dict.fromkeys((os.path.normpath(folder), os.path.realpath(folder))):
+            names.append(os.path.join(self._from_worktree(spelling, root), name))
+        return names
+
+    def top(self, path: str) -> str | None:
+        found = _checkout(path)
+        return found[0] if found else None
+
+    def branch(self, path: str) -> str | None:
+        return branch(path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(path)
+
+    def _from_worktree(self, path: str, root: str) -> str:
+        ours = self._repository_at(root)
+        top = path
+        while ours and top != os.path.dirname(top):
+            if self._repository_at(top) == ours:
+                return os.path.join(".", os.path.relpath(path, top)).replace(os.sep, "/")
+            top = os.path.dirname(top)
+        return path
+
+    def _repository_at(self, folder: str) -> str | None:
+        """None unless the folder is the top of a checkout."""
+        if folder not in self._repositories:
+            found = os.path.exists(os.path.join(folder, ".git")) and _checkout(folder)
+            self._repositories[folder] = _repository(found[1]) if found else None
+        return self._repositories[folder]
+
+
 def from_root(path: str, root: str) -> str:
     """An absolute path as the root names it, also through a link to the root; else absolute."""
     for spelling in (os.path.normpath(path), os.path.realpath(path)):

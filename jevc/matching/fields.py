@@ -11,14 +11,20 @@ from jevc.program.model import Pattern, Truth
 from jevc.program.state import value_at
 
 
-def field_holds(pattern: Pattern, path: str, state: object) -> Truth:
-    value = value_at(state, path)
+def value_holds(pattern: Pattern, value: object) -> Truth:
+    """Whether the value passes the tests of a pattern with `field`."""
     if value is None:
         return None
     truths = [_compare(op, value, wanted) for op, wanted in pattern.comparisons]
     if pattern.regex is not None:
-        truths.append(Search(pattern.regex).in_any([value]) if isinstance(value, str) else None)
+        truths.append(_is_found(pattern.regex, value))
+    if pattern.not_regex is not None:
+        truths.append(negate(_is_found(pattern.not_regex, value)))
     return all_of(truths)
+
+
+def field_holds(pattern: Pattern, path: str, state: object) -> Truth:
+    return value_holds(pattern, value_at(state, path))
 
 
 class Search:
@@ -50,6 +56,14 @@ def kind_of(value: object) -> str | None:
     if isinstance(value, int) or (isinstance(value, float) and not math.isnan(value)):
         return "number"
     return "string" if isinstance(value, str) else None
+
+
+def _is_found(expression: str, value: object) -> Truth:
+    """In a text, or in any member of a list."""
+    members = value if isinstance(value, list | tuple) else [value]
+    texts = [member for member in members if isinstance(member, str)]
+    found = Search(expression).in_any(texts)
+    return None if found is False and len(texts) < len(members) else found
 
 
 def _compare(op: str, value: Any, wanted: Any) -> Truth:

@@ -2,150 +2,380 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
-from itertools import takewhile
 from posixpath import basename
 from typing import Literal, NamedTuple
 
-from jevc.shell.model import COMPUTED, WILD, Command, Redirect, joined
-from jevc.shell.options import Arguments
+from jevc.shell import searches
+from jevc.shell.git import NEW_BRANCH, git_folder
+from jevc.shell.model import COMPUTED, DEEP, PART, ROOT, WILD, Redirect, is_plain, joined
+from jevc.shell.options import Arguments, other_names
+from jevc.shell.wrappers import wrapper_names
 
 Mode = Literal["reads", "writes"]
-# Were a path a folder: nothing under it, all, or some that the line does not name.
-Under = Literal["none", "all", "some"]
-Words = tuple[str, ...]
+How = Literal["replaces", "appends", "deletes", "touches", "changes"]
+# Were a path a folder: nothing under it, all, some that the line does not name, or all that a
+# glob names there.
+Under = Literal["none", "all", "some", "named"]
+Seen = Literal[
+    "surely",
+    "maybe",  # it may not happen, or may be right: `git restore`
+    "guessed",  # the word may be no path at all
+    "filter",  # a search that counts only for the names that it asks for
+]
 
 
 class Effect(NamedTuple):
     mode: Mode
     path: str
     under: Under = "none"
+    seen: Seen = "surely"
+    how: How = "changes"
     if_folder: str | None = None  # it happens only if this path is a folder
+    if_file: bool = False  # it happens only if `path` is no folder
+    moved_from: str | None = None
+    is_output: bool = False  # it gets what the command prints
+    follows_link: bool = True
 
 
-_OUTPUT_OPTIONS = {
-    "sort": ("-o", "--output"),
-    "curl": ("-o", "--output"),
-    "wget": ("-O", "--output-document"),
-}
 _RECURSIVE = ("-r", "-R", "--recursive")
-_FOLDER_NAMES = ("", ".", "..", "~")
+_FOLDER_NAMES = ("", ".", "..", "~", ROOT)
+_SUMMARIES = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "--quiet")
+
+# Options whose value is a file.
+_READ_OPTIONS = {
+    "curl": "-T -K --upload-file --config",
+    "wget": "-i --input-file --post-file --body-file",
+    "gh": "--body-file --notes-file --input",
+    "git commit": "-F --file",
+    "patch": "-i --input",
+    **dict.fromkeys(("sed", "awk", "grep", "rg", "git grep", "jq"), "-f --file --from-file"),
+}
+_WRITE_OPTIONS = {
+    "curl": "-c -D --cookie-jar --dump-header",
+    "wget": "-O -o -a --output-document --output-file",
+    "git diff": "--output",
+    "rsync": "--log-file",
+    **dict.fromkeys(("sort", "base64", "patch"), "-o --output"),
+}
 
 
-def file_effects(command: Command, arguments: Arguments) -> Iterator[Effect]:
-    for redirect in command.redirects:
-        yield from _redirected(redirect)
+def program_effects(arguments: Arguments) -> Iterator[Effect]:
+    name = arguments.name
+    effects = _each("reads", arguments.values(*_READ_OPTIONS.get(name, "").split()))
+    effects += _each("writes", arguments.values(*_WRITE_OPTIONS.get(name, "").split()))
+    if name in _PROGRAMS:
+        effects += _PROGRAMS[name].effects(arguments)
     folder = git_folder(arguments)
-    for effect in _of_program(command, arguments):
+    for effect in effects:
         if effect.path not in ("", "-"):
-            if_folder = effect.if_folder and joined(folder, effect.if_folder)
-            yield effect._replace(path=joined(folder, effect.path), if_folder=if_folder)
+            yield in_folder(effect, folder)
 
 
-def git_folder(arguments: Arguments) -> str:
-    """Where `git -C` goes before it acts."""
-    return reduce(joined, (value or "" for flag, value in arguments.leading if flag == "-C"), "")
-
-
-def _redirected(redirect: Redirect) -> Iterator[Effect]:
-    operator, target, _ = redirect
+def redirect_effects(redirect: Redirect) -> Iterator[Effect]:
+    operator, target, descriptor = redirect
     if operator in ("<", "<>"):
         yield Effect("reads", target)
-    if ">" in operator and not (operator == ">&" and re.fullmatch(r"\d*-?", target)):
+    if operator == "<>":
         yield Effect("writes", target)
+    elif ">" in operator and not (operator == ">&" and re.fullmatch(r"\d*-?", target)):
+        how: How = "appends" if ">>" in operator else "replaces"
+        yield Effect("writes", target, how=how, is_output=descriptor in ("", "1"))
 
 
-def _of_program(command: Command, arguments: Arguments) -> Iterator[Effect]:
-    name, operands = command.name, arguments.operands
-    if name == "git" and operands[:1] in (["rm"], ["mv"]):
-        if arguments.has("-n", "--dry-run", "--cached"):
-            return
-        name = operands[0]
-        # git expands a quoted glob itself, and its `*` crosses folders.
-        operands = [COMPUTED if "*" in operand else operand for operand in operands[1:]]
-    yield from _each("writes", arguments.values(*_OUTPUT_OPTIONS.get(name, ())))
-    for names, effects in _PROGRAMS.items():
-        if name in names.split():
-            yield from effects(name, arguments._replace(operands=operands), command.words)
+def in_folder(effect: Effect, folder: str) -> Effect:
+    return effect._replace(
+        path=joined(folder, effect.path),
+        if_folder=effect.if_folder and joined(folder, effect.if_folder),
+        moved_from=effect.moved_from and joined(folder, effect.moved_from),
+    )
 
 
-def _each(mode: Mode, paths: Iterable[str], under: Under = "none") -> list[Effect]:
-    return [Effect(mode, path, under) for path in paths]
+def programs_that(what: Literal["runs", "reads", "writes"]) -> frozenset[str]:
+    """Each program that may do so, followed by the words that it needs for that."""
+    if what == "runs":
+        entries = wrapper_names()
+    else:
+        entries = [*(_READ_OPTIONS if what == "reads" else _WRITE_OPTIONS)]
+        for name, program in _PROGRAMS.items():
+            if what in program.may:
+                entries.append(f"{name} {program.needs}".strip())
+    for entry in list(entries):
+        name, blank, rest = entry.partition(" ")
+        entries += [other + blank + rest for other in other_names(name)]
+    return frozenset(entries)
 
 
-def _removed(name: str, arguments: Arguments, words: Words) -> list[Effect]:
-    paths = arguments.operands
-    if name != "rm":
-        paths = paths[1:] or paths  # `chmod -x file` has its mode among the flags
-    return _each("writes", paths, "all" if arguments.has(*_RECURSIVE) else "none")
+def _each(
+    mode: Mode, paths: Iterable[str], under: Under = "none", seen: Seen = "surely"
+) -> list[Effect]:
+    return [Effect(mode, path, under, seen) for path in paths]
 
 
-def _dd(name: str, arguments: Arguments, words: Words) -> Iterator[Effect]:
-    for operand in arguments.operands:
-        if operand.startswith(("if=", "of=")):
-            yield Effect("reads" if operand.startswith("if=") else "writes", operand[3:])
+def _read(arguments: Arguments) -> list[Effect]:
+    return _each("reads", arguments.positional)
 
 
-def _find(name: str, arguments: Arguments, words: Words) -> Iterator[Effect]:
+def _sourced(arguments: Arguments) -> list[Effect]:
+    return _each("reads", arguments.positional[:1])
+
+
+def _written(arguments: Arguments) -> list[Effect]:
+    return _each("writes", arguments.positional)
+
+
+def _patched(arguments: Arguments) -> list[Effect]:
+    return [] if arguments.has("--dry-run") else _each("writes", arguments.positional[:1])
+
+
+def _converted(arguments: Arguments) -> list[Effect]:
+    """`uniq IN OUT`."""
+    return _each("reads", arguments.positional[:1]) + _each("writes", arguments.positional[1:2])
+
+
+def _touched(arguments: Arguments) -> list[Effect]:
+    return [Effect("writes", path, how="touches") for path in arguments.positional]
+
+
+def _tee(arguments: Arguments) -> list[Effect]:
+    how: How = "appends" if arguments.has("-a", "--append") else "replaces"
+    return [Effect("writes", path, how=how, is_output=True) for path in arguments.positional]
+
+
+def _removed(arguments: Arguments) -> Iterator[Effect]:
+    under: Under = "all" if arguments.has(*_RECURSIVE) else "none"
+    for path in arguments.positional:
+        yield Effect("writes", path, under, how="deletes", follows_link=False)
+
+
+def _permitted(arguments: Arguments) -> list[Effect]:
+    paths = arguments.positional
+    mode_is_flag = arguments.name == "chmod" and arguments.has("-r", "-w", "-x", "-X", "-s", "-t")
+    if not mode_is_flag and not arguments.has("--reference"):
+        paths = paths[1:] or paths
+    return _each("writes", paths, "all" if arguments.has("-R", "--recursive") else "none")
+
+
+def _dd(arguments: Arguments) -> Iterator[Effect]:
+    for operand in arguments.positional:
+        if operand.startswith("if="):
+            yield Effect("reads", operand[3:])
+        elif operand.startswith("of="):
+            yield Effect("writes", operand[3:])
+
+
+def _find(arguments: Arguments) -> Iterator[Effect]:
     if arguments.has("-delete"):
-        rest = (word for word in words[1:] if word not in ("-H", "-L", "-P"))
-        starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), rest))
-        yield from _each("writes", starts or ["."], "some")
+        for path in searches.found_by_find(arguments.words):
+            yield Effect("writes", path, how="deletes", follows_link=False)
 
 
-def _filtered(name: str, arguments: Arguments, words: Words) -> list[Effect]:
-    """The first operand is a program or a pattern, unless an option gives that."""
-    program_files = arguments.values("-f", "--file", "--from-file")
-    given = program_files or arguments.values("-e", "-E", "--regexp", "--expression")
-    in_place = name in ("sed", "perl") and arguments.has("-i", "--in-place")
-    operands = [operand for operand in arguments.operands if operand or not in_place]  # `-i ''`
-    paths = operands if given else operands[1:]
-    return _each("reads", program_files) + _each("writes" if in_place else "reads", paths)
+def _edited(arguments: Arguments) -> list[Effect]:
+    """The first operand is a program, unless an option gives that."""
+    if arguments.name == "awk":
+        in_place = "inplace" in arguments.values("-i", "--include")
+    else:
+        in_place = arguments.has("-i", "--in-place", "--inplace")
+    paths = [operand for operand in arguments.positional if operand or not in_place]  # `-i ''`
+    if not arguments.values("-e", "-E", "-f", "--expression", "--file", "--source"):
+        paths = paths[1:]
+    if arguments.name == "awk":
+        paths = [path for path in paths if not re.match(r"\w+=", path)]
+    return _each("writes" if in_place else "reads", paths)
 
 
-def _transferred(name: str, arguments: Arguments, words: Words) -> Iterator[Effect]:
-    operands = arguments.operands
-    folders = [] if name == "rsync" else arguments.values("-t", "--target-directory")
+def _jq(arguments: Arguments) -> Iterator[Effect]:
+    words = arguments.words
+    for index, word in enumerate(words):
+        if word in ("--slurpfile", "--rawfile"):
+            yield from _each("reads", words[index + 2 : index + 3])
+    if arguments.has("-f", "--from-file"):
+        yield from _read(arguments)
+    elif not arguments.has("--args", "--jsonargs"):
+        yield from _each("reads", arguments.positional[1:])
+
+
+def _grep(arguments: Arguments) -> list[Effect]:
+    if arguments.has("--files"):  # rg only lists them
+        return []
+    starts = searches.searched(arguments)
+    named = searches.filtered(starts, searches.filters_of(arguments))
+    return _each("reads", starts) + _each("reads", named, seen="filter")
+
+
+def _curl(arguments: Arguments) -> Iterator[Effect]:
+    for option in arguments.options:
+        sent = re.match(_CURL_SENDS.get(option.flag, "(?!)"), option.value or "")
+        if sent:
+            yield Effect("reads", sent[1])
+    names = arguments.values("-o", "--output")
+    if arguments.has("-O", "--remote-name", "--remote-name-all"):
+        names += _remote_names(arguments.positional)
+    folder = "".join(arguments.values("--output-dir")[-1:])
+    yield from _each("writes", [joined(folder, name) for name in names if name != "-"])
+    for url in arguments.positional:
+        if url.startswith("file://"):
+            yield Effect("reads", url.removeprefix("file://"))
+
+
+def _wget(arguments: Arguments) -> Iterator[Effect]:
+    if not arguments.has("-O", "--output-document", "--spider"):
+        folder = "".join(arguments.values("-P", "--directory-prefix")[-1:])
+        for name in _remote_names(arguments.positional) or [PART]:
+            yield Effect("writes", joined(folder, name))
+
+
+def _remote_names(urls: list[str]) -> list[str]:
+    names = []
+    for url in urls:
+        path = re.split(r"[?#]", url)[0]
+        names.append(basename(path).replace(COMPUTED, WILD) or "index.html")
+    return names
+
+
+def _transferred(arguments: Arguments) -> Iterator[Effect]:
+    name, operands = arguments.name, arguments.positional
+    folders = arguments.values("-t", "--target-directory")
     if name == "install" and arguments.has("-d", "--directory"):
-        yield from _each("writes", operands)
+        yield from _written(arguments)
     elif folders:
-        yield from _placed(name, arguments, operands, folders[-1], is_folder=True)
+        yield from _placed(arguments, operands, folders[-1], is_folder=True)
     elif len(operands) > 1:
         *sources, target = operands
-        is_folder = len(sources) > 1 or WILD in sources[0] or basename(target) in _FOLDER_NAMES
-        yield from _placed(name, arguments, sources, target, is_folder)
+        is_several = len(sources) > 1 or WILD in sources[0]
+        yield from _placed(arguments, sources, target, is_several)
     elif operands and (name == "ln" or COMPUTED in operands[0]):
-        yield from _placed(name, arguments, operands, ".", is_folder=True)
+        yield from _placed(arguments, operands, ".", is_folder=True)
+
+
+def _rsync(arguments: Arguments) -> Iterator[Effect]:
+    if arguments.has("-n", "--dry-run"):
+        return
+    yield from _transferred(arguments)
+    operands = arguments.positional
+    if len(operands) > 2 and arguments.after_flag.get(len(arguments.operands) - 1) is False:
+        # The last word may be the value of an option that is not in the tables.
+        for effect in _placed(arguments, operands[:-2], operands[-2], is_folder=True):
+            yield effect._replace(seen="maybe")
 
 
 def _placed(
-    name: str, arguments: Arguments, sources: list[str], target: str, is_folder: bool
+    arguments: Arguments, sources: list[str], target: str, is_folder: bool
 ) -> Iterator[Effect]:
-    whole = name == "mv" or (name != "ln" and arguments.has(*_RECURSIVE, "-a", "--archive"))
-    taken: Under = "all" if whole else "none"
-    put: Under = "some" if whole else "none"
-    if not is_folder:
-        replaces = arguments.has("-T", "--no-target-directory")
-        yield Effect("writes", target, put if replaces else "none")
+    name = arguments.name.removeprefix("git ")
+    is_folder = is_folder or basename(target) in _FOLDER_NAMES
+    is_whole = name == "mv" or (name != "ln" and arguments.has(*_RECURSIVE, "-a", "--archive"))
+    put = Effect("writes", target, "some" if is_whole else "none", follows_link=name != "mv")
     for source in sources:
-        if name != "ln":
-            yield Effect("writes" if name == "mv" else "reads", source, taken)
-        base = basename(source.rstrip("/")).replace(COMPUTED, WILD)
+        if name == "mv":
+            yield Effect("writes", source, "all", how="deletes", follows_link=False)
+            put = put._replace(how="replaces", moved_from=source)
+        elif name != "ln":
+            yield Effect("reads", source, "all" if is_whole else "none")
+        base = basename(source.rstrip("/")).replace(COMPUTED, WILD).replace(DEEP, PART)
         if name == "rsync" and source.endswith("/"):
             base = "."
-        yield Effect("writes", f"{target}/{base}", put, None if is_folder else target)
+        yield put._replace(path=f"{target}/{base}", if_folder=None if is_folder else target)
+    if not is_folder and arguments.has("-T", "--no-target-directory"):
+        yield put
+    elif not is_folder:
+        yield put._replace(under="none", if_file=True)
 
 
-_PROGRAMS: dict[str, Callable[[str, Arguments, Words], Iterable[Effect]]] = {
-    "unlink rmdir shred tee touch truncate mkdir": (
-        lambda name, arguments, words: _each("writes", arguments.operands)
-    ),
-    "cat tac nl head tail less more bat wc sort uniq cut paste diff cmp comm base64 xxd od "
-    "hexdump strings": lambda name, arguments, words: _each("reads", arguments.operands),
-    "source .": lambda name, arguments, words: _each("reads", arguments.operands[:1]),
-    "rm chmod chown chgrp": _removed,
-    "cp mv ln install rsync": _transferred,
-    "sed awk perl jq grep egrep fgrep rg": _filtered,
-    "dd": _dd,
-    "find": _find,
+def _git_changed(arguments: Arguments) -> Iterable[Effect]:
+    if arguments.has("-n", "--dry-run", "--cached"):
+        return ()
+    if arguments.name == "git mv":
+        return _transferred(arguments)
+    paths = searches.from_pathspecs(arguments.operands[1:])
+    return _removed(arguments._replace(operands=["rm", *paths]))
+
+
+def _git_put_back(arguments: Arguments) -> list[Effect]:
+    only_index = arguments.has("-S", "--staged") and not arguments.has("-W", "--worktree")
+    if only_index or arguments.has("-n", "--dry-run"):
+        return []
+    return _each("writes", searches.from_pathspecs(arguments.positional), "named", "maybe")
+
+
+def _git_checkout(arguments: Arguments) -> list[Effect]:
+    if arguments.has(*NEW_BRANCH, "--detach", "-t", "--track"):
+        return []
+    words = searches.from_pathspecs(arguments.after_dashes or arguments.positional)
+    if arguments.after_dashes:
+        return _each("writes", words, "named", "maybe")
+    # The first word may be a branch.
+    first = _each("writes", words[:1], "named", "guessed")
+    return first + _each("writes", words[1:], "named", "maybe")
+
+
+def _git_shown(arguments: Arguments) -> Iterator[Effect]:
+    if arguments.has(*_SUMMARIES, "-s", "-e", "-t", "--no-patch"):
+        return
+    if arguments.name == "git log" and not arguments.has("-p", "-u", "--patch"):
+        return
+    for word in arguments.positional:
+        in_commit = re.fullmatch(r"(?::\d|(?:[^:{]|\{[^}]*\})*):(?![!^(/])(.+)", word)
+        if in_commit and word not in arguments.after_dashes:
+            path = in_commit[1]
+            yield Effect("reads", path if path.startswith(("./", "../")) else f"{ROOT}/{path}")
+        elif word in arguments.after_dashes or is_plain(word):
+            yield from _git_searched([word], "guessed")
+
+
+def _git_grep(arguments: Arguments) -> Iterator[Effect]:
+    return _git_searched(searches.searched(arguments), "surely")
+
+
+def _git_searched(pathspecs: list[str], seen: Seen) -> Iterator[Effect]:
+    for path in searches.from_pathspecs(pathspecs):
+        yield Effect("reads", path, seen="filter" if DEEP in path else seen)
+
+
+class _Program(NamedTuple):
+    may: tuple[Mode, ...]
+    effects: Callable[[Arguments], Iterable[Effect]]
+    needs: str = ""  # a word without which it has none
+
+
+def _named(names: str, program: _Program) -> dict[str, _Program]:
+    return dict.fromkeys(names.split(", "), program)
+
+
+_READS: tuple[Mode, ...] = ("reads",)
+_WRITES: tuple[Mode, ...] = ("writes",)
+_BOTH = _READS + _WRITES
+# Where an option's value names a file whose content is sent.
+_CURL_SENDS = {
+    **dict.fromkeys(("-d", "--data", "--data-ascii", "--data-binary", "--json"), "@(.+)"),
+    **dict.fromkeys(("-H", "--header"), "@(.+)"),
+    **dict.fromkeys(("-F", "--form"), '[^=]*=[@<]"?([^;"]+)'),
+    "--data-urlencode": "[^=@]*@(.+)",
+}
+_PROGRAMS = {
+    **_named("cat, tac, nl, head, tail, less, more, bat, zcat, strings", _Program(_READS, _read)),
+    **_named("wc, sort, cut, paste, join, rev, fold, column, expand", _Program(_READS, _read)),
+    **_named("diff, cmp, comm, base64, od, hexdump, git blame", _Program(_READS, _read)),
+    **_named("source, .", _Program(_READS, _sourced)),
+    **_named("grep, rg", _Program(_READS, _grep)),
+    **_named("git show, git cat-file, git diff, git log", _Program(_READS, _git_shown)),
+    "git grep": _Program(_READS, _git_grep),
+    "jq": _Program(_READS, _jq),
+    **_named("rm, unlink, rmdir, trash", _Program(_WRITES, _removed)),
+    **_named("shred, truncate, mkdir, sponge", _Program(_WRITES, _written)),
+    **_named("chmod, chown, chgrp", _Program(_WRITES, _permitted)),
+    **_named("git rm, git mv", _Program(_WRITES, _git_changed)),
+    **_named("git restore, git clean", _Program(_WRITES, _git_put_back)),
+    **_named("mv, ln", _Program(_WRITES, _transferred)),
+    "git checkout": _Program(_WRITES, _git_checkout),
+    "find": _Program(_WRITES, _find, needs="-delete"),
+    "patch": _Program(_WRITES, _patched),
+    "tee": _Program(_WRITES, _tee),
+    "touch": _Program(_WRITES, _touched),
+    "wget": _Program(_WRITES, _wget),
+    **_named("cp, install, scp", _Program(_BOTH, _transferred)),
+    **_named("sed, awk, perl, yq", _Program(_BOTH, _edited)),
+    **_named("uniq, xxd", _Program(_BOTH, _converted)),
+    "curl": _Program(_BOTH, _curl),
+    "dd": _Program(_BOTH, _dd),
+    "rsync": _Program(_BOTH, _rsync),
 }

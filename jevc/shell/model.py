@@ -1,14 +1,51 @@
-"""What the parser makes of a shell line."""
+"""What a shell line is found to run."""
 
-from typing import Literal, NamedTuple
+import re
+import time
+from typing import NamedTuple
 
-# Stand-ins in a word's text. A line that holds one of them is not parsed.
-COMPUTED = "\0"  # any text: `$x`, `$(date)`
-WILD = "\1"  # any part of one file name: an unquoted `*`, `?` or `[ab]`
+from jevc.limits import SHELL_LINE_CHARACTERS
+
+# Stand-ins for the parts of a word that only the running shell knows.
+COMPUTED = "\0"  # any text: `$x`, `$(cat list)`
+WILD = "\1"  # any part of one name but a leading dot: an unquoted `*`, `?` or `[ab]`
+PART = "\2"  # any part of one name: the `*` of `find -name`
+DEEP = "\3"  # any number of names, one below the other: `**/`, or what `find` walks through
+NUMBER = "\4"  # digits, or the random part of a new name: `$$`, `$(mktemp)`
+ROOT = "\5"  # the project's folder, as `$PWD` starts with it
+LISTED = "\6"  # ends each line of an output that holds some of those lines, or none
+
+_MOST_SECONDS = 2
+_STAND_IN = re.compile("[\0-\6]")
+_FILE_NAME = re.compile(
+    r""".\.(?!(?:d|git|app|egg|framework|xc\w+)$)[a-z][a-z0-9]*$
+      | ^\.(?:env(?:\W.*)?|\w*rc|\w*ignore|git-credentials|gitattributes|pgpass|htpasswd)$
+      | ^(?:[A-Z][a-z]+file|LICENSE|CODEOWNERS|id_[a-z0-9]+\W?)$""",
+    re.VERBOSE,
+)
+
+Words = tuple[str, ...]
 
 
 class Unparsed(Exception):
     """The text is not valid shell, or is too long or too deep to read."""
+
+
+class Budget:
+    """Bounds the work on one line, with all that is parsed again inside it."""
+
+    def __init__(self) -> None:
+        self._left = 8 * SHELL_LINE_CHARACTERS
+        self._deadline = time.thread_time() + _MOST_SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left < 0 or time.thread_time() > self._deadline
+
+    def spend(self, characters: int) -> None:
+        self._left -= characters + 32
+        if self.is_spent:
+            raise Unparsed
 
 
 class Redirect(NamedTuple):
@@ -17,45 +54,97 @@ class Redirect(NamedTuple):
     descriptor: str = ""
 
 
-class Simple(NamedTuple):
-    """A simple command as written. With no words it is a bare redirect or assignment."""
+class Run(NamedTuple):
+    """One way in which a command may run. With no words it is a bare redirect or assignment."""
 
-    words: tuple[str, ...]  # unquoted, with braces expanded and leading assignments left out
-    redirects: tuple[Redirect, ...]
-    substitutions: "tuple[Statement, ...]"
-    text: str  # with its heredocs
-    own_text: str  # the same, from its name on
-
-
-class Group(NamedTuple):
-    # A `branch` may not run; `repeated` may run any number of times; `fallback` follows `||`.
-    kind: Literal["sequence", "chain", "fallback", "pipeline", "subshell", "branch", "repeated"]
-    parts: "tuple[Statement, ...]"
-
-
-Statement = Simple | Group
-
-
-class Command(NamedTuple):
-    """A simple command that the line may run."""
-
-    words: tuple[str, ...]
-    redirects: tuple[Redirect, ...]
-    texts: tuple[str, ...]  # as written: whole, and from its name on
-    folders: frozenset[str]  # where it may run, relative to where the line starts
+    words: Words  # unquoted, with values filled in and leading assignments left out
+    redirects: tuple[Redirect, ...] = ()
+    folder: str = ""  # from the root, or absolute
+    stdin: str | None = COMPUTED  # None if it is fed a file
 
     @property
     def name(self) -> str:
         return program_name(self.words)
 
 
-def program_name(words: tuple[str, ...]) -> str:
+class Switch(NamedTuple):
+    """The checkout at `folder` goes to another branch."""
+
+    folder: str
+    branch: str
+    is_new_checkout: bool = False
+    may_be_path: str = ""  # `git checkout docs` is no switch if there is such a path
+
+
+History = tuple[Switch, ...]
+
+
+class Command(NamedTuple):
+    """A simple command that the line may run."""
+
+    runs: tuple[Run, ...]  # several if it depends on which way the line went before
+    texts: tuple[str, ...] = ()  # as written, with its heredocs: whole, and from its name on
+    unknown_words: Words = ()  # as written, those whose value the line does not show
+    histories: frozenset[History] = frozenset({()})
+    bit: int = 0  # stands for it in `succeeded`
+    succeeded: int = 0  # the commands that have ended well whenever this one runs
+    fails_line: bool = False  # the line ends well only if this ran and ended well
+    is_wrapped: bool = False  # so its redirects are those of the command before it
+    is_powershell: bool = False
+
+    @property
+    def words(self) -> Words:
+        """The words that all its runs share, with COMPUTED for the others."""
+        if len({len(run.words) for run in self.runs}) > 1:
+            return (agreed_text([run.name for run in self.runs]), COMPUTED)
+        columns = zip(*(run.words for run in self.runs), strict=True)
+        return tuple(agreed_text(list(column)) for column in columns)
+
+    @property
+    def name(self) -> str:
+        return program_name(self.words)
+
+    @property
+    def text(self) -> str:
+        return self.texts[0] if self.texts else ""
+
+    @property
+    def stdin(self) -> str | None:
+        """The text that it is fed, if the line shows all of it."""
+        text = agreed_text([COMPUTED if run.stdin is None else run.stdin for run in self.runs])
+        return text if is_plain(text) else None
+
+    def needs(self, earlier: "Command") -> bool:
+        """Whether this runs only after `earlier` has ended well."""
+        return earlier.bit < self.bit and bool(self.succeeded & earlier.bit)
+
+
+def agreed_text(texts: list[str]) -> str:
+    return texts[0] if len(set(texts)) == 1 else COMPUTED
+
+
+def program_name(words: Words) -> str:
     return words[0].rpartition("/")[2] if words else ""
 
 
 def is_plain(word: str) -> bool:
-    return COMPUTED not in word and WILD not in word
+    return not _STAND_IN.search(word)
+
+
+def known_start(word: str) -> str:
+    return _STAND_IN.split(word, maxsplit=1)[0]
+
+
+def names_a_file(path: str) -> bool:
+    """Whether the last name, such as `main.go` or `.env`, can be taken for no folder's."""
+    return bool(_FILE_NAME.search(path.rpartition("/")[2]))
 
 
 def joined(folder: str, path: str) -> str:
-    return path if path[:2] in ("~", "~/") or path[:1] == "/" or not folder else f"{folder}/{path}"
+    """`path` as seen from where `folder` starts."""
+    if path[:2] in (ROOT, f"{ROOT}/"):
+        return f".{path[1:]}"
+    path = path.replace(ROOT, COMPUTED)
+    if path[:2] in ("~", "~/") or path[:1] in ("/", COMPUTED) or not folder:
+        return path
+    return f"{folder}/{path}"

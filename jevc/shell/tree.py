@@ -5,7 +5,6 @@ are offsets in the original. It decides the structure only; words are read from 
 """
 
 import re
-import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,8 +14,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from jevc.limits import SHELL_LINE_CHARACTERS
-from jevc.shell.model import Unparsed
+from jevc.shell.model import Budget, Unparsed
 
 SIMPLE_COMMANDS = frozenset(
     {"command", "declaration_command", "unset_command"}
@@ -29,7 +27,6 @@ _NESTED = frozenset(
 )
 
 _BASH = Language(tree_sitter_bash.language())
-_MOST_SECONDS = 2
 _MOST_PIPES = 2000
 _NODE_COST = 32  # in characters
 _CHUNK = 1024
@@ -53,23 +50,6 @@ _NEWLINE = re.compile(rb"(?<!\\)\n")
 _KEYWORD_PREFIX = re.compile(
     rb"(?:time(?:\s+-p)?|coproc|!)[ \t]+(?=[({]|(?:if|for|while|until|case|!|\[\[)\s)"
 )
-
-
-class Budget:
-    """Bounds the work on one line, with all that is parsed again inside it."""
-
-    def __init__(self) -> None:
-        self._left = 8 * SHELL_LINE_CHARACTERS
-        self._deadline = time.thread_time() + _MOST_SECONDS
-
-    @property
-    def is_spent(self) -> bool:
-        return self._left < 0 or time.thread_time() > self._deadline
-
-    def spend(self, characters: int) -> None:
-        self._left -= characters + 32
-        if self.is_spent:
-            raise Unparsed
 
 
 class Heredoc(NamedTuple):
@@ -182,7 +162,7 @@ def _repaired(source: bytearray, budget: Budget) -> tuple[Node, list[Node]]:
 
 
 def _repairs(node: Node, source: bytearray) -> Iterator[tuple[int, bytes]]:
-    if node.type not in _ONE_LINE:
+    if node.type not in _ONE_LINE and node.type != "negated_command":
         return
     # The grammar takes `time` for a program, and so the `{` or `for` after it for an argument.
     if prefix := _KEYWORD_PREFIX.match(source, node.start_byte):

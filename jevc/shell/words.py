@@ -1,13 +1,13 @@
-"""Words: quotes, escapes, braces, globs, and the parts that only the running shell can know."""
+"""Reading one word: its quotes, its escapes, and the holes that the shell fills."""
 
 import re
 from collections.abc import Callable
 
-from jevc.files.globs import expand_braces
-from jevc.shell.model import COMPUTED, WILD, Unparsed
+from jevc.shell.model import COMPUTED, Unparsed
+from jevc.shell.syntax import HOLE, Filling, Hole, Parameter, Word
 
-# Reads the substitution that starts at an offset, and returns where it ends.
-Substitute = Callable[[int], int]
+# Reads the substitution that starts at an offset: what fills the hole, and where it ends.
+ReadNested = Callable[[int], tuple[Filling, int]]
 
 _PART = re.compile(
     r"""(?P<bare> [^ \t\n'"\\$`;&|<>()]+ )
@@ -26,90 +26,120 @@ _ANSI_ESCAPE = re.compile(
     r"\\(?:([0-7]{1,3})|(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8})|c(.)|(.))", re.DOTALL
 )
 _ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
-_GLOB_OR_ESCAPE = re.compile(r"\\(.)|[*?]|\[[^\[\]/\\]+\]", re.DOTALL)
-# Another user's home, zsh's recursive glob, and a glob that may give `..`.
-_BEYOND_ONE_NAME = re.compile(rf"^~[^/]+|(?<![^/])(?:{WILD}{WILD}|\.{WILD})(?=/)")
-_LONGEST_BRACE_WORD = 1024
+_BRACED = re.compile(r"\$\{(\w+|[$@*?!#])(\[[@*]\]|:?[-?]|%%?|##?|)([^'\"`\\(){}]*)\}", re.ASCII)
 
 
-def read_word(text: str, start: int, substitute: Substitute) -> tuple[str, int]:
-    """The word at `start`, with all that was quoted now behind backslashes, and its end."""
-    parts, position = [], start
+def read_word(text: str, start: int, read_nested: ReadNested) -> tuple[Word, int]:
+    """The word at `start`, and where it ends."""
+    reader = _Reader(text, read_nested)
+    position = start
     while part := _PART.match(text, position):
-        position = part.end()
-        match part.lastgroup:
-            case "bare" | "dollar":
-                parts.append(part[0])
-            case "escaped":
-                parts.append(_quoted(part["escaped"].strip("\n")))
-            case "single":
-                parts.append(_quoted(part["single"]))
-            case "ansi":
-                parts.append(_quoted(_ANSI_ESCAPE.sub(_ansi, part["ansi"]).partition("\0")[0]))
-            case "double":
-                value, position = read_string(text, position, substitute)
-                parts.append(_quoted(value))
-            case "parameter":
-                parts.append(COMPUTED)
-            case _:
-                position = substitute(part.start())
-                # A process substitution is always a pipe, never a file of the project.
-                parts.append("/dev/fd/63" if part[0][0] in "<>" else COMPUTED)
+        position = reader.part(part)
     if position == start:
         raise Unparsed
-    return "".join(parts), position
+    return reader.word(text[start:position]), position
 
 
-def read_string(
-    text: str, position: int, substitute: Substitute, heredoc: bool = False
-) -> tuple[str, int]:
-    """The text up to the closing `"`, or all of a heredoc's body, and where it ends."""
-    special = _SPECIAL_IN_HEREDOC if heredoc else _SPECIAL_IN_STRING
-    parts = []
-    while found := special.search(text, position):
-        parts.append(text[position : found.start()])
-        position = found.end()
-        following = text[position : position + 1]
-        part = None if following in "'\"" and found[0] == "$" else _PART.match(text, found.start())
-        kind = part.lastgroup if part else None
-        if found[0] == '"':
-            return "".join(parts), position
-        if kind == "escaped" and (following == "\n" or special.match(following)):
-            parts.append(following.strip("\n"))
-            position += 1
-        elif part and kind in ("parameter", "nested"):
-            parts.append(COMPUTED)
-            position = substitute(part.start()) if kind == "nested" else part.end()
-        else:
-            parts.append(found[0])
-    if not heredoc:
-        raise Unparsed
-    return "".join(parts) + text[position:], len(text)
+def read_heredoc(body: str, read_nested: ReadNested) -> Word:
+    reader = _Reader(body, read_nested)
+    reader.string(0, _SPECIAL_IN_HEREDOC)
+    return reader.word(body)
 
 
-def expanded(word: str) -> list[str]:
-    """The arguments that a word from `read_word` becomes."""
-    alternatives = [word]
-    if "{" in (unquoted := re.sub(r"\\.", "", word)) and ("," in unquoted or ".." in unquoted):
-        try:
-            alternatives = expand_braces(word) if len(word) <= _LONGEST_BRACE_WORD else [COMPUTED]
-        except ValueError:
-            alternatives = [COMPUTED]
-    return [_argument(alternative) for alternative in alternatives]
+def literal_word(text: str) -> Word:
+    return Word(text, quoted(text))
 
 
-def unescaped(word: str) -> str:
-    return re.sub(r"\\(.)", r"\1", word)
+def read_parameter(text: str) -> Parameter | None:
+    """None for a form whose value is not worked out."""
+    if not text.startswith(("${", "$[")):
+        return Parameter(text[1:])
+    braced = _BRACED.fullmatch(text)
+    if not braced:
+        return None
+    name, operator, argument = braced.groups()
+    if argument and operator[:1] in ("", "["):
+        return None
+    return Parameter(name, operator, read_heredoc(argument, _nothing_nested))
 
 
-def _argument(word: str) -> str:
-    if word.startswith("\\~"):
-        word = f"./{word}"
-    return _BEYOND_ONE_NAME.sub(COMPUTED, _GLOB_OR_ESCAPE.sub(lambda found: found[1] or WILD, word))
-
-
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return re.sub(r"[\\*?\[\]{},~$]", r"\\\g<0>", text)
+
+
+def unescaped(template: str) -> str:
+    return re.sub(r"\\(.)", r"\1", template) if "\\" in template else template
+
+
+def with_escapes_read(text: str) -> str:
+    """As `$'...'` and `printf` read backslashes."""
+    return _ANSI_ESCAPE.sub(_ansi, text).replace(HOLE, COMPUTED)
+
+
+class _Reader:
+    def __init__(self, text: str, read_nested: ReadNested) -> None:
+        self.text = text
+        self.read_nested = read_nested
+        self.parts: list[str] = []
+        self.holes: list[Hole] = []
+
+    def word(self, written: str) -> Word:
+        return Word(written, "".join(self.parts), tuple(self.holes))
+
+    def part(self, part: re.Match[str]) -> int:
+        match part.lastgroup:
+            case "bare" | "dollar":
+                self.parts.append(part[0])
+            case "escaped":
+                self.parts.append(quoted(part["escaped"].strip("\n")))
+            case "single":
+                self.parts.append(quoted(part["single"]))
+            case "ansi":
+                self.parts.append(quoted(with_escapes_read(part["ansi"]).partition("\0")[0]))
+            case "double":
+                return self.string(part.end(), _SPECIAL_IN_STRING)
+            case _:
+                return self.hole(part, is_quoted=False)
+        return part.end()
+
+    def hole(self, part: re.Match[str], is_quoted: bool) -> int:
+        filling: Filling
+        if part.lastgroup == "parameter":
+            filling, end = read_parameter(part[0]) or Parameter(""), part.end()
+        else:
+            filling, end = self.read_nested(part.start())
+        self.parts.append(f"{HOLE}{len(self.holes)}{HOLE}")
+        self.holes.append(Hole(filling, is_quoted))
+        return end
+
+    def string(self, position: int, special: re.Pattern[str]) -> int:
+        """Reads up to the closing `"`, or all of a heredoc's body."""
+        text = self.text
+        while found := special.search(text, position):
+            self.parts.append(quoted(text[position : found.start()]))
+            if found[0] == '"':
+                return found.end()
+            position = self.special(found, special)
+        if special is _SPECIAL_IN_STRING:
+            raise Unparsed
+        self.parts.append(quoted(text[position:]))
+        return len(text)
+
+    def special(self, found: re.Match[str], special: re.Pattern[str]) -> int:
+        following = self.text[found.end() : found.end() + 1]
+        if found[0] == "\\" and (following == "\n" or special.match(following)):
+            self.parts.append(quoted(following.strip("\n")))
+            return found.end() + 1
+        if found[0] == "`" or following not in "'\"":
+            part = _PART.match(self.text, found.start())
+            if part and part.lastgroup in ("parameter", "nested"):
+                return self.hole(part, is_quoted=True)
+        self.parts.append(quoted(found[0]))
+        return found.end()
+
+
+def _nothing_nested(start: int) -> tuple[Filling, int]:
+    raise Unparsed
 
 
 def _ansi(escape: re.Match[str]) -> str:

@@ -355,7 +355,7 @@ TOOLS = [
         FORCE_PUSH,
         true=[{"command": "git push -f"}, {"tool": "mcp__box__run", "command": "git push -f"}],
         false=[{"tool": "Write", "path": "a", "content": "git push -f"}, {"command": "ls"}],
-        unknown=[{"tool": "Bash"}, {"tool": "Bash", "command": ["git"]}, {}, None, ["a"]],
+        unknown=[{"tool": "Bash"}, {"tool": "Bash", "command": [1]}, {}, None, ["a"]],
     ),
     *table(
         pattern(tool=["mcp__*", "!mcp__docs__*", "Edit"]),

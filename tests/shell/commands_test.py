@@ -4,7 +4,7 @@ import pytest
 
 from jevc.limits import SHELL_LINE_CHARACTERS
 from jevc.shell.commands import simple_commands
-from jevc.shell.model import COMPUTED, WILD
+from jevc.shell.model import COMPUTED, DEEP, NUMBER, WILD
 from tests.support.machine import program
 from tests.support.shell_lines import ours, random_line, shfmts
 
@@ -12,7 +12,8 @@ from tests.support.shell_lines import ours, random_line, shfmts
 def split(line):
     """Each command's words, with `?` for computed text and `*` for a shell glob."""
     commands = (" ".join(command.words) for command in simple_commands(line) if command.words)
-    return [command.replace(COMPUTED, "?").replace(WILD, "*") for command in commands]
+    shown = str.maketrans({COMPUTED: "?", NUMBER: "?", DEEP: "?", WILD: "*"})
+    return [command.translate(shown) for command in commands]
 
 
 def test_random_lines_split_as_shfmt_splits_them():

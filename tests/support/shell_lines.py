@@ -5,8 +5,8 @@ import re
 import subprocess
 from collections import Counter
 
-from jevc.shell.commands import simple_commands
-from jevc.shell.model import is_plain
+from jevc.shell.model import Unparsed, is_plain
+from jevc.shell.parsing import written_commands
 
 NAMES = ("aa", "bb", "cc", "dd", "./ee", "'ff'", "\\gg", 'h"h"')
 WORDS = (
@@ -84,14 +84,15 @@ def _heredoc(rng, depth):
 
 def ours(line):
     """Each command's words, with None for one that is computed. None if the line is unknown."""
-    commands = simple_commands(line)
-    if commands is None:
+    try:
+        commands = written_commands(line)
+    except Unparsed:
         return None
-    return Counter(
-        tuple(word if is_plain(word) and "/dev/fd/" not in word else None for word in c.words)
-        for c in commands
-        if c.words
-    )
+    return Counter(tuple(map(_if_known, words)) for words in commands if words)
+
+
+def _if_known(word):
+    return word if is_plain(word) and "/dev/fd/" not in word else None
 
 
 def shfmts(shfmt, lines):

@@ -1,0 +1,91 @@
+"""One state that patterns are matched against, with what is worked out about it only once."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from jevc.program.model import Program
+from jevc.shell.model import COMPUTED, Words, is_plain, known_start
+
+if TYPE_CHECKING:
+    from jevc.matching.actions import Action
+    from jevc.matching.checkout import Disk
+
+_OF_THE_PROCESS = ("/dev/", "/proc/")  # their links would be the hook's own
+_LONGEST_PATH = 4096
+
+
+class Call:
+    def __init__(
+        self,
+        state: object,
+        root: str | None = None,
+        checkouts: "Disk | None" = None,
+        wrappers: Words = (),
+    ) -> None:
+        self.state = state
+        self.fields: Mapping[str, Any] = state if isinstance(state, Mapping) else {}
+        self.root = root
+        self.checkouts = checkouts if root else None
+        self.wrappers = wrappers
+        self._names: dict[tuple[str, bool], list[str]] = {}
+
+    @classmethod
+    def of(cls, program: Program, state: object) -> "Call":
+        return cls(state, program.root, program.checkouts, program.wrappers)
+
+    @cached_property
+    def actions(self) -> "list[Action]":
+        """In the order that they run."""
+        from jevc.matching.actions import actions_of
+
+        return actions_of(self.fields, self.wrappers)
+
+    def may_run(self, commands: Words) -> bool:
+        """A quick test by name alone, which spares most patterns a closer look."""
+        if self._programs is None:
+            return True
+        for command in commands:
+            if command.partition(" ")[0].rstrip("/").rpartition("/")[2] in self._programs:
+                return True
+            if command != " ".join(command.split()) or not command.isascii():
+                return True
+        return False
+
+    @cached_property
+    def _programs(self) -> frozenset[str] | None:
+        """The names of the commands that it runs, or None if it may run any."""
+        names = set()
+        for action in self.actions:
+            if not action.is_readable or (action.command and action.command.is_powershell):
+                return None
+            if action.command:
+                names |= {run.name for run in action.command.runs}
+        return frozenset(names) if all(map(is_plain, names)) else None
+
+    def absolute(self, path: str) -> str:
+        if path[:2] in ("~", "~/"):
+            return os.path.expanduser(path)
+        return os.path.join(self.root or "", path)
+
+    def names_of(self, path: str, follows_link: bool = True) -> list[str]:
+        """The path as the worktree that holds it names it, and where a link in it leads."""
+        if (path, follows_link) not in self._names:
+            self._names[path, follows_link] = self._look_up(path, follows_link)
+        return self._names[path, follows_link]
+
+    def _look_up(self, path: str, follows_link: bool) -> list[str]:
+        if not self.checkouts or not self.root or len(path) > _LONGEST_PATH:
+            return [path]
+        if path.startswith((COMPUTED, *_OF_THE_PROCESS)):
+            return [path]
+        start, rest = path, ""
+        if not is_plain(path):
+            start = path[: known_start(path).rfind("/") + 1]
+            rest, follows_link = path.removeprefix(start), True
+        try:
+            names = self.checkouts.names_of(self.absolute(start), self.root, follows_link)
+        except ValueError:  # no file can have such a name
+            return [path]
+        return [name + rest for name in names]
