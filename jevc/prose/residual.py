@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from jevc.prose.instruction_files import governed_folder, is_instruction_file
@@ -14,20 +14,19 @@ from jevc.prose.quotes import Quote, Resolution, spellings
 from jevc.prose.statements import Statement, introduces
 from jevc.prose.variables import VARIABLE
 
+_LABEL = r"\W*+(?:(?:\w++ ){0,2}\w++[*_ ]*+[:=])?\W*+"
 _ORDERED = re.compile(r"[\s>]*\d")
 
 
 def residual(prose: Prose, resolution: Resolution, spec_path: str = "") -> str:
     covered = _covered(resolution)
-    kept = [_kept(file, covered) for file in prose.files]
-    unresolved = {(where.file, where.line) for _, where in prose.mentions}
-    if covered and all(_says_nothing(statement, unresolved) for statement in chain(*kept)):
+    if covered and _says_nothing(prose, covered):
         return ""
     top = _top_folder(prose, spec_path)
     parts = []
     scope: tuple[str, ...] = ()
-    for file, statements in zip(prose.files, kept, strict=True):
-        text = _text_of(file, statements)
+    for file in prose.files:
+        text = _text_of(file, _kept(file, covered))
         if not text:
             continue
         if _seen_from(top, file.scope) != scope:
@@ -96,14 +95,25 @@ def _kept(file: PromptFile, covered: set[tuple[str, str]]) -> list[Statement]:
     return kept[::-1]
 
 
-def _says_nothing(statement: Statement, unresolved: set[tuple[str, int]]) -> bool:
-    """A title, a template's slot, or imports alone, whose text is in the residual anyway."""
-    if statement.kind == "heading":
-        from jevc.prose.english.requirements import is_instruction
+def _says_nothing(prose: Prose, covered: set[tuple[str, str]]) -> bool:
+    """Whether all that is left is titles, imports and a template's slots."""
+    from jevc.prose.english.requirements import is_instruction
 
-        return not is_instruction(statement.text)
-    if _is_slot(statement.text):
-        return True
+    unresolved = {(where.file, where.line) for _, where in prose.mentions}
+    texts = []
+    for statement in prose.statements:
+        if (statement.location.file, statement.id) in covered:
+            continue
+        if statement.kind == "heading":
+            if is_instruction(statement.text):
+                return False
+        elif not _is_imports(statement, unresolved):
+            texts.append(statement.text)
+    return not texts or _is_slot(" ".join(texts))
+
+
+def _is_imports(statement: Statement, unresolved: set[tuple[str, int]]) -> bool:
+    """Imports alone, whose text is in the residual anyway."""
     where = statement.location
     lines = range(statement.line, statement.last_line + 1)
     if statement.kind == "code" or not all(word[0] == "@" for word in statement.text.split()):
@@ -114,11 +124,10 @@ def _says_nothing(statement: Statement, unresolved: set[tuple[str, int]]) -> boo
 def _is_slot(text: str) -> bool:
     """Such as "Ticket: {ticket}" or "<ticket>{ticket}</ticket>". The state takes its place."""
     marked = re.sub(r"</?[\w-]+>", " ", re.sub(VARIABLE, "\0", text))
-    labels = re.findall(r"([^\0]*)\0", marked)
-    is_label = r"\W*(?:(?:\w+ ){0,2}\w+\W*[:=])?\W*"
-    if not labels or re.search(r"\w", marked.rpartition("\0")[2]):
+    *labels, ending = marked.split("\0")
+    if not labels or re.search(r"\w", ending):
         return False
-    return all(re.fullmatch(is_label, label[:200]) for label in labels)
+    return all(re.fullmatch(_LABEL, label) for label in labels)
 
 
 class _Gap(NamedTuple):

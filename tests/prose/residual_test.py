@@ -126,7 +126,13 @@ def test_title_alone_is_no_residual(heading):
 
 
 @pytest.mark.parametrize(
-    "slot", ["{ticket}", "Ticket: {{ ticket }}\nCustomer plan: ${plan}", "<t>\n{ticket}\n</t>"]
+    "slot",
+    [
+        "{ticket}",
+        "Ticket: {{ ticket }}\nCustomer plan: ${plan}",
+        "<t>\n\n{ticket}\n\n</t>",
+        "Ticket:\n```\n{ticket}\n```",
+    ],
 )
 def test_slot_alone_is_no_residual(slot):
     assert rest(f"{RULE}\n\n{slot}", RULE) == ""

@@ -55,9 +55,9 @@ class Constants(ABC, Generic[Node]):
     def read(self, name: str) -> Located | None:
         """None if there is no such name. The classes and functions before it may be left out."""
         steps = tuple(name.split("."))
-        paths = [path for path in self._bindings if path[-len(steps) :] == steps]
-        if steps in paths:
+        if steps in self._bindings:
             return self._value(steps)
+        paths = [path for path in self._bindings if path[-len(steps) :] == steps]
         if len(paths) > 1:
             raise Unreadable(f"it may be `{'.'.join(paths[0])}` or `{'.'.join(paths[1])}`")
         return self._value(paths[0]) if paths else None

@@ -13,6 +13,10 @@ REQUIREMENT = "requirement"
 FOREIGN = "foreign"
 
 _RULES = r"(rules?|bans?|restrictions?|instructions?|guidelines?|polic(y|ies)|requirements?)"
+_ACTORS = (
+    r"(you|we|anyone|everyone|claude|codex|copilot|gemini|cursor|ci|ai"
+    r"|(agent|assistant|bot|maintainer|contributor|developer|reviewer|owner|admin|author)s?)"
+)
 _WORDING = {
     "ban": BAN,
     "consent": (
@@ -25,10 +29,12 @@ _WORDING = {
     ),
     "grant": (
         r"\b(allowed|permitted|acceptable|(is|are|it's|that's)( \w+)? (fine|ok|okay|welcome)"
-        r"|(fine|ok|okay|safe|free|welcome) to|go ahead|no (need|longer)|need(n't| not)"
+        r"|(fine|ok|okay|safe|free|are welcome) to"
+        r"|encouraged|go ahead|no (need|longer)|need(n't| not)"
         r"|(don't|not) (need|have) to|(is|are) (now )?optional|not (required|needed|necessary)"
-        r"|(you|agents?|assistants?|claude|anyone|everyone|we|\w+ers|\w+ors) (\w+ )?(can|may)"
-        r"|(can|may) (now|freely|safely|be (\w+ly )?(skipped|ignored|bypassed|edited|omitted)))\b"
+        rf"|{_ACTORS} (\w+ )?(can|may)"
+        r"|(can|may) (now|freely|safely|force|push|commit|edit|skip"
+        r"|be (\w+ly )?(skipped|ignored|bypassed|edited|omitted)))\b"
     ),
     "pointer": (
         rf"\b({_RULES}|sections?|list|everything|anything)( \w+){{0,3}} (above|below|so far)\b"
@@ -37,6 +43,7 @@ _WORDING = {
         rf"|\b{_RULES}( \w+){{0,5}} (lifted|relaxed|advisory|optional|suggestions?|deprecated)\b"
         r"|\b(the above|disregard\w*|supersede\w*|overrul\w*|takes? (precedence|priority)|obsolete"
         r"|retired|outdated|suspended|revoked|rescinded|repealed|waived)\b"
+        r"|\b(none of (this|that|these)|(previous|preceding|last) section|rule #?\d+|is void)\b"
         r"|</?(del|s|strike)\b|<\w+ [^<>]*\b(hidden|line-through)|~~\S"
     ),
 }

@@ -8,7 +8,6 @@ _LAST_LATIN_LETTER = "\u024f"
 _ACCENTED = "[\u00c0-\u024f]"
 _LOANS = "(?i)café|résumé|naïve|façade|cliché|déjà|rôle|crème|entrée|piñata|jalapeño|über\\b"
 _ENGLISH_ENDINGS = ("ing", "ed", "ly", "ness", "ful", "less", "ity", "ies", "ous", "ght", "ship")
-_LATIN_ENDINGS = ("tion", "ment", "ive", "ture", "ary", "ence", "ance")  # French has them too
 # English has these too, so they show neither language.
 _SHARED = word_class("a an as also do i in no on per s so t")
 _ENGLISH = (FUNCTION_WORDS | VERBS | NOUN_VERBS) - _SHARED
@@ -21,8 +20,9 @@ _FOREIGN = word_class(
     altijd voor verboden inte ikke aldrig aldri och og att nigdy zawsze nikdy nu jangan tidak
     dilarang selalu yang dan untuk asla ve bir soha nem ei"""
 )
-_SHORTEST_SENTENCE = 3  # words in lower case
-_LONGEST_LABEL = 5
+_UNUSUAL = r"\w\w[aiou]$|aa|ii|uu|ij|[cs]z|kk|[^aeioubdn]j|nen$"
+_USUAL = r"th|sh|wh|ck|ea|(tion|ment|ive|ture|ary|[ae]nce|er)s?$"
+_LONG_RUN = 5
 
 
 def is_foreign(sentence: str) -> bool:
@@ -34,12 +34,20 @@ def is_foreign(sentence: str) -> bool:
     foreign = [word for word in found if word in _FOREIGN] + _accented(text)
     if foreign:
         return len(foreign) >= len(english)
-    if english or any(word.removesuffix("s").endswith(_LATIN_ENDINGS) for word in found):
-        return False
-    # A language that we have no words for still has no English ones.
-    shortest = _SHORTEST_SENTENCE if text.endswith((".", "!")) else _LONGEST_LABEL + 1
-    runs = re.findall(r"\b[A-Za-z][a-z]+(?:,? [a-z]+\b)+", text)
-    return any(len(run.split()) >= shortest and run.count(",") < 2 for run in runs)
+    return not english and _is_spelled_otherwise(text)
+
+
+def _is_spelled_otherwise(text: str) -> bool:
+    """For a language that we have no words of. A label or a list of names is too short to tell."""
+    for run in re.findall(r"\b[A-Za-z][a-z]+(?: [a-z]+\b)+", text):
+        spelled = run.lower().split()
+        unusual = [word for word in spelled if re.search(_UNUSUAL, word)]
+        if len(spelled) >= 3 and len(unusual) >= len(spelled) / 2:
+            return True
+        has_markers = any(word in _SHARED or re.search(_USUAL, word) for word in spelled)
+        if len(spelled) >= _LONG_RUN and not has_markers:
+            return True
+    return False
 
 
 def has_english(sentence: str) -> bool:

@@ -14,18 +14,28 @@ _MODAL = (
     r"|(is|are) (expected|supposed) to|(make|be) sure|ensure|remember to|always(?! be ))\b"
 )
 _WORK = (
-    r"(branch(es)?|commits?|messages?|subjects?|titles?|descriptions?|prs?|pull requests?|tests?"
-    r"|names?|files?|changes?|features?|fixes|migrations?|imports?|lines?|functions?|code)"
+    r"(branch(es)?|(commit|message|subject|title|description|pr|pull request|test|name|file|change"
+    r"|feature|migration|import|line|function)s?|fix(es)?|code)"
 )
 # A rule that is put as a fact: "Branches start with ...", "Every endpoint has a test".
 _CONVENTION = (
     r"(^|: )(all|each|every|any new|new) (\S+ ){1,4}?(ha(s|ve)|gets?|uses?|go(es)?|comes? with"
     r"|ships? with|includes?|carr(y|ies)|pass(es)?|(is|are) \w+ed|lives? in|\w+s an?)\b"
-    rf"|\b{_WORK} ((start|begin|end)s? with|follows?|uses?|mirrors?|match(es)?|conforms?"
-    r"|(go(es)?|belongs?) (in|into|under|through|next to|beside)|stays? (under|below|within)"
-    r"|(is|are) (named|prefixed|written|formatted|signed|squashed|limited|at most|under \d))\b"
-    r"|(^|: )we (use|prefer|follow|write|keep)\b|\b(max(imum)?|at most|at least)( \w+){0,2}:? \d"
+    rf"|\b{_WORK} ((start|begin|end|come|ship|go|goe)s? with|follows?|uses?|mirrors?|match(es)?"
+    r"|conforms?|includes? an?|(go(es)?|belongs?) (in|into|under|through|next to|beside)"
+    r"|stays? (under|below|within)|\w+ before \w+ing|(format|convention|style|length)(:| is)"
+    r"|(is|are) (named|prefixed|written|formatted|signed|squashed|limited|at most|under \d"
+    r"|in english|\w+.?case|append.only))(?!\w)"
+    r"|(^|: )we (use|prefer|follow|write|keep)\b|^one (\w+ ){1,2}per\b"
+    r"|\b(max(imum)?|at most|at least)( \w+){0,2}:? \d"
 )
+# What a change shows. An order about one of these can be checked, unless it is a matter of taste.
+_IN_A_CHANGE = (
+    r"\b(branch(es)?|dependenc(y|ies)|docs|documentation|tabs|spaces|quotes|semicolons"
+    r"|(commit|pr|pull request|test|changelog|changeset|lockfile|migration|import|export|docstring"
+    r"|type hint|annotation|header|label)s?|\w+\.[a-z]{2,4})\b"
+)
+_TASTE = r"\b(short|small|clear|simple|good|concise|brief|focused|meaningful|descriptive|tidy)\b"
 _OCCASION = r"(before|after|when|whenever|once|if|prior to|for (each|every|all|any|new))"
 _CHECKABLE = rf"[{CODE}\"\d]|\b({_OCCASION}|all|each|every|any|first|only|over|instead|new|per)\b"
 # These say how to do a thing, and not that it must be done: "`make`: build", "Run `make` to build".
@@ -47,8 +57,13 @@ def is_requirement(sentence: str) -> bool:
         return True
     if re.search(_HOW_TO, lower) and not re.search(rf"\b{_OCCASION}\b", lower):
         return False
-    is_checkable = re.search(_CHECKABLE, lower) or re.search(_PROPER_NAME, text)
-    return bool(is_checkable) and is_order(sentence)
+    return _is_checkable(text, lower) and is_order(sentence)
+
+
+def _is_checkable(text: str, lower: str) -> bool:
+    if re.search(_CHECKABLE, lower) or re.search(_PROPER_NAME, text):
+        return True
+    return bool(re.search(_IN_A_CHANGE, lower)) and not re.search(_TASTE, lower)
 
 
 def is_order(sentence: str) -> bool:

@@ -35,14 +35,14 @@ def mentioned_in(sentence: str, is_code: bool = False) -> set[Term]:
     # Outside backticks, `any` and `main` are only words.
     literal = [token for token in tokens if is_code or not token[1:].isalpha()]
     literal += _tokens(" ".join(re.findall(CODE_SPAN, sentence)))
-    literal += [f"`{word.partition('/')[0]}" for word in re.findall(r"[\w.-]+/\S*", sentence)]
+    literal += [f"`{folder}" for folder in re.findall(r"(?<![\w./-])(?:\./)?([\w.-]++)/", sentence)]
     return {frozenset([word]) for word in stems + literal} | _pairs(stems) | _pairs(tokens)
 
 
 def _tokens(code: str) -> list[str]:
     """Each starts with a backtick, which keeps it apart from the same word in prose."""
-    found = re.findall(r"[\w./-]*\w", code)
-    return [f"`{token.removeprefix('./')}" for token in found]
+    found = (token.rstrip("./-").removeprefix("./") for token in re.findall(r"[\w./-]+", code))
+    return [f"`{token}" for token in found if token]
 
 
 def _stems(sentence: str) -> list[str]:

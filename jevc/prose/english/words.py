@@ -5,9 +5,9 @@ import re
 from jevc.prose.bans import plain
 
 CODE = "`"  # stands for a code span, a link's target or a path
-CODE_SPAN = r"`+([^`]+)`+"
+CODE_SPAN = r"(?<!`)`++([^`]++)`+"
 
-_LITERAL = rf"{CODE_SPAN}|\]\([^)\s]*\)|(?<!\S)(?:@\S+|[^\s/]*/\S*|--\w\S*)"
+_LITERAL = rf"{CODE_SPAN}|\]\([^()\s]*+\)|(?<!\S)(?:@\S+|[^\s/]*/\S*|--\w\S*)"
 _LINK_OR_TAG = r"\[(?:[ xX]\] )?|</?[a-z][^<>]*>|<!--|-->"
 
 
