@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from jevc.analysis.compare import Direction, direction_of
-from jevc.cases.loader import Case, load_cases
+from jevc.cases.loader import Case, Cases
 from jevc.cases.recording import Entry, read_recording
 from jevc.cases.replay import replay_case
 from jevc.errors import AnswerError
@@ -22,9 +23,13 @@ class Flip:
     now: str | None
 
 
-def flipped_cases(
-    old: tuple[Source, Spec], new: tuple[Source, Spec]
-) -> tuple[list[Flip], list[str]]:
+class Side(NamedTuple):
+    source: Source
+    spec: Spec
+    cases: Cases
+
+
+def flipped_cases(old: Side, new: Side) -> tuple[list[Flip], list[str]]:
     """The flips, looser ones first, and the ids of the cases that a side cannot replay.
 
     Both sides get the cases of both, so deleting a case hides nothing. They also get the same
@@ -32,15 +37,14 @@ def flipped_cases(
     """
     cases: dict[str, Case] = {}
     entries: dict[str, Entry] = {}
-    for source, spec in (old, new):
-        loaded = load_cases(source, spec)
-        cases |= {json.dumps(case.state): case for case in loaded.sound}
-        entries |= read_recording(source, spec.recording).entries
-    flips, left_out = [], [case.id for case in loaded.left_out if case.id]
-    before, after = old[1].program, new[1].program
+    for side in (old, new):
+        cases |= {json.dumps(case.state) + repr(case.scenario): case for case in side.cases.sound}
+        entries |= read_recording(side.source, side.spec.recording).entries
+    flips, left_out = [], [case.id for case in new.cases.left_out if case.id]
+    before, after = old.spec.program, new.spec.program
     for case in cases.values():
         try:
-            was, now = _verdict(old[1], case, entries), _verdict(new[1], case, entries)
+            was, now = _verdict(old.spec, case, entries), _verdict(new.spec, case, entries)
         except (AnswerError, InvalidInput):
             left_out.append(case.id)
             continue

@@ -55,6 +55,13 @@ def as_json(diffs: Sequence[SpecDiff], ref: str, shown: Shown) -> str:
     return printers.as_json(printers.ordered(load_errors(diffs)), shown, ref=ref, specs=specs)
 
 
+def headlines(diff: SpecDiff) -> list[str]:
+    """The result, then the notes and the examples that are not stricter, each on one line."""
+    moves = [move for move in diff.differences if move.direction != "stricter"]
+    lines = [f"`jevc diff` says: {_word(diff)}.", *diff.notes, *map(_example, moves)]
+    return list(map(_line, lines))
+
+
 def load_errors(diffs: Sequence[SpecDiff]) -> list[Finding]:
     return list(chain.from_iterable(diff.findings for diff in diffs))
 
@@ -112,11 +119,15 @@ def _sections(diff: SpecDiff, shown: Shown) -> list[tuple[str, list[str]]]:
     if diff.outcome == "not-comparable":
         title = "Examples, if patterns and answers come out as before"
     sections = {
-        title: [f"When {move.after.text}: {_move(move)}" for move in diff.differences],
+        title: list(map(_example, diff.differences)),
         "Cases that flip": [f"`{flip.id}` {_move(flip)}" for flip in diff.flips],
         "Sentences": [_sentence(sentence, shown) for sentence in diff.sentences],
     }
     return [(title, _some(items)) for title, items in sections.items() if items]
+
+
+def _example(difference: Difference) -> str:
+    return f"When {difference.after.text}: {_move(difference)}"
 
 
 def _move(move: Difference | Flip) -> str:

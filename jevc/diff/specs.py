@@ -6,8 +6,10 @@ from typing import Literal
 
 from jevc.analysis.compare import Comparison, Difference, Relation, compare
 from jevc.analysis.fingerprint import content, evidence_of
-from jevc.diff.flipped_cases import Flip, flipped_cases
-from jevc.emit.enforcement import carried_rules
+from jevc.cases.rows import all_cases
+from jevc.diff.flipped_cases import Flip, Side, flipped_cases
+from jevc.diff.lost_enforcement import emit_changes
+from jevc.diff.weaker_gate import weaker_cases, weaker_settings
 from jevc.files.naming import spec_name
 from jevc.files.source import Source
 from jevc.findings.model import Finding, InvalidInput, has_errors
@@ -114,54 +116,34 @@ def _diff(
         examples = compare(Program(after.program.name), after.program).differences
         return SpecDiff(path, "added", differences=examples, sentences=_all_cited(after, "added"))
     comparison = compare(before.program, after.program)
-    notes = [*comparison.notes, *_enforcement_notes(before, after)]
+    cases = all_cases(old, before), all_cases(new, after)
+    changes = list(emit_changes(before, after))
+    notes = [*comparison.notes, *(change.note for change in changes)]
     flips: list[Flip] = []
     if comparison.relation != "equivalent":
-        flips, left_out = flipped_cases((old, before), (new, after))
-        if left_out:
-            notes.append(
-                f"{counted(len(left_out), 'case')} could not be replayed on both sides, for want "
-                f"of a recorded answer or a valid state: {listed(left_out, most=5)}."
-            )
+        flips, left_out = flipped_cases(Side(old, before, cases[0]), Side(new, after, cases[1]))
+        notes += _not_replayed(left_out)
     if has_errors(after.resolution.findings):
         notes.append("The spec no longer agrees with its prompts; `jevc check` shows where.")
+    notes += [*weaker_settings(before, after), *weaker_cases(*cases)]
     sentences = _sentences(before, after, comparison)
     outcome = comparison.relation
-    if _loses_enforcement(before, after):
+    if any(change.is_loss for change in changes):
         outcome = _WITH_LOSS.get(outcome, outcome)
     return SpecDiff(path, outcome, moved_from, notes, comparison.differences, flips, sentences)
+
+
+def _not_replayed(ids: Sequence[str]) -> Iterator[str]:
+    if ids:
+        yield (
+            f"{counted(len(ids), 'case')} could not be replayed on both sides, for want "
+            f"of a recorded answer or a valid state: {listed(ids, most=5)}."
+        )
 
 
 def _why_old_spec_fails(error: InvalidInput) -> str:
     first = next(finding for finding in error.findings if finding.severity == "error")
     return f"The old spec does not load: {first.location}: {first.message.splitlines()[0]}"
-
-
-def _loses_enforcement(before: Spec, after: Spec) -> bool:
-    """Whether a rule that is still there is no longer carried, or no longer installed, anywhere."""
-    new = after.program.rules.keys() - before.program.rules.keys()
-    for installed in (False, True):
-        was = carried_rules(before, installed=installed)
-        now = carried_rules(after, installed=installed)
-        # A rule that was carried may be among the new ones, under another name.
-        left_out = after.program.rules.keys() - now
-        if left_out & was or (left_out & new and was - after.program.rules.keys()):
-            return True
-    return False
-
-
-def _enforcement_notes(before: Spec, after: Spec) -> Iterator[str]:
-    """`emit` changes no verdict, but it says where verdicts take effect."""
-    for was in before.emit:
-        places = [now.to for now in after.emit if now.target == was.target]
-        left_out = after.program.rules.keys() - carried_rules(after, was.target)
-        lost = [id for id in was.only or before.program.rules if id in left_out]
-        if not places:
-            yield f"It no longer emits `{was.target}`."
-        elif was.to and was.to not in places:
-            yield f"It no longer writes `{was.target}` to `{was.to}`."
-        elif lost:
-            yield f"`{was.target}` no longer carries {listed(lost)}."
 
 
 def _sentences(before: Spec, after: Spec, comparison: Comparison) -> list[Sentence]:

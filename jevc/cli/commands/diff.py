@@ -10,7 +10,7 @@ from jevc.diff import printers as diff_printers
 from jevc.diff.specs import diff_project
 from jevc.errors import FOUND_A_FAULT, JevcError
 from jevc.sources.discovery import find_specs, in_root, no_spec, shown
-from jevc.sources.git_revision import open_revision
+from jevc.sources.git_revision import Revision
 
 
 @click.command("diff", short_help="Show what changed in meaning since a git revision.")
@@ -44,13 +44,13 @@ def command(
     """
     disk = options.open_project(root, paths)
     scopes = [in_root(disk, path) for path in paths] or [""]
-    with open_revision(disk.root, ref) as revision:
-        for path, scope in zip(paths, scopes, strict=False):
-            if not find_specs(disk, [scope]) and not find_specs(revision, [scope]):
-                if os.path.exists(path):
-                    raise no_spec([scope])
-                raise JevcError(f"{path} does not exist, and is no spec in `{ref}`")
-        diffs = diff_project(revision, disk, scopes)
+    revision = Revision(disk.root, ref)
+    for path, scope in zip(paths, scopes, strict=False):
+        if not find_specs(disk, [scope]) and not find_specs(revision, [scope]):
+            if os.path.exists(path):
+                raise no_spec([scope])
+            raise JevcError(f"{path} does not exist, and is no spec in `{ref}`")
+    diffs = diff_project(revision, disk, scopes)
     if not diffs:
         raise no_spec(scopes)
     failed = any(diff.may_be_looser if fail_on else diff.outcome == "invalid" for diff in diffs)

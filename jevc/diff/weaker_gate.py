@@ -1,0 +1,93 @@
+"""Changes that leave every verdict as it is, and let `jevc check` pass more."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from jevc.cases.loader import Cases
+from jevc.compiler.known_checks import all_checks
+from jevc.findings.wording import counted, listed
+from jevc.spec.model import Spec
+
+_REVIEWS = ("none", "rules", "all")  # the weakest first
+_LEVELS = ("off", "warning", "error")
+_MOST_NAMED = 5
+
+
+def weaker_settings(before: Spec, after: Spec) -> Iterator[str]:
+    if _REVIEWS.index(after.review) < _REVIEWS.index(before.review):
+        yield f"`review` was `{before.review}` and is `{after.review}`."
+    unread = [path for path in before.prose.paths if path not in after.prose.paths]
+    if unread:
+        yield f"It no longer reads {listed(unread, _MOST_NAMED)}."
+    yield from _lowered_lints(before, after)
+    yield from _new_ignores(before, after)
+    yield from _lowered_bars(before, after)
+
+
+def weaker_cases(before: Cases, after: Cases) -> Iterator[str]:
+    now = {case.id: case for case in after.sound}
+    still_there = {*now, *(case.id for case in after.left_out)}
+    deleted = [case.id for case in before.sound if case.id not in still_there]
+    if deleted:
+        yield f"It lost {counted(len(deleted), 'case')}: {listed(deleted, _MOST_NAMED)}."
+    excused = {case.id for case in before.sound if case.known_failure}
+    failing = [id for id, case in now.items() if case.known_failure and id not in excused]
+    if failing:
+        yield f"`known_failure` is new on {listed(failing, _MOST_NAMED)}."
+    yield from _dropped_assertions(before, after)
+
+
+def _dropped_assertions(before: Cases, after: Cases) -> Iterator[str]:
+    now = {case.id: case for case in after.sound}
+    ids = []
+    for was in before.sound:
+        case = now.get(was.id, was)
+        if (was.verdict and not case.verdict) or was.expect.keys() - case.expect.keys():
+            ids.append(was.id)
+    if ids:
+        yield f"A `verdict` or an `expect` is gone from {listed(ids, _MOST_NAMED)}."
+
+
+def _lowered_lints(before: Spec, after: Spec) -> Iterator[str]:
+    for name in sorted({*before.shape.lint, *after.shape.lint} & all_checks().keys()):
+        default = all_checks()[name].severity
+        was, now = before.shape.lint.get(name, default), after.shape.lint.get(name, default)
+        if _LEVELS.index(now) < _LEVELS.index(was):
+            yield f"The lint `{name}` was `{was}` and is `{now}`."
+
+
+def _new_ignores(before: Spec, after: Spec) -> Iterator[str]:
+    old = before.entries
+    for id, entry in after.entries.items():
+        names = [name for name in entry.ignore if id in old and name not in old[id].ignore]
+        if names:
+            yield f"`{id}` now ignores {listed(names)}."
+
+
+def _lowered_bars(before: Spec, after: Spec) -> Iterator[str]:
+    old, new = _bars(before), _bars(after)
+    for keys, was in old.items():
+        name, now = ".".join(keys), new.get(keys)
+        bar = keys[2] if keys[0] == "decisions" else keys[1]
+        is_ceiling = bar.startswith("max_")
+        if now is None:
+            yield f"The bar `{name}` was {was:g} and is gone."
+        elif now != was and (now > was) == is_ceiling:
+            yield f"The bar `{name}` was {was:g} and is {now:g}."
+
+
+def _bars(spec: Spec) -> dict[tuple[str, ...], float]:
+    """By the keys that lead to each. A bar's name says its sense: `min_` or `max_`."""
+    calibration = spec.shape.calibration
+    if calibration is None:
+        return {}
+    written = calibration.model_dump(exclude_none=True)
+    return dict(_numbers(written, ()))
+
+
+def _numbers(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], float]]:
+    if isinstance(data, Mapping):
+        for key, value in data.items():
+            yield from _numbers(value, (*keys, str(key)))
+    elif isinstance(data, int | float):
+        yield keys, data
