@@ -1,4 +1,6 @@
 # This repository runs its own hooks from the working tree. `make .venv/ready` installs it.
+default_install_hook_types: [pre-commit, commit-msg]
+default_stages: [pre-commit]
 repos:
   - repo: local
     hooks:
@@ -14,6 +16,18 @@ repos:
         language: system
         pass_filenames: false
         always_run: true
+      - id: jevc-enforce
+        name: jevc enforce
+        entry: .venv/bin/jevc enforce
+        language: system
+        pass_filenames: false
+        always_run: true
+      - id: jevc-enforce-message
+        name: jevc enforce, with the message
+        entry: .venv/bin/jevc enforce --message-file
+        language: system
+        always_run: true
+        stages: [commit-msg]
       - id: ruff
         name: ruff
         entry: .venv/bin/ruff check --force-exclude

@@ -3,6 +3,8 @@ name: jevc
 
 on:
   pull_request:
+    # Rules and approvals may concern the title, the body and the labels.
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
   push:
     branches: [main]
@@ -22,7 +24,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           # A pull request is checked out as a merge, whose first parent is the base branch.
-          fetch-depth: 2
+          # `jevc enforce` needs all of the other parent's commits too.
+          fetch-depth: 0
           persist-credentials: false
 
       - uses: actions/setup-python@v6
@@ -35,6 +38,11 @@ jobs:
 
       - name: Check
         run: jevc check --strict --format github
+
+      - name: Enforce the rules on the change
+        if: ${{ !cancelled() && steps.install.outcome == 'success' && github.event_name == 'pull_request' }}
+        # To check the rules that need the model too, drop `--offline` and set TYPESAFE_API_KEY.
+        run: jevc enforce --since HEAD^1 --offline --format github
 
       - name: Diff of meaning
         # Also after a failed check: that is when the reviewer needs it most.

@@ -12,7 +12,18 @@ from jevc import __version__
 from jevc.errors import COULD_NOT_RUN, FOUND_A_FAULT, INTERRUPTED, JevcError
 
 # Each is a module of this package that defines `command`, loaded only when it is used.
-COMMANDS = ("init", "lift", "compile", "check", "eval", "diff", "explain", "emit-policy")
+COMMANDS = (
+    "init",
+    "lift",
+    "compile",
+    "check",
+    "enforce",
+    "backtest",
+    "eval",
+    "diff",
+    "explain",
+    "emit-policy",
+)
 _HIDDEN = ("bazel",)  # what the Bazel rules call
 
 

@@ -160,6 +160,110 @@ def test_less_enforcement_is_told(guarded, emit, note):
     assert (diff(guarded)[0]["notes"], diff(guarded)[0]["result"]) == ([note], "looser")
 
 
+HOOK = "claude-hook: {to: ../.claude/settings.json}"
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "result"),
+    [
+        (HOOK, "claude-hook: {to: ../docs/x.json}", "looser"),
+        (HOOK, "claude-hook: {to: ../.claude/settings.local.json}", "looser"),
+        (HOOK, "claude-hook: {to: .claude/settings.json}", "looser"),
+        (HOOK, "claude: {to: ../.claude/settings.json}", "looser"),
+        (HOOK, "python", "looser"),
+        (HOOK, "claude-hook: {to: ../.claude/settings.json, protect: false}", "looser"),
+        (HOOK, "claude-hook: {to: ../.claude/settings.json, if_missing: warn}", "looser"),
+        ("python", "toolgate", "looser"),
+        ("claude-hook: {to: ../.claude/settings.local.json}", HOOK, "equivalent"),
+        ("claude: {to: ../.claude/settings.json}", HOOK, "equivalent"),
+        ("claude-hook: {protect: false, if_missing: warn}", HOOK, "equivalent"),
+        ("python", "langchain", "equivalent"),
+    ],
+)
+def test_enforcement_that_moves(project, was, now, result):
+    rules = "version: 1\nstate: tool-call\npatterns: {rm: {command: rm, then: deny}}\n"
+    project.write(SPEC, f"{rules}emit: [{was}]")
+    project.commit()
+    project.write(SPEC, f"{rules}emit: [{now}]")
+    [spec] = diff(project)
+    assert spec["result"] == result and (spec["notes"] or result == "equivalent")
+
+
+@pytest.mark.parametrize("narrowed", ["at: [call]", "advisory: true"])
+def test_a_lost_checkpoint_and_a_rule_made_advisory_are_looser(project, narrowed):
+    rules = "version: 1\nstate: tool-call\npatterns:\n  gen:\n    changes: [gen]\n    then: deny\n"
+    project.write(SPEC, rules)
+    project.commit()
+    project.write(SPEC, f"{rules}    {narrowed}\n")
+    assert results(project) == {SPEC: ("looser", True)}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "note"),
+    [
+        (SPEC, "state:", "review: none\nstate:", "`review` was `rules` and is `none`."),
+        (
+            SPEC,
+            "state:",
+            "lint: {unreachable-rule: warning, unused-evidence: error}\nstate:",
+            "The lint `unreachable-rule` was `error` and is `warning`.",
+        ),
+        (
+            SPEC,
+            "kind: noul",
+            "kind: noul\n    ignore: {arithmetic: fine}",
+            "`adds_secret` now ignores `arithmetic`.",
+        ),
+        ("cases.yaml", "- {id: forced", "# {id: forced", "It lost 1 case: `forced`."),
+        ("cases.yaml", "key,", "key, known_failure: later,", "`known_failure` is new on `key`."),
+        (
+            "cases.yaml",
+            "1}, verdict: deny",
+            "1}, labels: {adds_secret: true}",
+            "A `verdict` or an `expect` is gone from `key`.",
+        ),
+    ],
+)
+def test_a_weaker_gate_gets_a_note(guarded, path, old, new, note):
+    guarded.replace(path, old, new)
+    [spec] = diff(guarded)
+    assert (spec["result"], spec["notes"]) == ("equivalent", [note])
+
+
+def test_lowered_bars_get_a_note_and_raised_ones_none(project):
+    def write(bars):
+        options = "{max_fee: A fee., other: Anything else.}"
+        queue = f"{{kind: choice, instructions: Which queue fits?, criteria: {options}}}"
+        calibration = f"{{decisions: {{queue: {json.dumps(bars)}}}}}"
+        project.write(
+            SPEC, f"version: 1\ndecisions: {{queue: {queue}}}\ncalibration: {calibration}"
+        )
+
+    write(
+        {
+            "min_accuracy": 0.9,
+            "max_ece": 0.1,
+            "max_brier": 0.2,
+            "max_escalation": 0.2,
+            "min_recall": {"max_fee": 0.9},
+        }
+    )
+    project.commit()
+    write(
+        {
+            "min_accuracy": 0.95,
+            "max_brier": 0.1,
+            "max_escalation": 0.3,
+            "min_recall": {"max_fee": 0.8},
+        }
+    )
+    assert sorted(diff(project)[0]["notes"]) == [
+        "The bar `decisions.queue.max_ece` was 0.1 and is gone.",
+        "The bar `decisions.queue.max_escalation` was 0.2 and is 0.3.",
+        "The bar `decisions.queue.min_recall.max_fee` was 0.9 and is 0.8.",
+    ]
+
+
 def test_a_changed_state_is_told(guarded):
     guarded.write("state.json", '{"type": "object", "properties": {"n": {"type": "integer"}}}')
     spec = "version: 1\nstate: state.json\npatterns: {many: {field: n, gt: 5, then: deny}}"
@@ -274,17 +378,17 @@ def test_the_workflow_passes_actionlint():
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_the_workflows_commands_on_a_shallow_merge(guarded, tmp_path):
+def test_the_workflows_commands_on_a_pull_requests_merge(guarded, tmp_path):
     guarded.git("switch", "--quiet", "--create", "change")
     guarded.replace(SPEC, "kind: noul", RAISED)
     guarded.commit()
     guarded.git("switch", "--quiet", "main")
     guarded.git("merge", "--quiet", "--no-ff", "--no-edit", "change")
-    checkout, *_, check, summarise = yaml.safe_load(WORKFLOW.read_text())["jobs"]["jevc"]["steps"]
+    workflow = yaml.safe_load(WORKFLOW.read_text())
+    checkout, *_, check, enforce, summarise = workflow["jobs"]["jevc"]["steps"]
+    assert checkout["with"]["fetch-depth"] == 0  # all of the history
     runner, summary = Project(tmp_path / "runner"), tmp_path / "summary.md"
-    runner.git(
-        "pull", "--quiet", f"--depth={checkout['with']['fetch-depth']}", guarded.root.as_uri()
-    )
+    runner.git("pull", "--quiet", guarded.root.as_uri())
     path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": str(summary)}
 
@@ -294,5 +398,7 @@ def test_the_workflows_commands_on_a_shallow_merge(guarded, tmp_path):
 
     checked = run(check)
     assert checked.returncode == 1 and "::error file=prompts/guard/decisions.json" in checked.stdout
+    enforced = run(enforce)
+    assert enforced.returncode == 1 and "title=jevc looser-rules" in enforced.stdout
     assert run(summarise).returncode == 0
     assert f"### `{SPEC}`: looser" in summary.read_text()

@@ -1,0 +1,1 @@
+"""`jevc backtest`: how often each rule would have fired on past work."""

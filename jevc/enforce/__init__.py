@@ -1,0 +1,1 @@
+"""`jevc enforce`: the rules, judged on a commit or on a branch."""

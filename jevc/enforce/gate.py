@@ -1,0 +1,137 @@
+"""Judges a piece of work by every program of the project."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from jevc.changes.judging import Firing, Judgement, judge
+from jevc.enforce.findings import Breach, breach_of
+from jevc.enforce.programs import Compiled, programs_in_force
+from jevc.enforce.work import Work, without_artifact_text
+from jevc.errors import ApiError
+from jevc.files.naming import SUFFIX
+from jevc.files.source import Source
+from jevc.program.change import Texts
+from jevc.program.checkpoints import rules_at, subjects_of
+from jevc.program.model import Program
+from jevc.program.stored import FILE_NAME
+from jevc.sources.discovery import find_specs
+from jevc.sources.disk import Disk
+from jevc.sources.git_revision import Revision, Staged
+from jevc.sources.tree import IGNORE_FILE
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+
+_LONG_RUN_FILES = 500
+
+
+@dataclass
+class Outcome:
+    breaches: list[Breach] = field(default_factory=list)
+    checked: set[tuple[str, str]] = field(default_factory=set)  # each a spec and a rule
+    not_checked: dict[tuple[str, str], str] = field(default_factory=dict)  # with the reason
+
+
+def enforce(
+    disk: Disk, scopes: Sequence[str], work: Work, offline: bool, progress: Progress = iter
+) -> Outcome:
+    tracked = Staged(disk.root) if work.checkpoint == "commit" else Revision(disk.root, "HEAD")
+    outcome = Outcome(list(_looser_rules(disk.root, tracked, scopes, work)))
+    if outcome.breaches and not find_specs(tracked, scopes):
+        return outcome  # the change removes the last spec
+    programs = programs_in_force(tracked, disk, scopes)
+    outs = {posixpath.dirname(compiled.path) for compiled in programs}
+    work = work._replace(change=without_artifact_text(work.change, outs))
+    for compiled in programs:
+        if rules_at(compiled.program, work.checkpoint):
+            with _showing_progress(work, progress) as shown:
+                judgement = _judgement(compiled.program, shown, offline)
+            for firing in _own(judgement.firings, compiled.program, work):
+                outcome.breaches.append(breach_of(firing, compiled, work, disk))
+            _note_rules(compiled, work, judgement, outcome)
+    return outcome
+
+
+def _note_rules(compiled: Compiled, work: Work, judgement: Judgement, outcome: Outcome) -> None:
+    for rule in rules_at(compiled.program, work.checkpoint):
+        key = compiled.spec, rule.id
+        if work.approvals is None and "commit.message" in subjects_of(compiled.program, rule):
+            outcome.not_checked[key] = "it needs the commit's message"
+        elif rule.id in judgement.not_checked:
+            outcome.not_checked[key] = judgement.not_checked[rule.id]
+        else:
+            outcome.checked.add(key)
+
+
+@contextmanager
+def _showing_progress(work: Work, progress: Progress) -> Iterator[Work]:
+    """Reading a file is what takes time, so each read moves the bar up to that file."""
+    files = work.change.files
+    if len(files) < _LONG_RUN_FILES:
+        yield work
+        return
+    reached = iter(progress(range(len(files))))
+
+    def texts(index: int) -> Texts:
+        next(filter(index.__le__, reached), None)
+        return files[index].texts()
+
+    shown = [file._replace(texts=partial(texts, index)) for index, file in enumerate(files)]
+    yield work._replace(change=work.change._replace(files=shown))
+    list(reached)
+
+
+def _judgement(program: Program, work: Work, offline: bool) -> Judgement:
+    """A developer may well have no key. CI has the last word, so there a failure to ask stops."""
+    judged = partial(judge, program, work.change, work.checkpoint)
+    is_optional = work.checkpoint == "commit" and not os.environ.get("TYPESAFE_API_KEY")
+    if offline or (is_optional and not os.environ.get("TYPESAFE_BASE_URL")):
+        return judged()
+    try:
+        return judged(partial(_ask, program.model))
+    except ApiError as error:
+        if is_optional:
+            return judged()
+        raise ApiError(f"{error}; --offline leaves out the rules that need the model") from None
+
+
+def _ask(model: str, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:
+    from jevc.client.asking import ask, check_model
+
+    reply = ask(model, state, questions)
+    check_model(model, reply, state)
+    return reply.answers
+
+
+def _own(firings: Sequence[Firing], program: Program, work: Work) -> Sequence[Firing]:
+    """In a merge, those that hold against each parent: a resolved line may just repeat one."""
+    for change in work.against_parents:
+        if not firings:
+            break
+        judgement = judge(program, change, work.checkpoint)
+        held = {(firing.rule.id, firing.path) for firing in judgement.firings}
+        firings = [
+            firing
+            for firing in firings
+            if (firing.rule.id, firing.path) in held or firing.rule.id in judgement.not_checked
+        ]
+    return firings
+
+
+def _looser_rules(
+    root: str, tracked: Source, scopes: Sequence[str], work: Work
+) -> Iterator[Breach]:
+    if work.base is None or not any(_sets_rules(file.path) for file in work.change.files):
+        return
+    from jevc.enforce import looser_rules
+
+    for loosening in looser_rules.loosenings(Revision(root, work.base), tracked, scopes):
+        yield looser_rules.breach_of(loosening, work)
+
+
+def _sets_rules(path: str) -> bool:
+    return path.endswith(SUFFIX) or posixpath.basename(path) in (FILE_NAME, IGNORE_FILE)

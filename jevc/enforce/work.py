@@ -1,0 +1,127 @@
+"""What is to be judged: the staged change, or a branch since its merge base."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from jevc.enforce.merge_commit import merged_commits, own_changes
+from jevc.enforce.messages import Approval, approvals_in, read_message, tidied
+from jevc.enforce.pull_request import Review
+from jevc.errors import JevcError
+from jevc.program.change import Change, Commit, FileChange, no_text
+from jevc.sources.git_changes import INDEX, differences, file_changes
+from jevc.sources.git_history import (
+    Repository,
+    StoredCommit,
+    is_written_by_git,
+    touched_paths,
+    without_date,
+)
+
+_UNSHALLOW = "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`"
+
+
+class Work(NamedTuple):
+    checkpoint: str
+    change: Change
+    base: str | None  # the commit that it starts from; None before the first
+    approvals: Sequence[Approval] | None  # None while there is no message yet
+    against_parents: Sequence[Change] = ()  # of a merge in progress
+
+
+def staged_work(repository: Repository, message_file: str | None) -> Work:
+    head = repository.head
+    files = _against(repository, head.tree if head else repository.empty_tree, INDEX)
+    merged = merged_commits(repository)
+    by_parent = []
+    if merged:
+        by_parent = [files, *(_against(repository, parent.tree, INDEX) for parent in merged)]
+        files = own_changes(by_parent)
+    message = approvals = None
+    if message_file is not None:
+        message = read_message(repository, message_file)
+        approvals = list(approvals_in(message))
+        if is_written_by_git(message, bool(merged)):
+            message = None
+    author = without_date(repository.ask("var", "GIT_AUTHOR_IDENT") or "")
+    branch = repository.branch()
+
+    def as_change(files: Sequence[FileChange]) -> Change:
+        commit = Commit("", message, author, tuple(file.path for file in files))
+        return Change(files, [commit], branch, None)
+
+    base = head.id if head else None
+    return Work("commit", as_change(files), base, approvals, list(map(as_change, by_parent)))
+
+
+def branch_work(repository: Repository, ref: str, review: Review) -> Work:
+    head = repository.head
+    if head is None:
+        raise JevcError("there is no commit yet, so there is no branch to judge")
+    target = _named_commit(repository, ref)
+    base = _merge_base(repository, ref, target.id)
+    stored = repository.commits("--reverse", head.id, f"^{target.id}")
+    _refuse_cut_history(repository, stored)
+    touched = touched_paths(repository, stored)
+    commits = [as_commit(commit, touched[commit.id]) for commit in stored]
+    approvals: list[Approval] = []
+    for commit in stored:
+        approvals += approvals_in(commit.message, commit.id, frozenset(touched[commit.id]))
+    if review.pull_request and review.pull_request.body:
+        # What a template holds in a comment, the reviewer does not see.
+        approvals += approvals_in(re.sub(r"(?s)<!--.*?(-->|\Z)", "", review.pull_request.body))
+    files = _against(repository, base.tree, head.tree)
+    change = Change(files, commits, review.branch or repository.branch(), review.pull_request)
+    return Work("merge", change, base.id, approvals)
+
+
+def as_commit(stored: StoredCommit, paths: Sequence[str]) -> Commit:
+    message = tidied(stored.message)
+    is_gits = is_written_by_git(message, len(stored.parents) > 1)
+    return Commit(stored.id, None if is_gits else message, stored.author, tuple(paths))
+
+
+def without_artifact_text(change: Change, outs: Collection[str]) -> Change:
+    """What jevc generates quotes the very things that the rules ban."""
+    files = list(change.files)
+    for index, file in enumerate(files):
+        folder, _, name = file.path.rpartition("/")
+        if folder in outs:
+            from jevc.emit.registry import OWNED_NAMES
+
+            if name in OWNED_NAMES:
+                files[index] = file._replace(texts=no_text)
+    return change._replace(files=files)
+
+
+def _against(repository: Repository, old: str, new: str | None) -> list[FileChange]:
+    return file_changes(repository, old, differences(repository, old, new))
+
+
+def _named_commit(repository: Repository, ref: str) -> StoredCommit:
+    # In two steps: a suffix would become part of a search such as `:/fix`.
+    id = repository.ask("rev-parse", "--verify", "--quiet", "--end-of-options", ref)
+    commit = repository.commit(id) if id and id.isalnum() else None
+    if commit is None:
+        help = _UNSHALLOW if repository.cut_at else "correct the name, or run `git fetch`"
+        raise JevcError(f"`{ref}` names no commit in this repository", help=help)
+    return commit
+
+
+def _merge_base(repository: Repository, ref: str, target: str) -> StoredCommit:
+    id = repository.ask("merge-base", target, "HEAD")
+    base = repository.commit(id) if id else None
+    if base:
+        return base
+    if repository.cut_at:
+        raise JevcError(f"this shallow clone lacks the merge base with `{ref}`", help=_UNSHALLOW)
+    help = "name the branch that this one is to be merged into, after a `git fetch`"
+    raise JevcError(f"`{ref}` and HEAD have no merge base", help=help)
+
+
+def _refuse_cut_history(repository: Repository, commits: Sequence[StoredCommit]) -> None:
+    """A shallow clone may hold the merge base, and still lack some of the branch's commits."""
+    for commit in commits:
+        if commit.parents and commit.id in repository.cut_at:
+            cause = f"this shallow clone lacks the commits before {commit.id[:7]}"
+            raise JevcError(cause, help=_UNSHALLOW)
