@@ -7,6 +7,7 @@ those that pass costs nothing more.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ RISK = 0.05
 # In hundredths, the strictest first. A noul's band reaches from 1 less this, to this.
 _CONFIDENCES = (99, 98, 95, 90, 85, 80, 75, 70, 60, 50, 40, 30, 20, 10, 0)
 _BAND_TOPS = (99, 98, 97, 96, 95, 93, 90, 85, 80, 75, 70, 65, 60, 55, 51)
-_MOST_LABELS = 10_000_000
+_MOST_LABELS = 1_000_000
 
 
 class Candidate(NamedTuple):
@@ -74,13 +75,14 @@ def _settings(decision: Decision) -> list[dict[str, Any]]:
 
 def _more_labels(candidates: Sequence[Candidate], n: int, max_error: float) -> int | None:
     """An estimate: it supposes that new labels are settled and wrong as often as these."""
-    total = n
-    while total < _MOST_LABELS:
-        total += max(1, total // 200)
+
+    def is_enough(more: int) -> bool:
         grown = []
         for setting, settled, wrong in candidates:
+            total = n + more
             grown.append(Candidate(setting, settled * total // n, math.ceil(wrong * total / n)))
-        chosen = loosest_passing(grown, max_error)
-        if chosen:
-            return total - n
-    return None
+        return loosest_passing(grown, max_error) is not None
+
+    if not n or not is_enough(_MOST_LABELS):
+        return None
+    return bisect_left(range(_MOST_LABELS), True, lo=1, key=is_enough)

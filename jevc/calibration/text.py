@@ -109,6 +109,8 @@ def _error_bound(bound: ErrorBound, total: int) -> str:
         ((key, value),) = setting.items()
         effect = f"settles {settled} of {total}, {wrong} of them wrongly"
         return f"for {goal}: `uncertain: {{{key}: {value}}}` {effect}"
+    if not total:
+        return f"to show {goal}, it needs labels"
     if bound.more_labels is not None:
         return f"to show {goal}, it needs about {counted(bound.more_labels, 'more label')}"
     return f"no threshold gives {goal}, and more labels like these would not change that"
