@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 
 from jevc.errors import JevcError
@@ -107,11 +106,6 @@ class Staged(_Objects):
 
     def _holds(self, path: str) -> bool:
         return path in self._listing.links_and_submodules or self._entry(path) is not None
-
-
-@contextmanager
-def open_revision(root: str, ref: str) -> Iterator[Revision]:
-    yield Revision(root, ref)
 
 
 def _content(root: str, path: str, id: str, limit: int) -> bytes:

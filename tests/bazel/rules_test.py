@@ -187,7 +187,7 @@ def test_prompt_in_a_module_with_a_dataset(bazel, consumer, stub):
         recording: answers.jsonl
         decisions:
           risky: {kind: noul, instructions: "Is `text` risky?", source: Flag risky notes.}
-        calibration: {decisions: {risky: {min_accuracy: 0.9}}}
+        calibration: {decisions: {risky: {min_accuracy: 0.9, min_cases: 2}}}
     """
     files = {
         "app.py": 'PROMPT = "Flag risky notes."\n',

@@ -153,7 +153,7 @@ def test_foreign_and_shared_folders_are_refused(guarded):
 
 
 def test_newer_artifact_is_left_alone(guarded):
-    guarded.replace(f"{OUT}/decisions.json", '"format": 1', '"format": 2')
+    guarded.replace(f"{OUT}/decisions.json", '"format": 1', '"format": 99')
     assert guarded.jevc("compile").code == 1 and guarded.errors() == ["newer-format"]
 
 

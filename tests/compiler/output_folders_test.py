@@ -25,9 +25,9 @@ def test_only_a_free_folder_can_be_claimed(project, file, rules):
 
 
 def test_newer_folder_is_told_at_its_program_and_is_never_an_orphan(project):
-    disk = mark(project, "out", "../gone.jevc.yaml", format=2)
+    disk = mark(project, "out", "../gone.jevc.yaml", format=99)
     (found,) = claim_findings(disk, "out", Location("p.jevc.yaml"))
-    assert found.location.file == "out/decisions.json" and "has format 2," in found.message
+    assert found.location.file == "out/decisions.json" and "has format 99," in found.message
     assert orphan_folders(disk, [""], {}) == {}
 
 

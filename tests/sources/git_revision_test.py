@@ -5,7 +5,7 @@ import pytest
 from jevc.errors import JevcError
 from jevc.findings.model import InvalidInput
 from jevc.sources.disk import Disk
-from jevc.sources.git_revision import open_revision
+from jevc.sources.git_revision import Revision
 
 LINKS = {
     "CLAUDE.md": "docs/AGENTS.md",
@@ -18,8 +18,8 @@ LINKS = {
 
 
 def read(project, path, ref="HEAD", **options):
-    with open_revision(str(project.root), ref) as revision:
-        return revision.read(path, **options)
+    revision = Revision(str(project.root), ref)
+    return revision.read(path, **options)
 
 
 @pytest.fixture
@@ -38,23 +38,23 @@ def test_it_reads_as_the_disk_did(project):
         os.symlink(target, project.root / name)
     project.commit()
     disk = Disk(project.root)
-    with open_revision(disk.root, "HEAD") as revision:
-        assert revision.files() == disk.files() and "skipped/a.md" not in revision.files()
-        for path in (*disk.files(), "linked/up.md", "skipped/a.md", "docs", "absent", ""):
-            assert revision.read(path) == disk.read(path), path
-        for folder in ("docs", "linked", "skipped", "absent"):
-            assert revision.names(folder) == disk.names(folder)
-        project.write("docs/AGENTS.md", "edited")
-        assert revision.read("through.md") == b"one\r\n\n"
+    revision = Revision(disk.root, "HEAD")
+    assert revision.files() == disk.files() and "skipped/a.md" not in revision.files()
+    for path in (*disk.files(), "linked/up.md", "skipped/a.md", "docs", "absent", ""):
+        assert revision.read(path) == disk.read(path), path
+    for folder in ("docs", "linked", "skipped", "absent"):
+        assert revision.names(folder) == disk.names(folder)
+    project.write("docs/AGENTS.md", "edited")
+    assert revision.read("through.md") == b"one\r\n\n"
 
 
 def test_a_root_below_the_top_level(committed):
     committed.write("app/a.md", "inside")
     committed.commit()
-    with open_revision(str(committed.root / "app"), "main") as revision:
-        assert (revision.files(), revision.read("a.md")) == (["a.md"], b"inside")
-    with open_revision(str(committed.root / "app"), "main^") as revision:
-        assert revision.files() == []
+    revision = Revision(str(committed.root / "app"), "main")
+    assert (revision.files(), revision.read("a.md")) == (["a.md"], b"inside")
+    revision = Revision(str(committed.root / "app"), "main^")
+    assert revision.files() == []
 
 
 @pytest.mark.parametrize("is_absolute", [True, False])
