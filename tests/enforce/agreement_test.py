@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.ruled import SPEC, with_message
 
-PATHS = ("src/a.py", "src/b c.py", "src/notes.txt", "tests/a_test.py", "vendor/\xe9.py", "d.py")
+PATHS = ("src/a.py", "src/b c.py", "tests/b_test.py", "tests/a_test.py", "vendor/\xe9.py", "d.txt")
 LINES = ("except:", "    except:", "except OSError:", "def test_a():", "def test_b():", "", "x = 1")
-MESSAGES = ("Fix", "Fix", "Fix", "Fix\n\nCo-authored-by: Claude")
+MESSAGES = (*["Fix"] * 7, "Fix\n\nCo-authored-by: Claude")
 
 
 def random_text(rng, path):
