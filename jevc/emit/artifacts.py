@@ -2,15 +2,17 @@
 
 import json
 import posixpath
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, cast
 
 from jevc.emit import enforcement
 from jevc.emit.code import reducer
+from jevc.emit.hook.setup import hook_for, moments_of
 from jevc.emit.install import Copies
-from jevc.emit.registry import REDUCER, RESIDUAL, TARGETS
+from jevc.emit.registry import RESIDUAL, TARGETS
 from jevc.emit.target import BackendWithCaveats, Job
 from jevc.emit.validate import narrowed, request_findings, unread_place
+from jevc.files.naming import REDUCER
 from jevc.files.source import Source, relative
 from jevc.findings.catalog.targets import REFUSED_TARGET
 from jevc.findings.model import Finding, InvalidInput
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 class Generated:
     files: dict[str, str] = field(default_factory=dict)  # in the output folder; paths from the root
     copies: dict[str, str | None] = field(default_factory=dict)  # the hosts' files; None must go
+    # To write first, so that a kill leaves a record of all that is ours in a shared file.
+    interim: dict[str, str] = field(default_factory=dict)
     enforced: list[str] = field(default_factory=list)  # lines that say what is enforced where
     caveats: list[str] = field(default_factory=list)  # what is left out, and where a host is weaker
     findings: list[Finding] = field(default_factory=list)
@@ -43,7 +47,7 @@ def generate(spec: Spec, source: Source) -> Generated:
         texts[RESIDUAL] = residual_text(spec)
     copies = Copies(source, spec.out)
     files = {posixpath.join(spec.out, name): text for name, text in texts.items()}
-    generated = Generated(files, copies.texts)
+    generated = Generated(files, copies.texts, copies.interim)
     try:
         copies.withdraw(kept=[(request.target, request.to) for request in spec.emit])
     except InvalidInput as error:
@@ -53,7 +57,8 @@ def generate(spec: Spec, source: Source) -> Generated:
             text = artifact_text(spec, request, job, source, generated)
             if request.to is not None:
                 at = spec.document.locate_key(*request.keys)
-                text = copies.install(request.target, text, request.to, at)
+                moments = moments_of(narrowed(job, request.only).program)
+                text = copies.install(request.target, text, request.to, at, moments)
                 generated.findings += unread_place(spec, request)
         except InvalidInput as error:
             generated.findings += [new for new in error.findings if new not in generated.findings]
@@ -66,7 +71,10 @@ def generate(spec: Spec, source: Source) -> Generated:
 
 
 def residual_text(spec: Spec) -> str:
-    parts = [residual(spec.prose, spec.resolution), spec.mapped.residual if spec.mapped else ""]
+    parts = [
+        residual(spec.prose, spec.resolution, spec.path),
+        spec.mapped.residual if spec.mapped else "",
+    ]
     return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())
 
 
@@ -80,6 +88,8 @@ def artifact_text(
     name, job = request.target, narrowed(job, request.only)
     target = TARGETS[name]
     backend = target.backend()
+    if target.host:
+        job = replace(job, hook=hook_for(spec, request, target, job.standalone_residual is None))
     for refusal in backend.refusals(job):
         at = spec.locate(refusal.rule) if refusal.rule else spec.document.locate_key(*request.keys)
         findings.append(REFUSED_TARGET.at(at, refusal.reason, refusal.way_out))

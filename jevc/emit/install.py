@@ -11,13 +11,17 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from jevc.emit.code.literals import quoted
-from jevc.emit.registry import TARGETS
-from jevc.emit.target import GENERATED
+from jevc.emit.registry import TARGETS, Target
+from jevc.files.naming import GENERATED
 from jevc.files.source import Source, relative, resolve
 from jevc.files.text import decode
 from jevc.findings.catalog.targets import BROKEN_EMIT
 from jevc.findings.model import InvalidInput, Location
-from jevc.hosts.claude.settings import SETTINGS, Settings, recorded_entries
+from jevc.hosts.claude.permissions import recorded_entries, set_permissions, union
+from jevc.hosts.entries import Entries, project_folder
+from jevc.hosts.protocol import Moment, host_named
+from jevc.hosts.settings import Settings
+from jevc.hosts.switches import switch_that_is_off
 from jevc.limits import DATA_FILE_BYTES
 from jevc.spec.model import Spec
 
@@ -32,63 +36,91 @@ class Copies:
         self._source = source
         self._out = out
         self.texts: dict[str, str | None] = {}  # None: the file must go
+        self.interim: dict[str, str] = {}
 
-    def install(self, target: str, text: str, to: str, at: Location) -> str:
+    def install(
+        self, name: str, text: str, to: str, at: Location, moments: Collection[Moment]
+    ) -> str:
         """Returns the artifact, which now names `to`."""
-        current = self._current(to)
+        target, current = TARGETS[name], self._current(to)
         if current is None and self._source.names(to):
             raise InvalidInput(BROKEN_EMIT.at(at, f"`{to}` is a folder", "name a file"))
-        if TARGETS[target].shares_place:
-            self.texts[to] = self._settings(target, current or "", to, text)
+        place = relative(to, self._out)
+        if target.is_permissions:
+            self._set_permissions(target, to, text)
+            return _as_json(json.loads(text) | {_KEY: place})
+        if target.host:
+            self._register(target, to, moments)
+            self._refuse_if_switched_off(target, to)
         elif not (current or "").strip() or _is_generated(current):
             self.texts[to] = text
         else:
             message = f"`{to}` exists, and jevc did not write it"
             help = "move its rules into the spec and delete it: a policy is replaced whole"
             raise InvalidInput(BROKEN_EMIT.at(at, message, help))
-        place = relative(to, self._out)
-        if TARGETS[target].is_permissions:
-            data = json.loads(text) | {_KEY: place}
-            return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
         return f"{text}{_COMMENT} {quoted(place)}\n"
 
     def withdraw(self, kept: Collection[tuple[str, str | None]] = ()) -> None:
         """Clears each place that an artifact names, but for the `kept` targets and places."""
-        for target in TARGETS:
+        for name, target in TARGETS.items():
             place = self._recorded_place(target)
-            if place is None or (target, place) in kept:
+            if place is None or (name, place) in kept or self._current(place) is None:
                 continue
-            current = self._current(place)
-            if TARGETS[target].shares_place and current is not None:
-                self.texts[place] = self._settings(target, current, place, None)
-            elif _is_generated(current):
+            if target.is_permissions:
+                self._set_permissions(target, place, "")
+            elif target.host:
+                self._register(target, place, ())
+            elif _is_generated(self._current(place)):
                 self.texts[place] = None
 
-    def _settings(self, target: str, current: str, place: str, artifact: str | None) -> str:
-        settings = Settings(current, place)
-        if TARGETS[target].is_permissions:
-            was_here = self._recorded_place(target) == place
-            old = recorded_entries(self._earlier(target) if was_here else "")
-            settings.set_permissions(old, recorded_entries(artifact or ""))
-        elif artifact is None:
-            settings.remove_hook(self._path(target))
-        else:
-            settings.register_hook(self._path(target))
-        return settings.text
+    def _set_permissions(self, target: Target, place: str, artifact: str) -> None:
+        settings = Settings(self._current(place) or "", place)
+        recorded_place = self._recorded_place(target)
+        old = recorded_entries(self._earlier(target) if recorded_place == place else "")
+        new = recorded_entries(artifact)
+        set_permissions(settings, old, new)
+        self.texts[place] = settings.text
+        if artifact and old != new and recorded_place in (None, place) and self._has_folder():
+            record = {"permissions": union(old, new), _KEY: relative(place, self._out)}
+            self.interim[self._path(target)] = _as_json(record)
 
-    def _recorded_place(self, target: str) -> str | None:
-        if not TARGETS[target].places:
+    def _register(self, target: Target, place: str, moments: Collection[Moment]) -> None:
+        settings = Settings(self._current(place) or "", place)
+        entries_in(settings, target).register(self._path(target), moments)
+        self.texts[place] = settings.text
+
+    def _refuse_if_switched_off(self, target: Target, place: str) -> None:
+        host = host_named(str(target.host))
+        folder = project_folder(place, target.places[0])
+        paths = [*(posixpath.join(folder, name) for name in host.SETTINGS), place]
+        # A file that git ignores is one user's choice, which `jevc doctor` reports.
+        shared = [path for path in paths if path == place or self._is_shared(path)]
+        files = {path: self._source.read(path, DATA_FILE_BYTES) for path in shared}
+        if switch := switch_that_is_off(host, files):
+            message = f"`{switch.key}` here switches hooks off, so jevc's would never run"
+            help = "remove it, or remove `to` from the spec"
+            raise InvalidInput(BROKEN_EMIT.at(Location(switch.file), message, help))
+
+    def _recorded_place(self, target: Target) -> str | None:
+        if not target.places:
             return None
-        mark = rf'"{_KEY}":\s*' if TARGETS[target].is_permissions else f"(?m)^{_COMMENT} "
+        mark = rf'"{_KEY}":\s*' if target.is_permissions else f"(?m)^{_COMMENT} "
         if found := re.search(rf'{mark}("(?:[^"\\]|\\.)*")', self._earlier(target)):
             with contextlib.suppress(ValueError, InvalidInput):  # damaged: `compile` rewrites it
                 return resolve(json.loads(found[1]), Location(self._path(target)))
         return None
 
-    def _path(self, target: str) -> str:
-        return posixpath.join(self._out, TARGETS[target].file_name)
+    def _is_shared(self, path: str) -> bool:
+        folder, name = posixpath.split(path)
+        return name in self._source.names(folder) and not self._source.is_ignored(path)
 
-    def _earlier(self, target: str) -> str:
+    def _has_folder(self) -> bool:
+        return bool(self._source.names(self._out))
+
+    def _path(self, target: Target) -> str:
+        return posixpath.join(self._out, target.file_name)
+
+    def _earlier(self, target: Target) -> str:
         data = self._source.read(self._path(target), DATA_FILE_BYTES)
         return (data or b"").decode(errors="replace")
 
@@ -105,23 +137,41 @@ class DeadHooks(NamedTuple):
     text: str  # of the place, without them
 
 
+def entries_in(settings: Settings, target: Target) -> Entries:
+    folder = project_folder(settings.document.path, target.places[0])
+    return Entries(host_named(str(target.host)), settings, folder)
+
+
 def dead_hooks(
     source: Source, copies: Collection[str], outs: Collection[str]
 ) -> Iterator[DeadHooks]:
     """Entries whose script is gone, and is in none of `outs`, where it would be written again."""
-    places = {SETTINGS, *(place for place in copies if place.endswith(".json"))}
+    hooks = [target for target in TARGETS.values() if target.host]
+    places = {target.places[0] for target in hooks}
+    places.update(place for place in copies if place.endswith(".json"))
     for place in sorted(places):
-        try:
-            settings = Settings(decode(source.read(place) or b"", place), place)
-            scripts = settings.hook_scripts()
-            strays = [script for script in scripts if posixpath.dirname(script) not in outs]
-            dead = [script for script in strays if source.read(script) is None]
-        except InvalidInput:  # a spec that writes there reports it
-            continue
-        for script in dead:
-            settings.remove_hook(script)
-        if dead:
-            yield DeadHooks(place, dead, settings.text)
+        with contextlib.suppress(InvalidInput):  # a spec that writes there reports it
+            data = source.read(place) or b""
+            present = [target for target in hooks if target.file_name.encode() in data]
+            if present:
+                settings = Settings(decode(data, place), place)
+                dead = _remove_dead_hooks(source, settings, present, outs)
+                if dead:
+                    yield DeadHooks(place, dead, settings.text)
+
+
+def _remove_dead_hooks(
+    source: Source, settings: Settings, targets: list[Target], outs: Collection[str]
+) -> list[str]:
+    dead = []
+    for target in targets:
+        entries = entries_in(settings, target)
+        for script in entries.scripts():
+            folder, name = posixpath.split(script)
+            if name == target.file_name and folder not in outs and source.read(script) is None:
+                entries.register(script, ())
+                dead.append(script)
+    return dead
 
 
 def own_places(spec: Spec) -> Iterator[str]:
@@ -135,8 +185,12 @@ def own_places(spec: Spec) -> Iterator[str]:
 def with_permissions(settings_text: str, path: str, artifact: str) -> str:
     """A settings file, with the entries of a target that `is_permissions` added."""
     settings = Settings(settings_text, path)
-    settings.set_permissions({}, recorded_entries(artifact))
+    set_permissions(settings, {}, recorded_entries(artifact))
     return settings.text
+
+
+def _as_json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
 def _is_generated(text: str | None) -> bool:

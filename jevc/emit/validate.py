@@ -10,7 +10,8 @@ from jevc.files.source import relative
 from jevc.findings.catalog.targets import BROKEN_EMIT, UNREAD_COPY
 from jevc.findings.model import Finding
 from jevc.findings.wording import listed, suggest
-from jevc.hosts.claude.settings import project_folder
+from jevc.hosts.entries import project_folder
+from jevc.program.checkpoints import with_rules
 from jevc.spec.model import EmitRequest, Spec
 
 # Hosts that users ask for, each with why it is no target and what to do.
@@ -40,13 +41,14 @@ def request_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
         yield BROKEN_EMIT.at(at, message, "keep one entry: both would write the same file")
     else:
         yield from _only_findings(spec, request)
+        yield from _hook_key_findings(spec, request)
         if mistake := _to_mistake(spec, request):
             yield BROKEN_EMIT.at(spec.document.locate(*request.keys, "to"), *mistake)
 
 
 def unread_place(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
     places = TARGETS[request.target].places
-    if not TARGETS[request.target].is_pointed_at and request.to not in places:
+    if not TARGETS[request.target].is_read_at(request.to or ""):
         message = f"the host reads {listed(places)} in the root, and not `{request.to}`"
         wanted = relative(places[0], spec.folder)
         help = f"write `{wanted}`; if the host is pointed here, set `lint: {{unread-copy: off}}`"
@@ -56,17 +58,11 @@ def unread_place(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
 def narrowed(job: Job, only: Collection[str] | None) -> Job:
     """With those rules alone, their evidence, and the decisions that a schema's value needs."""
     program = job.program
-    picked = {id: rule for id, rule in program.rules.items() if only is None or id in only}
-    if len(picked) == len(program.rules):
+    if only is None or program.rules.keys() <= set(only):
         return job
-    used = {id for id, decision in program.decisions.items() if decision.mapped}
-    for rule in picked.values():
-        used.update(rule.evidence)
-    patterns = {id: pattern for id, pattern in program.patterns.items() if id in used}
-    decisions = {id: decision for id, decision in program.decisions.items() if id in used}
-    part = replace(program, rules=picked, patterns=patterns, decisions=decisions)
-    left_out = tuple(rule for id, rule in program.rules.items() if id not in picked)
-    return replace(job, program=part, left_out=left_out)
+    picked = [rule for id, rule in program.rules.items() if id in only]
+    left_out = tuple(rule for id, rule in program.rules.items() if id not in only)
+    return replace(job, program=with_rules(program, picked), left_out=left_out)
 
 
 def _only_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
@@ -79,6 +75,14 @@ def _only_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
             users = [rule.id for rule in rules.values() if id in rule.evidence]
             help = f"name a rule that uses it: {listed(users)}" if users else suggest(id, rules)
             yield BROKEN_EMIT.at(spec.document.locate(*keys, index), f"`{id}` is no rule", help)
+
+
+def _hook_key_findings(spec: Spec, request: EmitRequest) -> Iterator[Finding]:
+    written = spec.document.node(*request.keys).children
+    for key in ("protect", "if_missing"):
+        if key in written and not TARGETS[request.target].host:
+            message = f"`{key}` is for hooks, and `{request.target}` is none"
+            yield BROKEN_EMIT.at(spec.document.locate_key(*request.keys, key), message, "remove it")
 
 
 def _to_mistake(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
@@ -94,7 +98,7 @@ def _to_mistake(spec: Spec, request: EmitRequest) -> tuple[str, str] | None:
         return f"`to` names no {endings[0]} file", help
     if posixpath.dirname(request.to) == spec.out:
         return "`to` is in the output folder", f"name the host's own file, such as {usual}"
-    if TARGETS[request.target].is_permissions and project_folder(request.to):
+    if TARGETS[request.target].is_permissions and project_folder(request.to, usual):
         picked = narrowed(Job(spec.program, ""), request.only or spec.program.rules).program
         if any(pattern.writes or pattern.reads for pattern in picked.patterns.values()):
             message = "Claude Code would start the paths from that folder, and not from the root"

@@ -1,38 +1,112 @@
-"""The decision on a host's payload."""
+"""What a hook has to say on a host's payload."""
 
-from dataclasses import replace
+import re
+from collections.abc import Sequence
 
-from jevc.errors import ProgramError, StateError
-from jevc.hosts.protocol import Host
-from jevc.hosts.state import named_fields, placed, text_at
+from jevc.errors import JevcError, ProgramError, StateError
+from jevc.hosts.protocol import Dialect, Moment, Payload
+from jevc.hosts.state import named_fields, placed_call, session_of, working_folder
 from jevc.program.evaluation import Result
-from jevc.program.model import Program
+from jevc.program.model import Pattern, Program
 from jevc.runtime.evaluate import evaluate
+from jevc.session.calls import ToolCall
 
 VERDICTS = ("deny", "ask", "allow")
+Answer = tuple[str, str]  # an outcome, and what to say
+
+_STRICTEST_FIRST = ("deny", "failure", "ask", "note", "allow")
+_APPROVAL = re.compile(r"""jevc-approved\s*[:=][\s"']*[\w$]""", re.IGNORECASE)
 
 
-def decide(program: Program, host: Host, payload: object) -> tuple[str, str]:
-    """`deny`, `ask` or `allow`, and the reason to show. Any failure raises."""
+def answer(
+    program: Program, dialect: Dialect, moment: Moment, payload: Payload, protected: Sequence[str]
+) -> Answer:
     if not program.rules:
         return "allow", ""
-    if not isinstance(payload, dict):
-        raise StateError(f"the hook's input is not a {host.ENTRY} payload")
-    results = []
-    for call in host.calls(payload):
-        state, root = placed(program, call, text_at(payload, "cwd"))
-        if "request" in named_fields(program) and (request := host.request(payload)):
-            state["request"] = request
-        result = evaluate(replace(program, root=root), state)
+    session = session_of(payload)
+    if moment == "stop":
+        return _at_stop(program, payload, session)
+    if moment == "after":
+        if dialect.ended_well(payload):
+            for call in dialect.calls(payload):
+                placed_call(program, call, working_folder(payload))
+        return "allow", ""
+    request = dialect.request(payload) if "request" in named_fields(program) else None
+    answers = []
+    for call in dialect.calls(payload):
+        local, call = placed_call(program, call, working_folder(payload))
+        if request:
+            call.state["request"] = request
+        answers.append(_before_call(local, call, session))
+        answers += _objections(local, call, protected)
+    return strictest(answers)
+
+
+def _before_call(program: Program, call: ToolCall, session: str) -> Answer:
+    """A failure is an answer too, since another file of the same patch may be denied."""
+    try:
+        result = evaluate(program, call.state)
         if result.verdict not in VERDICTS:
             raise ProgramError("the verdict is none that a hook can give; run `jevc compile`")
-        results.append((result.verdict, _explanation(program, result)))
-    return min(results, key=lambda result: VERDICTS.index(result[0]))
-
-
-def _explanation(program: Program, result: Result) -> str:
+    except JevcError as error:
+        return "failure", str(error)
+    if result.verdict == "allow" and result.advisories:
+        return "note", _advice(program, result)
     lines = [result.reason or f"No rule of `{program.name}` allows this."]
-    for id in result.rules:
+    return result.verdict, "\n".join(lines + _sources(program, result.rules))
+
+
+def _objections(program: Program, call: ToolCall, protected: Sequence[str]) -> list[Answer]:
+    """What an agent may not do by itself, whatever the rules are."""
+    objections = []
+    if any(_APPROVAL.search(str(call.state.get(field))) for field in ("command", "content")):
+        objections.append(
+            ("ask", "A `Jevc-Approved:` line waives a rule, which is for the user to do.")
+        )
+    if protected:
+        from jevc.matching.patterns import match
+
+        if match(
+            Pattern("protect", writes=tuple(protected)), call.state, program.root, program.checkouts
+        ):
+            text = "This changes jevc's own rules or their hook, which is for the user to approve."
+            objections.append(("ask", text))
+    return objections
+
+
+def strictest(answers: Sequence[Answer]) -> Answer:
+    if not answers:
+        raise StateError("the hook's input holds no call")
+    outcome = min((outcome for outcome, _ in answers), key=_STRICTEST_FIRST.index)
+    texts = [text for other, text in answers if other == outcome]
+    return outcome, "\n".join(dict.fromkeys(texts))
+
+
+def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
+    from jevc.matching import checkout
+
+    if payload.get("status") in ("aborted", "error"):  # the agent did not choose to end
+        return "allow", ""
+    folder = working_folder(payload)
+    root = checkout.root_for(folder, program.root or folder)
+    findings = [root][:0]
+    if not findings:
+        return "allow", ""
+    return "send back", "\n".join(
+        ["Before you finish, see to this, or tell the user why not:", *findings]
+    )
+
+
+def _advice(program: Program, result: Result) -> str:
+    lines = ["This call goes ahead, but mind this advice."]
+    for id in result.advisories:
+        lines += [program.rules[id].explanation, *_sources(program, [id])]
+    return "\n".join(lines)
+
+
+def _sources(program: Program, rules: Sequence[str]) -> list[str]:
+    lines = []
+    for id in rules:
         sources = program.rules[id].sources
         if not sources:
             lines.append(f"Rule `{id}`.")
@@ -40,4 +114,4 @@ def _explanation(program: Program, result: Result) -> str:
             # The path starts from the spec. For an agent in the root, `../` would mislead.
             file = source.file.rpartition("../")[2]
             lines.append(f"Rule `{id}`, from {file}: {source.quote}")
-    return "\n".join(lines)
+    return lines

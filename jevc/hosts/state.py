@@ -1,14 +1,17 @@
 """A host's call as a `tool-call` state that holds no more than the program needs."""
 
 import os
+from dataclasses import replace
 
-from jevc.errors import StateError
 from jevc.hosts.protocol import Payload
+from jevc.hosts.tools import text_at
 from jevc.matching import checkout
 from jevc.program.model import TOOL_CALL_FIELDS, Program
+from jevc.session.calls import ToolCall
 from jevc.wire.questions import backtick_paths, path_steps
 
 FIELDS = (*TOOL_CALL_FIELDS, "branch")
+SESSION_KEYS = ("conversation_id", "session_id", "sessionId")
 
 
 def named_fields(program: Program) -> set[str]:
@@ -27,6 +30,8 @@ def named_fields(program: Program) -> set[str]:
 def placed(program: Program, call: dict[str, str], cwd: str) -> tuple[dict[str, str], str]:
     """The state, and the root that its paths start from."""
     state, named = dict(call), named_fields(program)
+    if "cwd" in state:  # some hosts' shell tools take a folder
+        cwd = os.path.join(cwd, state.pop("cwd"))
     place = os.path.join(cwd, os.path.expanduser(state.get("path", "")))
     root = checkout.root_for(place, program.root or cwd)
     folder = checkout.from_root(cwd, root)
@@ -40,11 +45,28 @@ def placed(program: Program, call: dict[str, str], cwd: str) -> tuple[dict[str, 
     return state, root
 
 
-def text_at(holder: Payload, key: str) -> str:
-    value = holder.get(key)
-    if not isinstance(value, str):
-        raise StateError(f"`{key}` in the hook's input is missing, or is not text")
-    return value
+def placed_call(program: Program, call: ToolCall, cwd: str) -> tuple[Program, ToolCall]:
+    """The program with the root of the call's worktree, and the call with its paths from there."""
+    state, root = placed(program, call.state, cwd)
+    call = call._replace(state=state)
+    if call.moved_from is not None:
+        origin = checkout.from_root(os.path.join(cwd, call.moved_from), root)
+        call = call._replace(moved_from=_spelled(origin, root, state.get("cwd", ".")))
+    return replace(program, root=root, checkouts=checkout.Disk()), call
+
+
+def working_folder(payload: Payload) -> str:
+    roots = payload.get("workspace_roots")
+    if not payload.get("cwd") and isinstance(roots, list) and roots:
+        return str(roots[0])
+    return text_at(payload, "cwd")
+
+
+def session_of(payload: Payload) -> str:
+    for key in SESSION_KEYS:
+        if payload.get(key):
+            return str(payload[key])
+    return ""
 
 
 def _spelled(path: str, root: str, folder: str) -> str:

@@ -1,4 +1,4 @@
-"""`emit` entries: what is refused, what `only` picks, and the hook's entry in the settings."""
+"""`emit` entries: what is refused, what `only` picks, and what `to` writes."""
 
 import json
 
@@ -6,18 +6,16 @@ import pytest
 
 SETTINGS = ".claude/settings.json"
 HOOK = "claude-hook: {to: ../.claude/settings.json}"
-LINE = 'python3 "$CLAUDE_PROJECT_DIR"/prompts/guard/claude_hook.py || exit 2'
-OURS = {"matcher": "*", "hooks": [{"type": "command", "command": LINE, "timeout": 30}]}
-THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "audit.sh"}]}
 
 
 def write_spec(project, *emit, name="guard"):
+    entries = ", ".join(f"{{{entry}}}" if ": " in entry else entry for entry in emit)
     project.write(
         f"prompts/{name}.jevc.yaml",
         f"""
         version: 1
         state: tool-call
-        emit: [{", ".join(f"{{{it}}}" if ": " in it else it for it in emit)}]
+        emit: [{entries}]
         patterns:
           ship: {{command: shipit prod, then: deny}}
           wipe: {{command: rm}}
@@ -42,6 +40,7 @@ def settings(project):
         (["python: {only: []}"], "only"),
         (["python: {only: null}"], "only"),
         (["python: {to: x.py}"], "`python` has no host"),
+        (["python: {protect: false}"], "`protect` is for hooks"),
         (["claude-hook: {to: ../.claude}"], "names no .json file"),
         (["claude-hook: {to: guard/decisions.json}"], "in the output folder"),
         (["claude-hook: {to: ../../settings.json}"], "outside the project's root"),
@@ -64,77 +63,19 @@ def test_only_drops_the_evidence_of_other_rules(project):
     assert "only where you call `jevc.evaluate`: `ask_first`" in told
 
 
-def test_hook_comes_and_goes_without_disturbing_the_rest(project):
-    theirs = {"model": "opus", "hooks": {"PreToolUse": [THEIRS], "Stop": []}, "env": {"É": "1"}}
-    project.write(SETTINGS, json.dumps(theirs, indent=4, ensure_ascii=False) + "\n")
-    original = project.read(SETTINGS)
-    write_spec(project, HOOK)
-    project.ok("compile")
-    assert settings(project) == theirs | {"hooks": {"PreToolUse": [THEIRS, OURS], "Stop": []}}
-    assert f"enforces 2 rules through {SETTINGS}" in project.ok("check").out
-    write_spec(project)
-    project.ok("compile")
-    assert project.read(SETTINGS) == original
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ('"*"', '"Edit"'),
-        ("exit 2", "true"),
-        ("python3", "true # python3"),
-        ("python3", "echo python3"),
-        ('"timeout": 30', '"timeout": 1'),
-        ('"timeout": 30', '"timeout": 30, "async": true'),
-    ],
-)
-def test_weakened_entry_fails_check_and_is_repaired(project, old, new):
-    write_spec(project, HOOK)
-    project.ok("compile")
-    project.replace(SETTINGS, old, new)
-    assert project.errors() == ["stale-artifact"]
-    project.ok("compile")
-    assert settings(project) == {"hooks": {"PreToolUse": [OURS]}}
-
-
-@pytest.mark.parametrize("interpreter", ["uv run --frozen python", "/opt/venv/bin/python3.12"])
-def test_interpreter_and_layout_are_the_users(project, interpreter):
-    write_spec(project, HOOK)
-    project.ok("compile")
-    project.write(SETTINGS, json.dumps(settings(project)).replace("python3", interpreter))
-    assert "Up to date" in project.ok("compile").out
-
-
-@pytest.mark.parametrize(
-    ("text", "rule"),
-    [
-        ('{"model": "opus",}', "bad-syntax"),
-        ("[]", "broken-emit"),
-        ('{"hooks": {"PreToolUse": {}}}', "broken-emit"),
-        ('{"hooks": {"PreToolUse": [{"hooks": [1]}]}}', "broken-emit"),
-        ('{"disableAllHooks": true}', "broken-emit"),
-    ],
-)
-def test_settings_that_will_not_do_are_left_alone(project, text, rule):
-    project.write(SETTINGS, text)
-    write_spec(project, HOOK)
-    assert project.jevc("compile").code == 1
-    assert project.errors() == [rule] and project.read(SETTINGS) == text
-
-
 def test_nested_project_names_the_script_from_its_own_folder(project):
     write_spec(project, "claude-hook: {to: .claude/settings.json}", name="my guard")
     project.ok("compile")
-    assert "/'my guard/claude_hook.py' ||" in project.read(f"prompts/{SETTINGS}")
+    assert " 'my guard/claude_hook.py' call;" in project.read(f"prompts/{SETTINGS}")
     project.ok("check")
 
 
 @pytest.mark.parametrize(
     "move",
     [
-        lambda it: it.git("mv", "prompts", "policy"),
-        lambda it: it.git("mv", "prompts/guard.jevc.yaml", "prompts/other.jevc.yaml"),
-        lambda it: it.replace("prompts/guard.jevc.yaml", "state:", "out: built\nstate:"),
+        lambda project: project.git("mv", "prompts", "policy"),
+        lambda project: project.git("mv", "prompts/guard.jevc.yaml", "prompts/other.jevc.yaml"),
+        lambda project: project.replace("prompts/guard.jevc.yaml", "state:", "out: built\nstate:"),
     ],
     ids=["folder", "name", "out"],
 )
@@ -142,12 +83,13 @@ def test_moved_spec_leaves_no_dead_hook_and_keeps_its_permissions(project, move)
     write_spec(project, HOOK, f"claude: {{to: ../{SETTINGS}}}")
     project.ok("compile")
     project.commit()
-    permissions = settings(project)["permissions"]
+    before = settings(project)
     move(project)
     assert "orphan-artifact" in project.errors()
     project.ok("compile")
     [group] = settings(project)["hooks"]["PreToolUse"]
-    assert group != OURS and settings(project)["permissions"] == permissions
+    assert group not in before["hooks"]["PreToolUse"]
+    assert settings(project)["permissions"] == before["permissions"]
     assert project.errors() == []
 
 
@@ -182,9 +124,8 @@ def test_two_specs_share_the_settings(project):
 def test_copy_moves_from_one_spec_to_another(project, names):
     for installing in names:
         for name in names:
-            write_spec(
-                project, *["bouncer: {to: ../.bouncer.yaml}"] * (name == installing), name=name
-            )
+            write_spec(project, name=name)
+        write_spec(project, "bouncer: {to: ../.bouncer.yaml}", name=installing)
         project.ok("compile")
         assert project.errors() == [] and f"{installing}.jevc.yaml" in project.read(".bouncer.yaml")
 

@@ -17,6 +17,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from jevc.doctor.trust import codex_hashes
 from tests.hosts.models import Model
 from tests.support.machine import BIN, REPOSITORY, TOOLS, missing_program, program
 from tests.support.stub import Stub
@@ -41,6 +42,7 @@ class Outcome:
 class Session:
     outcomes: list  # one for each call
     endings: list  # the last messages, each time that the model ended its turn
+    conversation: str  # all that the model was sent
 
 
 def run_session(agent, root, calls, *, fakes=(), answers=None, prompt="go"):
@@ -75,8 +77,8 @@ def run_session(agent, root, calls, *, fakes=(), answers=None, prompt="go"):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    outcomes, endings = json.loads(done.stdout)
-    return Session([Outcome(**outcome) for outcome in outcomes], endings)
+    outcomes, *rest = json.loads(done.stdout)
+    return Session([Outcome(**outcome) for outcome in outcomes], *rest)
 
 
 def _shell_call(agent, line):
@@ -120,8 +122,15 @@ def _codex(job, home, url):
         wire_api = "responses"
         [projects.{json.dumps(job["root"])}]
         trust_level = "trusted"
+        {codex_trust(job["root"])}
     """)
-    return [job["program"], "exec", "--dangerously-bypass-hook-trust", "-"], {}
+    return [job["program"], "exec", "-"], {}
+
+
+def codex_trust(root):
+    """As `jevc doctor` reckons it, so Codex runs no hook unless the two agree."""
+    hashes = codex_hashes(f"{root}/.codex/hooks.json", "_hook.py")
+    return "".join(f'[hooks.state."{key}"]\ntrusted_hash = "{hash}"\n' for key, hash in hashes)
 
 
 def _copilot(job, home, url):
@@ -192,7 +201,7 @@ def _run_inside_namespace(job):
         refused = {denial["tool_use_id"] for denial in denials}
         for turn, outcome in enumerate(model.outcomes):
             outcome["refused"] = f"call_{turn:04}" in refused
-    return model.outcomes, model.endings
+    return model.outcomes, model.endings, model.conversation
 
 
 if __name__ == "__main__":

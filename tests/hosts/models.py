@@ -10,6 +10,7 @@ class Model(ThreadingHTTPServer):
         self.calls = calls
         self.log = log  # where the fake programs say that they ran
         self.outcomes = []
+        self.conversation = ""
         self.endings = []  # the last message before each end of a turn
 
     @property
@@ -23,6 +24,7 @@ class Model(ThreadingHTTPServer):
         for text in results[len(self.outcomes) :]:
             self.outcomes.append({"text": text, "ran": self.log.read_text().splitlines()})
             self.log.write_text("")
+        self.conversation = json.dumps(messages)
         turn = len(self.outcomes)
         if turn == len(self.calls):
             self.endings.append(json.dumps(messages[-2:]))

@@ -3,79 +3,476 @@
 # isort: skip_file
 # flake8: noqa
 # ruff: noqa: PGH004
-"""A PreToolUse hook for Claude Code. It denies, asks or says nothing; any failure asks."""
+"""A hook for Claude Code. It stops a call or lets it pass, and a failure never lets one pass."""
 
 from __future__ import annotations
 
-import gc
 import json
 import os
+import re
 import sys
-import threading
 
-SECONDS = 20  # keep the hook's `timeout` above this: a hook that is killed stops nothing
-TOO_SLOW = f"it took more than {SECONDS} seconds"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HOST = "claude"
 PROGRAM: str | dict[str, object] = os.path.join(os.path.dirname(os.path.abspath(__file__)), "decisions.json")
+FOLDER: str | None = "examples/agents/guard"  # this script's, from the project's root
+IF_MISSING: str = "ask"
+HAS_SESSIONS: bool = False  # whether jevc must note where each session begins
+# The agent may not write these by itself.
+PROTECTED: list[str] = [
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    "examples/agents/guard",
+    "examples/agents/guard.jevc.lock",
+    "examples/agents/guard.jevc.yaml",
+]
+# All that the rules could concern, and more. Any other call passes without starting jevc.
+CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
+  "verdicts": {
+    "tools": [],
+    "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
+      "busybox", "caffeinate", "chgrp", "chmod", "chown", "chronic", "chrt", "cmd",
+      "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
+      "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
+      "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
+      "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
+      "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git checkout",
+      "git clean", "git diff", "git mv", "git push", "git rebase", "git reset",
+      "git restore", "git rm", "git submodule", "gln", "gmv", "grm", "gsed", "gsort",
+      "gtimeout", "gxargs", "install", "ionice", "ksh", "ln", "mawk", "mise exec",
+      "mise x", "nawk", "nice", "nix develop", "nix shell", "nix-shell", "noglob",
+      "nohup", "npm", "op run", "parallel", "patch", "perl", "powershell",
+      "powershell.exe", "pwsh", "pwsh.exe", "rm", "rmdir", "rsync", "rtk", "rtk err",
+      "rtk proxy", "rtk read", "rtk summary", "rtk test", "scp", "script", "setsid",
+      "sh", "shred", "sort", "source", "sponge", "sshpass", "stdbuf", "strace", "su",
+      "sudo", "taskset", "time", "timeout", "trap", "trash", "truncate", "unbuffer",
+      "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run", "xxd", "yarn", "yq",
+      "zsh"],
+    "reads": [],
+    "writes": ["*/migrations/*.sql", ".claude/settings.json", ".claude/settings.local.json",
+      "examples/agents/guard", "examples/agents/guard.jevc.lock",
+      "examples/agents/guard.jevc.yaml", "pnpm-lock.yaml"]
+  },
+  "call": {
+    "tools": [],
+    "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
+      "busybox", "caffeinate", "chgrp", "chmod", "chown", "chronic", "chrt", "cmd",
+      "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
+      "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
+      "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
+      "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
+      "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git checkout",
+      "git clean", "git diff", "git mv", "git rebase", "git restore", "git rm",
+      "git submodule", "gln", "gmv", "grm", "gsed", "gsort", "gtimeout", "gxargs",
+      "install", "ionice", "ksh", "ln", "mawk", "mise exec", "mise x", "nawk", "nice",
+      "nix develop", "nix shell", "nix-shell", "noglob", "nohup", "op run", "parallel",
+      "patch", "perl", "powershell", "powershell.exe", "pwsh", "pwsh.exe", "rmdir",
+      "rsync", "rtk", "rtk err", "rtk proxy", "rtk read", "rtk summary", "rtk test",
+      "scp", "script", "setsid", "sh", "shred", "sort", "source", "sponge", "sshpass",
+      "stdbuf", "strace", "su", "sudo", "taskset", "time", "timeout", "trap", "trash",
+      "truncate", "unbuffer", "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run",
+      "xxd", "yq", "zsh"],
+    "reads": [],
+    "writes": [".claude/settings.json", ".claude/settings.local.json", "examples/agents/guard",
+      "examples/agents/guard.jevc.lock", "examples/agents/guard.jevc.yaml"]
+  }
+}''')
+
+MOMENTS = ("call", "after", "stop")
+SECONDS = 20  # the entry's time limit is above this: most hosts run a call whose hook they kill
+TOO_SLOW = f"it took more than {SECONDS} seconds"
+HAND_OVER = "Do not work around this. Ask the user to take this step, or to change the rule."
+INSTALL = "To install it, run `pipx install PATH/TO/JEVC`, or ask whoever set up these rules."
+# Some hosts run the entries of others. A tool has its name in the rules, then its arguments.
+DIALECTS: dict[str, dict[str, Any]] = json.loads(r'''{
+  "cursor": {
+    "marks": "cursor_version",
+    "events": "preToolUse postToolUse stop",
+    "tools": {"Shell": "Bash command", "Read": "Read file_path",
+      "Write": "Write file_path content", "Delete": "Edit file_path", "Grep": "Grep"},
+    "others": "",
+    "replies": {"deny": {"permission": "deny", "user_message": "TEXT", "agent_message": "TEXT"},
+      "allow": {"permission": "allow"}, "note": {"permission": "allow",
+      "user_message": "TEXT", "agent_message": "TEXT"},
+      "send back": {"followup_message": "TEXT"}}
+  },
+  "copilot": {
+    "marks": "toolName sessionId",
+    "events": "preToolUse postToolUse agentStop",
+    "tools": {"bash": "Bash command", "view": "Read path", "create": "Write path file_text",
+      "edit": "Edit path new_str", "grep": "Grep", "rg": "Grep", "glob": "Glob"},
+    "others": "web_fetch report_intent update_todo",
+    "replies": {"deny": {"permissionDecision": "deny", "permissionDecisionReason": "TEXT"},
+      "ask": {"permissionDecision": "ask", "permissionDecisionReason": "TEXT"},
+      "note": {"additionalContext": "TEXT"}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  },
+  "gemini": {
+    "marks": "timestamp",
+    "events": "BeforeTool AfterTool AfterAgent",
+    "tools": {"run_shell_command": "Bash command", "read_file": "Read file_path",
+      "write_file": "Write file_path content", "replace": "Edit file_path new_string",
+      "grep_search": "Grep", "search_file_content": "Grep", "read_many_files": "Grep",
+      "glob": "Glob", "list_directory": "Glob"},
+    "others": "web_fetch google_web_search write_todos",
+    "replies": {"deny": {"decision": "deny", "reason": "TEXT"},
+      "note": {"systemMessage": "TEXT"}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  },
+  "codex": {
+    "marks": "turn_id",
+    "events": "PreToolUse PostToolUse Stop",
+    "tools": {"Bash": "Bash command"},
+    "others": "update_plan",
+    "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
+      "note": {"systemMessage": "TEXT",
+      "hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "additionalContext": "TEXT"}}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  },
+  "copilot_as_claude": {
+    "marks": "timestamp",
+    "events": "PreToolUse PostToolUse Stop",
+    "tools": {"Bash": "Bash command", "Read": "Read path", "Write": "Write path file_text",
+      "Edit": "Edit path new_str", "Grep": "Grep", "Glob": "Glob"},
+    "others": "WebFetch report_intent TodoWrite",
+    "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
+      "ask": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "ask", "permissionDecisionReason": "TEXT"}},
+      "note": {"systemMessage": "TEXT",
+      "hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "additionalContext": "TEXT"}}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  },
+  "claude": {
+    "marks": "",
+    "events": "PreToolUse PostToolUse Stop",
+    "tools": {"Bash": "Bash command", "Read": "Read file_path",
+      "Write": "Write file_path content", "Edit": "Edit file_path new_string",
+      "Grep": "Grep", "Glob": "Glob"},
+    "others": "Agent AskUserQuestion EnterPlanMode ExitPlanMode Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch",
+    "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
+      "ask": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "ask", "permissionDecisionReason": "TEXT"}},
+      "note": {"systemMessage": "TEXT",
+      "hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "additionalContext": "TEXT"}}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  }
+}''')
+# Programs that touch only what they are given: how, and whether with all that is under it.
+NAMING_PROGRAMS: dict[str, dict[str, bool]] = {
+    "cat": {"reads": False},
+    "head": {"reads": False},
+    "tail": {"reads": False},
+    "wc": {"reads": False},
+    "nl": {"reads": False},
+    "touch": {"writes": False},
+    "mkdir": {"writes": False},
+    "tee": {"writes": False},
+    "sed": {"reads": False, "writes": False},
+    "rm": {"writes": True},
+    "cp": {"reads": True, "writes": True},
+    "mv": {"reads": True, "writes": True},
+}
+
+WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+"""
+COMMAND = rf"{WORD}(?: +(?:\d?>&\d|(?:\d?>>? *|< *)?{WORD}))*"
+PLAIN_LINE = rf" *{COMMAND}(?: *(?:&&|\|\|?|;) *{COMMAND})* *"
+KEYWORDS = "alias case coproc declare do done elif else esac export fi for function if in let local popd pushd readonly select set shopt then time typeset unset until while"
 
 
-def decide() -> tuple[str, str]:
-    # The working folder follows the agent's `cd`.
-    os.chdir(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+def decide(payload: Any, dialect: str, moment: str) -> tuple[str, str]:
+    """`deny`, `ask`, `allow`, `note` or `send back`, and what to say."""
+    if not isinstance(payload, dict):
+        return failure("the hook's input is not a JSON object")
+    if moment == "stop" and (payload.get("stop_hook_active") or payload.get("loop_count")):
+        return "allow", ""  # the agent has been sent back once already
+    is_bound = moment == "call" and concerns("verdicts", payload, dialect)
+    begins = moment == "call" and HAS_SESSIONS and not os.path.exists(marker("begun", payload))
+    if not (is_bound or begins or moment == "stop" or concerns(moment, payload, dialect)):
+        return "allow", ""
+    request = {"program": PROGRAM, "root": root(), "protected": PROTECTED}
+    answer = in_time({**request, "payload": payload, "dialect": dialect, "moment": moment})
+    if answer is None:
+        return without_jevc(payload) if is_bound else ("allow", "")
+    if answer[0] == "failure":
+        return answer if is_bound or moment != "call" else ("note", answer[1])
+    if begins and answer[0] in ("allow", "note"):
+        mark("begun", payload)
+    return answer
+
+
+def failure(cause: str) -> tuple[str, str]:
+    return "failure", cause
+
+
+def root() -> str | None:
+    here = os.path.dirname(os.path.abspath(__file__)).replace(os.sep, "/")
+    if FOLDER is None or not f"{here}/".endswith(f"/{FOLDER}/".replace("//", "/")):
+        return None  # this is a copy, and jevc takes git's top level
+    return os.path.realpath(here[: len(here) - len(FOLDER)])
+
+
+def concerns(purpose: str, payload: dict[str, Any], dialect: str) -> bool:
+    """False only if it is certain. Whatever is unusual about a call is left to jevc."""
+    wanted = CONCERNS.get(purpose)
+    if wanted is None:
+        return False
+    name = payload.get("tool_name", payload.get("toolName"))
+    arguments = payload.get("tool_input", payload.get("toolArgs"))
+    if isinstance(arguments, str) and arguments.startswith("*** "):
+        name, arguments = "apply_patch", {"command": arguments}
+    folder = payload.get("cwd") or next(iter(payload.get("workspace_roots") or ()), None)
+    if not (isinstance(name, str) and isinstance(arguments, dict) and isinstance(folder, str)):
+        return True
+    text = json.dumps(arguments, ensure_ascii=False)
+    if purpose == "verdicts" and "jevc-approved" in text.lower():
+        return True
+    if name == "apply_patch":
+        return concerns_patch(wanted, arguments.get("command"), folder)
+    is_other = re.match(r"(?i)mcp|.*-", name) or name in DIALECTS[dialect]["others"].split()
+    tool, *keys = DIALECTS[dialect]["tools"].get(name, "other" if is_other else "unknown").split()
+    if tool == "unknown" or tool in wanted["tools"]:
+        return True
+    if tool == "other":
+        return concerns_arguments(wanted, text, folder)
+    if tool in ("Grep", "Glob"):
+        return tool == "Grep" and bool(wanted["reads"])
+    if not all(isinstance(arguments.get(key), str) for key in keys):
+        return True
+    subject = arguments[keys[0]]
+    if tool == "Bash":
+        inner = arguments.get("dir_path") or arguments.get("cwd") or "."
+        return concerns_line(wanted, subject, [folder, os.path.join(folder, inner)])
+    if tool == "Edit" and not os.path.exists(os.path.join(folder, subject)):
+        return True  # Gemini then edits another file of that name
+    return may_touch(wanted["reads" if tool == "Read" else "writes"], subject, [folder])
+
+
+def concerns_patch(wanted: dict[str, list[str]], patch: object, folder: str) -> bool:
+    paths = re.findall(r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)", str(patch))
+    if not paths or "Edit" in wanted["tools"] or "Write" in wanted["tools"]:
+        return True
+    return any(may_touch(wanted["writes"], path.strip(), [folder]) for path in paths)
+
+
+def concerns_arguments(wanted: dict[str, list[str]], text: str, folder: str) -> bool:
+    """Any argument of a tool that we do not know may be a command or a path."""
+    if re.search(r'"(?:commands?|cmd|argv|cwd)": |file://', text):
+        return True
+    globs = wanted["reads"] + wanted["writes"]
+    for found in set(re.findall(r'"(?:[^"\\]|\\.)*"', text)):
+        path = json.loads(found)
+        if path and "\n" not in path and may_touch(globs, path, [folder]):
+            return True
+    return bool(globs) and re.search(r'path": "(?:[^"]*\\|")', text) is not None
+
+
+def concerns_line(wanted: dict[str, list[str]], line: str, folders: list[str]) -> bool:
+    if not any(wanted[key] for key in ("commands", "reads", "writes")):
+        return False
+    line = line.strip()
+    if len(line) > 2000 or not line.isprintable() or not re.fullmatch(PLAIN_LINE, line):
+        return True
+    words: list[str] = []
+    for redirect, word in re.findall(rf"\d?>&\d|(\d?>>?|<)? *({WORD}|[&|;]+)", f"{line};"):
+        text = re.sub(r"""'([^']*)'|"([^"]*)["]""", r"\1\2", word)
+        if redirect:
+            if may_touch(wanted["reads" if redirect == "<" else "writes"], text, folders):
+                return True
+        elif word.startswith(("&", "|", ";")):
+            if concerns_command(wanted, words, folders):
+                return True
+            words = []
+        elif word:
+            words.append(text)
+    return False
+
+
+def concerns_command(wanted: dict[str, list[str]], words: list[str], folders: list[str]) -> bool:
+    """A `cd` adds to `folders`."""
+    name = words[0].rpartition("/")[2].lower()
+    if name in KEYWORDS.split() or not re.fullmatch(r"[\w./+-]+", words[0]) or ".exe" in name:
+        return True
+    if name == "cd":
+        if len(words) != 2 or words[1].startswith(("-", "+", "~")) or len(folders) > 4:
+            return True
+        folders += [os.path.join(folder, words[1]) for folder in folders]
+    for command in wanted["commands"]:
+        if command.partition(" ")[0] == name and set(command.split()[1:]) <= set(words):
+            return True
+    paths = [word for word in words[1:] if not word.startswith("-")]
+    for option in set(words[1:]).difference(paths):
+        paths += [option[start:] for start in range(len(option))]  # `-tFOLDER`
+    for mode, is_tree in NAMING_PROGRAMS.get(name, {}).items():
+        if any(may_touch(wanted[mode], path, folders, is_tree) for path in paths):
+            return True
+    return False
+
+
+def may_touch(globs: list[str], path: str, folders: list[str], is_tree: bool = False) -> bool:
+    """A glob is taken to match wherever its parts are found, so that it holds in any worktree."""
+    if not globs:
+        return False
+    if len(path) > 1000 or re.match(r"[~@]|.:|.*[\\\0-\x1f]|$", path):
+        return True
+    top = f"{root()}/"
+    for folder in set(folders):
+        joined = os.path.join(folder, path)
+        for spelling in {os.path.normpath(joined), os.path.realpath(joined)}:
+            is_inside = spelling.startswith(top)
+            if is_tree and (not is_inside or os.path.exists(os.path.join(spelling, ".git"))):
+                return True
+            text = f"/{spelling[len(top):] if is_inside else spelling}/".replace(os.sep, "/").lower()
+            for glob in globs:
+                names = glob.partition("/")[0] if is_tree else glob
+                if all(part in text for part in f"/{names}/".split("*")):
+                    return True
+    return False
+
+
+def marker(kind: str, payload: dict[str, Any]) -> str:
+    """The path of an empty file, which says that something has been done in this session."""
+    from zlib import crc32
+
+    session = next(filter(None, map(payload.get, ["conversation_id", "session_id", "sessionId"])), "")
+    about = [__file__, os.stat(__file__).st_mtime_ns]
+    if kind == "begun":  # each worktree has its own beginning
+        about.append(payload.get("cwd"))
+    name = f"jevc-{kind}-{re.sub('[^0-9A-Za-z]', '', str(session))[:64]}"
+    folder = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    return os.path.join(folder, f"{name}-{crc32(ascii(about).encode()):08x}")
+
+
+def mark(kind: str, payload: dict[str, Any]) -> bool:
+    """False if it was there already."""
     try:
-        payload = json.loads(sys.stdin.buffer.read())
-    except ValueError:
-        return failure("the hook's input is not JSON")
+        os.close(os.open(marker(kind, payload), os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
+
+
+def without_jevc(payload: dict[str, Any]) -> tuple[str, str]:
+    if IF_MISSING != "warn":
+        return failure(f"jevc is not on PATH, and {sys.executable} cannot import it. {INSTALL}")
+    if mark("warned", payload):
+        return "note", f"jevc is not installed, so this project's rules are not checked. {INSTALL}"
+    return "allow", ""
+
+
+def in_time(request: dict[str, Any]) -> tuple[str, str] | None:
+    """jevc's answer. None if it is not installed."""
+    import _thread
+
+    answers: list[tuple[str, str] | None] = [failure(TOO_SLOW)]
+    working = _thread.allocate_lock()
+
+    def work() -> None:
+        try:
+            answers.append(ask_jevc(request))
+        except BaseException as error:  # its text may hold the call
+            answers.append(failure(f"unexpected {type(error).__name__}"))
+        working.release()
+
+    working.acquire()
+    _thread.start_new_thread(work, ())
+    working.acquire(timeout=SECONDS + 1)  # time to end a program that hangs
+    return answers[-1]
+
+
+def ask_jevc(request: dict[str, Any]) -> tuple[str, str] | None:
+    import gc
+
+    gc.disable()  # the process is too short to gain by it
+    os.chdir(request["root"] or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     try:
-        from jevc.cli import claude_hook
+        from jevc.cli.hook import respond
     except ImportError:
-        return decide_elsewhere(payload)
-    return claude_hook.decide(PROGRAM, payload)
+        return ask_the_program(request)
+    return respond(request)
 
 
-def decide_elsewhere(payload: object) -> tuple[str, str]:
-    """pipx and `uv tool` keep jevc in an environment of its own, so this runs the program."""
-    import subprocess
-
+def ask_the_program(request: dict[str, Any]) -> tuple[str, str] | None:
+    """pipx and `uv tool` keep jevc in an environment of its own."""
     folders = [".venv/bin", ".venv/Scripts", *os.get_exec_path(), "~/.local/bin"]
     folders = [os.path.abspath(os.path.expanduser(folder)) for folder in folders]
     paths = [os.path.join(folder, name) for folder in folders for name in ("jevc", "jevc.exe")]
     jevc = next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
     if not jevc:
-        return failure(f"jevc is not on PATH, and {sys.executable} cannot import it")
-    call = json.dumps({"program": PROGRAM, "payload": payload}).encode()
+        return None
+    import subprocess
+
+    data = json.dumps(request).encode()
     try:
         done = subprocess.run(
-            [jevc, "--claude-hook"], input=call, capture_output=True, check=True, timeout=SECONDS
+            [jevc, "--hook"], input=data, capture_output=True, check=True, timeout=SECONDS
         )
-        verdict, reason = json.loads(done.stdout)
-        return {"deny": "deny", "ask": "ask", "allow": "allow"}[verdict], reason
+        outcome, text = json.loads(done.stdout)
+        if outcome in ("deny", "ask", "allow", "note", "send back", "failure"):
+            return outcome, text
     except subprocess.TimeoutExpired:
         return failure(TOO_SLOW)
-    except (OSError, subprocess.CalledProcessError, ValueError, TypeError, KeyError):
-        return failure(f"{jevc} gave no verdict; reinstall it")
+    except (OSError, subprocess.CalledProcessError, ValueError, TypeError):
+        pass
+    return failure(f"{jevc} gave no verdict; upgrade or reinstall it")
 
 
-def failure(cause: str) -> tuple[str, str]:
-    return "ask", f"jevc could not check this call: {cause}"
+def recognise(payload: Any) -> tuple[str, str]:
+    """The payload's dialect, and its moment: `call`, `after` a call, or `stop`."""
+    keys = payload if isinstance(payload, dict) else {}
+    event = keys.get("hook_event_name")
+    fitting = [name for name in DIALECTS if event in DIALECTS[name]["events"].split()]
+    marked = [name for name in fitting or DIALECTS if keys.keys() & DIALECTS[name]["marks"].split()]
+    dialect = HOST if HOST in fitting or not fitting else fitting[-1]
+    dialect = marked[0] if marked else dialect
+    told = [moment for moment in MOMENTS if moment in sys.argv[1:]]
+    if told:
+        return dialect, told[0]
+    if fitting:
+        return dialect, MOMENTS[DIALECTS[dialect]["events"].split().index(event)]
+    if "stopReason" in keys:
+        return dialect, "stop"
+    return dialect, "after" if "toolResult" in keys else "call"
+
+
+def reply(outcome: str, text: str, dialect: str, moment: str) -> str:
+    replies = DIALECTS[dialect]["replies"]
+    if outcome == "failure" and moment == "call":
+        outcome, text = "ask", f"jevc could not check this call: {text}"
+    elif outcome == "failure":
+        print(f"jevc: {text}", file=sys.stderr)
+        outcome, text = "send back", f"Tell the user that jevc could not check your work: {text}"
+    if outcome == "ask" and "ask" not in replies:
+        outcome, text = "deny", f"{text}\n{HAND_OVER}"
+    if moment == "after" or (moment == "stop" and outcome != "send back"):
+        return ""
+    if outcome not in replies:
+        return ""
+    return json.dumps(replies[outcome]).replace('"TEXT"', json.dumps(text)) + "\n"
 
 
 def main() -> None:
-    gc.disable()  # the process is too short to gain by it
-    decisions = [failure(TOO_SLOW)]
-
-    def work() -> None:
-        try:
-            decisions.append(decide())
-        except BaseException as error:  # its text may hold the call
-            decisions.append(failure(f"unexpected {type(error).__name__}"))
-
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    worker.join(SECONDS + 1)  # time to end a program that hangs
-    verdict, reason = decisions[-1]
-    if verdict != "allow":  # saying "allow" would skip Claude Code's own prompt
-        output = {"permissionDecision": verdict, "permissionDecisionReason": reason}
-        print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}))
+    try:
+        # On Windows, Cursor's input may begin with two byte-order marks.
+        payload = json.loads(sys.stdin.buffer.read().decode().lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        payload = None
+    dialect, moment = recognise(payload)
+    try:
+        outcome, text = decide(payload, dialect, moment)
+    except Exception as error:
+        outcome, text = failure(f"unexpected {type(error).__name__}")
+    if moment == "stop" and not isinstance(payload, dict):
+        outcome = "allow"  # nothing says whether the agent has been sent back already
+    sys.stdout.write(reply(outcome, text, dialect, moment))
     sys.stdout.flush()
     os._exit(0)  # waits for neither the worker nor Python's tidying up
 

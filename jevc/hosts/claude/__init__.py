@@ -1,31 +1,78 @@
 """Claude Code."""
 
-import json
-
-from jevc.errors import StateError
-from jevc.hosts.protocol import Payload
-from jevc.hosts.state import text_at
+from jevc.hosts.protocol import SECONDS, TEXT, Layout, Moment, Payload, Tool
+from jevc.hosts.tools import object_at, text_at, text_edits, tool_calls
+from jevc.session.calls import TextEdit, ToolCall
 
 TITLE = "Claude Code"
-CAN_ASK = True
-ENTRY = "PreToolUse"
+SIGNS = (".claude", "CLAUDE.md")
+LIFT_COMMAND = "claude -p"
+FIRST_STEP = ""
+LIMITS = ("started in a subfolder, it loads none of the project's hooks",)
+ALSO_RUNS = ""
+SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+# Copilot and Cursor run these entries too, and ignore `args`. So the command is one line.
+LAYOUT = Layout(
+    script_at="os.path.join(os.getenv('CLAUDE_PROJECT_DIR',''),sys.argv[1])",
+    keys={"type": "command", "timeout": SECONDS},
+    call_keys={"onFailure": "block"},  # or a hook that runs out of time stops nothing
+)
 
-# Where each built-in tool keeps the fields of the state.
-_INPUT_KEYS = {
-    "Bash": {"command": "command"},
-    "Read": {"path": "file_path"},
-    "Write": {"path": "file_path", "content": "content"},
-    "Edit": {"path": "file_path", "content": "new_string"},
-    "NotebookEdit": {"path": "notebook_path", "content": "new_source"},
+_OTHER_TOOLS = (
+    "Agent AskUserQuestion EnterPlanMode ExitPlanMode Skill Task TaskCreate TaskGet TaskList "
+    "TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch"
+)
+
+MARKS = ()
+CALL_KEYS = ("tool_name", "tool_input")
+EVENTS: dict[Moment, str] = {"call": "PreToolUse", "after": "PostToolUse", "stop": "Stop"}
+TOOLS = {
+    "Bash": Tool("Bash", command="command"),
+    "PowerShell": Tool("PowerShell", command="command"),
+    "Read": Tool("Read", path="file_path"),
+    "Write": Tool("Write", path="file_path", content="content"),
+    "Edit": Tool("Edit", "", "file_path", "new_string", "old_string", "replace_all"),
+    "NotebookEdit": Tool("NotebookEdit", path="notebook_path", content="new_source"),
+    "Grep": Tool("Grep", path="path", glob="glob"),
+    "Glob": Tool("Glob", path="path"),
+    **{name: Tool(name) for name in _OTHER_TOOLS.split()},
 }
-_PATH_KEYS = ("file_path", "notebook_path", "path")
 
 
-def calls(payload: Payload) -> list[dict[str, str]]:
-    if not isinstance(payload.get("tool_input"), dict):
-        raise StateError("the hook's input is not a PreToolUse payload")
-    tool = text_at(payload, "tool_name")
-    return [{"tool": tool, **_tool_fields(tool, payload["tool_input"])}]
+def _reply(**keys: str) -> Payload:
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **keys}}
+
+
+# There is none for `allow`, which would skip the host's own prompt.
+REPLIES = {
+    "deny": _reply(permissionDecision="deny", permissionDecisionReason=TEXT),
+    "ask": _reply(permissionDecision="ask", permissionDecisionReason=TEXT),
+    "note": {"systemMessage": TEXT, **_reply(additionalContext=TEXT)},
+    "send back": {"decision": "block", "reason": TEXT},
+}
+
+
+def calls(payload: Payload) -> list[ToolCall]:
+    name = text_at(payload, "tool_name")
+    if name == "MultiEdit":
+        return [_multi_edit(object_at(payload, "tool_input"))]
+    return tool_calls(TOOLS, name, payload.get("tool_input"))
+
+
+def _multi_edit(arguments: Payload) -> ToolCall:
+    state = {"tool": "MultiEdit", "path": text_at(arguments, "file_path")}
+    state["content"] = "\n".join(text_at(edit, "new_string") for edit in arguments["edits"])
+    edits: tuple[TextEdit, ...] = ()
+    for edit in arguments["edits"]:
+        edits += text_edits(TOOLS["Edit"], edit)
+    return ToolCall(state, edits=edits)
+
+
+def ended_well(payload: Payload) -> bool:
+    """A failure fires another event. This one also follows a start in the background."""
+    response = object_at(payload, "tool_response")
+    doubts = ("backgroundTaskId", "returnCodeInterpretation", "interrupted", "isError")
+    return "tool_response" in payload and not any(map(response.get, doubts))
 
 
 def request(payload: Payload) -> str | None:
@@ -34,26 +81,5 @@ def request(payload: Payload) -> str | None:
     return last_request(payload.get("transcript_path"), payload.get("prompt_id"))
 
 
-def _tool_fields(tool: str, arguments: Payload) -> dict[str, str]:
-    if tool in _INPUT_KEYS:
-        return {field: text_at(arguments, key) for field, key in _INPUT_KEYS[tool].items()}
-    if tool == "MultiEdit":
-        content = "\n".join(text_at(edit, "new_string") for edit in arguments["edits"])
-        return {"path": text_at(arguments, "file_path"), "content": content}
-    if tool in ("Grep", "Glob"):
-        return {"path": text_at(arguments, "path") if arguments.get("path") else "."}
-    return _other_tool_fields(arguments)
-
-
-def _other_tool_fields(arguments: Payload) -> dict[str, str]:
-    """Nothing says which argument of an MCP tool gets written, so `content` holds all the rest."""
-    rest, fields = dict(arguments), {}
-    for field, keys in (("command", ("command",)), ("path", _PATH_KEYS)):
-        present = [key for key in keys if isinstance(rest.get(key), str)]
-        if present:
-            fields[field] = rest.pop(present[0])
-    if rest.keys() == {"content"} and isinstance(rest["content"], str):
-        fields["content"] = rest["content"]
-    elif rest:
-        fields["content"] = json.dumps(rest, ensure_ascii=False)
-    return fields
+def switch_that_is_off(settings: Payload) -> tuple[str, ...]:
+    return ("disableAllHooks",) if settings.get("disableAllHooks") is True else ()

@@ -1,0 +1,1 @@
+"""`jevc doctor`: whether the rules are in force on this machine."""

@@ -1,0 +1,81 @@
+"""Every place where a project's rules should be in force."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from jevc.compiler.pipeline import build
+from jevc.doctor.agents import Installation, not_installed
+from jevc.doctor.git_hooks import git_remarks
+from jevc.doctor.remarks import Remark, Report
+from jevc.emit.registry import TARGETS, hook_targets, hook_targets_in_use
+from jevc.findings.model import InvalidInput
+from jevc.findings.wording import listed
+from jevc.hosts.protocol import host_named
+from jevc.program.checkpoints import rules_at
+from jevc.program.model import TOOL_CALL, Program
+from jevc.sources.disk import Disk
+from jevc.spec.loader import load_spec
+from jevc.spec.model import Spec
+
+_KEY = "TYPESAFE_API_KEY"
+
+
+def examine(disk: Disk, paths: Sequence[str]) -> Report:
+    report: dict[str, list[Remark]] = {}
+    programs = []
+    for path in paths:
+        try:
+            spec = load_spec(disk, path)
+            if spec.program.state != TOOL_CALL or not spec.program.rules:
+                continue
+            built = build(disk, spec)
+            errors = [finding for finding in built.findings if finding.severity == "error"]
+        except InvalidInput as error:
+            errors = list(error.findings)
+        if errors:
+            text = f"{errors[0].location}: {errors[0].message.splitlines()[0]}"
+            report[path] = [Remark("gap", text, "run `jevc check`, and mend what it finds")]
+            continue
+        programs.append(spec.program)
+        report |= _agents(disk, spec, {change.path for change in built.changes})
+    if any(rules_at(program, "commit") for program in programs):
+        report["git"] = list(git_remarks(disk.root))
+    if remarks := list(_model_remarks(programs)):
+        report["The model"] = remarks
+    if not report:
+        text = "no spec here has rules for an agent"
+        report["Rules"] = [Remark("gap", text, "run `jevc init`, and lift the rules of AGENTS.md")]
+    return report
+
+
+def _agents(disk: Disk, spec: Spec, stale: set[str]) -> Iterator[tuple[str, list[Remark]]]:
+    if not rules_at(spec.program, "call") and not rules_at(spec.program, "stop"):
+        return
+    installed = {}
+    for request in spec.emit:
+        host = TARGETS[request.target].host
+        if host and request.to:
+            installed[host] = Installation(disk, spec, request.target, request.to)
+    in_use = hook_targets_in_use(disk.root)
+    if not installed and not in_use:
+        mend = "give a hook such as `claude-hook` a `to` under `emit`"
+        yield spec.path, [Remark("gap", "no agent's hook is installed", mend)]
+    for hook in hook_targets():
+        host, subject = str(TARGETS[hook.target].host), f"{hook.title}, for {spec.path}"
+        lender = host_named(host).ALSO_RUNS
+        if host in installed:
+            yield subject, list(installed[host].remarks(stale))
+        elif hook in in_use and lender in installed:
+            borrowed = Remark("ok", f"it runs the entries of {host_named(lender).TITLE}")
+            yield subject, [borrowed, *installed[lender].user_remarks(host)]
+        elif hook in in_use:
+            yield subject, [not_installed(spec, hook)]
+
+
+def _model_remarks(programs: Sequence[Program]) -> Iterator[Remark]:
+    ids = [id for program in programs for id in program.decisions]
+    if ids and os.environ.get(_KEY):
+        yield Remark("ok", f"{_KEY} is set")
+    elif ids:
+        text = f"{_KEY} is not set, so a call that needs {listed(ids, most=3)} is not let through"
+        yield Remark("gap", text, "set it where the agent is started")

@@ -1,0 +1,1 @@
+"""The hook targets: one script for every host."""

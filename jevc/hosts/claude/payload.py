@@ -1,1 +1,0 @@
-from jevc.hosts.state import named_fields as named_fields

@@ -1,0 +1,43 @@
+"""Settings that stop a host from running any hook of ours."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from jevc.files.parsing import parse_json
+from jevc.files.text import decode
+from jevc.findings.model import InvalidInput
+from jevc.hosts.protocol import Host
+from jevc.hosts.settings import merged
+
+
+class Switch(NamedTuple):
+    file: str
+    key: str
+
+
+def switch_that_is_off(host: Host, files: Mapping[str, bytes | None]) -> Switch | None:
+    """Of `files`, a later one overrides an earlier one."""
+    settings: dict[str, Any] = {}
+    switch = None
+    for path, data in files.items():
+        own = parsed_settings(path, data)
+        for key, value in own.items():
+            settings[key] = merged(settings.get(key), value)
+        if host.switch_that_is_off(own):
+            switch = Switch(path, ".".join(host.switch_that_is_off(own)))
+    return switch if host.switch_that_is_off(settings) else None
+
+
+def parsed_settings(path: str, data: bytes | None) -> dict[str, Any]:
+    """Empty if it is missing or cannot be read, since then it sets nothing."""
+    try:
+        text = decode(data or b"", path)
+        if path.endswith(".toml"):
+            import tomllib
+
+            return tomllib.loads(text)
+        lines = [line for line in text.split("\n") if not line.lstrip().startswith("//")]
+        parsed = parse_json("\n".join(lines), path).data
+    except (InvalidInput, ValueError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
