@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -41,9 +42,20 @@ def project(tmp_path):
     return Project(tmp_path / "project")
 
 
+@pytest.fixture(scope="session")
+def built():
+    """A copy of each project that many tests start from, so that it is set up only once."""
+    return {}
+
+
 @pytest.fixture
-def guarded(project):
-    return guard.set_up(project)
+def guarded(project, built, tmp_path_factory):
+    if "guarded" not in built:
+        copy = tmp_path_factory.mktemp("guarded")
+        built["guarded"] = shutil.copytree(guard.set_up(project).root, copy, dirs_exist_ok=True)
+    else:
+        shutil.copytree(built["guarded"], project.root, dirs_exist_ok=True)
+    return project
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -12,6 +12,9 @@ from jevc.program.model import Program
 from jevc.program.plan import Plan
 from jevc.runtime.plan import check_state, plans
 from jevc.spec.scalars import ITEMS, SECTION, Shape, Text
+
+if TYPE_CHECKING:
+    from jevc.changes.steps import Rehearsal
 
 Mistake = tuple[tuple[Key, ...], str, str]  # the keys within the case, a message, help
 
@@ -74,7 +77,7 @@ def scenario_mistakes(scenario: Scenario, has_state: bool) -> Iterator[Mistake]:
 
 def scenario_plans(program: Program, state: Any, scenario: Scenario) -> list[Plan]:
     """At least one. Raises StateError."""
-    from jevc.changes.at_call import Sight
+    from jevc.changes.shown import Sight
     from jevc.changes.steps import Rehearsal
 
     session = Rehearsal(program)
@@ -92,11 +95,13 @@ def scenario_plans(program: Program, state: Any, scenario: Scenario) -> list[Pla
     planned = []
     for file in change.files:
         call = _as_call(file) | ({"branch": change.branch} if change.branch else {})
-        planned += plans(program, call, Sight([file], session.is_missing))
+        planned += plans(program, call, Sight(None, [file], session.is_missing))
     return planned
 
 
-def _plans_of_change(program: Program, change: Change, checkpoint: str, session: Any) -> list[Plan]:
+def _plans_of_change(
+    program: Program, change: Change, checkpoint: str, session: "Rehearsal"
+) -> list[Plan]:
     from jevc.changes.subjects import subjects
     from jevc.program.checkpoints import at_checkpoint, with_rules
 

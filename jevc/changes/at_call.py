@@ -1,59 +1,110 @@
 """The new keys at `call`: the matches for each file, commit or pull request that it shows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from jevc.changes.files import ChangedFile
 from jevc.changes.matching import Place, shown_truths
-from jevc.changes.shown import supplied_commits, supplied_files, supplied_pull_requests
-from jevc.matching.patterns import match_all
-from jevc.program.change import FileChange
-from jevc.program.checkpoints import call_part, new_keys
-from jevc.program.logic import Matches, all_of
+from jevc.changes.shown import Sight, shown_files
+from jevc.matching.actions import Action
+from jevc.matching.call import Call
+from jevc.matching.patterns import match_action, match_all
+from jevc.program.checkpoints import CHANGE_FIELDS, FILE_KEYS, call_part, new_keys
+from jevc.program.logic import Matches, all_of, any_of
 from jevc.program.model import Pattern, Program, Step, Truth
 
 Item = TypeVar("Item")
 
 
-class Sight(NamedTuple):
-    """What the caller knows beyond the state. `jevc.evaluate` knows none of it."""
-
-    files: Sequence[FileChange] | None = None  # what a file tool does, in place of the state's word
-    is_missing: Callable[[Step], Truth] | None = None  # as things stand before this call
-
-
 def matches_at_call(program: Program, state: Mapping[str, Any], sight: Sight) -> list[Matches]:
-    parts = {id: call_part(pattern) for id, pattern in program.patterns.items()}
-    tested = {id: part for id, part in parts.items() if part.tests()}
-    of_call = match_all(replace(program, patterns=tested), state)
-    files = supplied_files(state) if sight.files is None else sight.files
-    found = []
-    for file, commit, pull_request in product(
-        _or_none(list(map(ChangedFile, files))),
-        _or_none(supplied_commits(state)),
-        _or_none(supplied_pull_requests(state)),
-    ):
-        place = Place(file, commit, pull_request)
-        matches = {}
+    matcher = _Matcher(program, state, sight)
+    return [matcher.matches(place, actions) for place, actions in matcher.places()]
+
+
+class _Matcher:
+    def __init__(self, program: Program, state: Mapping[str, Any], sight: Sight) -> None:
+        self._program = program
+        self._state = state
+        self._sight = sight
+        self._call = Call.of(program, state)
+        self._keys = {id: new_keys(pattern) for id, pattern in program.patterns.items()}
+        self._parts: dict[str, Pattern] = {}  # of the patterns that also test the call itself
         for id, pattern in program.patterns.items():
-            matches[id] = all_of(_truths(pattern, of_call.get(id, True), place, sight))
-        found.append(matches)
-    return list(found)
+            part = call_part(pattern) if self._keys[id] else pattern
+            if part.tests():
+                self._parts[id] = part
+        self._missing_at_start: dict[str, Truth] = {}
+
+    def places(self) -> Iterator[tuple[Place, list[Action]]]:
+        """Each with the actions that show it."""
+        keys = set().union(*self._keys.values())
+        files, commits, pull_requests = [], [], []
+        if not keys.isdisjoint(FILE_KEYS):
+            shown = shown_files(self._call, self._sight)
+            files = [(ChangedFile(file), action) for file, action in shown]
+        if not keys.isdisjoint(CHANGE_FIELDS):
+            from jevc.changes.messages import shown_commits, shown_pull_requests
+
+            commits = list(shown_commits(self._call))
+            pull_requests = list(shown_pull_requests(self._call))
+        for file, commit, pull_request in product(
+            _or_nothing(files), _or_nothing(commits), _or_nothing(pull_requests)
+        ):
+            actions = [action for _, action in (file, commit, pull_request) if action]
+            yield Place(file[0], commit[0], pull_request[0]), actions
+
+    def matches(self, place: Place, actions: Sequence[Action]) -> Matches:
+        patterns = self._program.patterns
+        return {id: all_of(self._truths(patterns[id], place, actions)) for id in patterns}
+
+    @cached_property
+    def _of_call(self) -> Matches:
+        return match_all(replace(self._program, patterns=self._parts), self._state, self._call)
+
+    def _truths(self, pattern: Pattern, place: Place, actions: Sequence[Action]) -> Iterator[Truth]:
+        yield self._of_call.get(pattern.id, True)
+        if not self._keys[pattern.id]:
+            return
+        is_shown = all_of(shown_truths(pattern, place))
+        if not pattern.missing_step:
+            yield is_shown
+            return
+        yield bool(is_shown)  # here, unknown is kept for the step itself
+        step = pattern.missing_step
+        due_at = self._due_at(pattern, actions)
+        yield any_of(self._is_missing(pattern.id, step, action) for action in due_at)
+
+    def _due_at(self, pattern: Pattern, showing: Sequence[Action]) -> Sequence[Action]:
+        """The commands that the step must come before: the pattern's own, or else its rules'."""
+        if len(self._keys[pattern.id]) > 1 and showing:
+            return showing
+        ids = [pattern.id]
+        if pattern.id not in self._parts:
+            for rule in self._program.rules.values():
+                if pattern.id in rule.evidence:
+                    ids += rule.evidence
+        parts = [self._parts[id] for id in ids if id in self._parts]
+        found = []
+        for action in self._call.actions:
+            if any(match_action(part, self._call, action) is not False for part in parts):
+                found.append(action)
+        return found or showing or self._call.actions[-1:]
+
+    def _is_missing(self, id: str, step: Step, action: Action) -> Truth:
+        from jevc.changes.steps import missing_before
+
+        by_the_line = missing_before(step, self._call, action)
+        if by_the_line is not None or self._sight.is_missing is None:
+            return by_the_line
+        if id not in self._missing_at_start:
+            self._missing_at_start[id] = self._sight.is_missing(step)
+        return self._missing_at_start[id]
 
 
-def _truths(pattern: Pattern, of_call: Truth, place: Place, sight: Sight) -> Iterator[Truth]:
-    yield of_call
-    if not new_keys(pattern):
-        return
-    is_shown = all_of(shown_truths(pattern, place))
-    if not pattern.missing_step:
-        yield is_shown
-        return
-    yield bool(is_shown)  # here unknown is kept for the step itself
-    yield sight.is_missing(pattern.missing_step) if sight.is_missing else None
-
-
-def _or_none(items: Sequence[Item]) -> Sequence[Item | None]:
-    return items or [None]
+def _or_nothing(
+    shown: Sequence[tuple[Item, Action | None]],
+) -> Iterable[tuple[Item | None, Action | None]]:
+    return shown or [(None, None)]

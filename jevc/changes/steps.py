@@ -1,21 +1,86 @@
-"""Required steps."""
+"""What the commands of one call do to a required step."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from jevc.changes.shown import Sight, shown_files
+from jevc.files import globs
+from jevc.matching.actions import Action
+from jevc.matching.call import Call
+from jevc.matching.patterns import match_action
 from jevc.program.change import FileChange
-from jevc.program.model import Program, Step, Truth
+from jevc.program.checkpoints import steps_of
+from jevc.program.model import Pattern, Program, Rule, Step, Truth
+
+STEP_COUNTS = (
+    "A step counts only if it ends well, and if its failure would fail the call: "
+    "not before `;`, `||`, `&`, or `|` without `pipefail`."
+)
+
+
+def steps_in(program: Program, rule: Rule) -> list[Step]:
+    steps = []
+    for id in rule.evidence:
+        pattern = program.patterns.get(id)
+        if pattern and pattern.missing_step:
+            steps.append(pattern.missing_step)
+    return steps
+
+
+def missing_before(step: Step, call: Call, action: Action) -> bool | None:
+    """Whether the step is missing when `action` runs; None if the line does not decide that."""
+
+    def guards_it(earlier: Action) -> bool:
+        return bool(action.command and earlier.command and action.command.needs(earlier.command))
+
+    position = next(index for index, other in enumerate(call.actions) if other is action)
+    return _last_word(step, call, call.actions[:position], guards_it)
+
+
+def missing_after(step: Step, call: Call) -> bool | None:
+    """The same once the whole call has ended well."""
+
+    def has_ended_well(action: Action) -> bool:
+        return action.command is None or action.command.fails_line
+
+    return _last_word(step, call, call.actions, has_ended_well)
+
+
+def _last_word(
+    step: Step, call: Call, actions: Iterable[Action], counts: Callable[[Action], bool]
+) -> bool | None:
+    undoing = Pattern("", writes=step.after_changes_to)
+    missing = None
+    for action in actions:
+        if step.after_changes_to and match_action(undoing, call, action):
+            missing = True
+        if match_action(step.step, call, action) and counts(action):
+            missing = False
+    return missing
 
 
 class Rehearsal:
+    """The session of a case, which begins with no step taken and nothing changed."""
+
     def __init__(self, program: Program) -> None:
         self.files: list[FileChange] = []
+        self._program = program
+        self._steps = steps_of(program)
+        self._missing = [not step.after_changes_to for step in self._steps]
 
     def add_files(self, files: Iterable[FileChange]) -> None:
-        self.files += files
+        for file in files:
+            self.files.append(file)
+            for index, step in enumerate(self._steps):
+                self._missing[index] |= globs.matches(step.after_changes_to, file.path)
 
     def add_call(self, state: Mapping[str, Any]) -> None:
-        pass
+        call = Call.of(self._program, state)
+        self.files += [file for file, _ in shown_files(call, Sight())]
+        for index, step in enumerate(self._steps):
+            missing = missing_after(step, call)
+            if missing is not None:
+                self._missing[index] = missing
 
     def is_missing(self, step: Step) -> Truth:
-        return None
+        return self._missing[self._steps.index(step)]

@@ -9,7 +9,7 @@ from jevc.program.model import TOOL_CALL, Program
 
 def takes_commands(program: Program) -> bool:
     if program.state is None:  # unchecked, so only its entries can tell
-        is_on_calls = any(it.field is None for it in program.patterns.values())
+        is_on_calls = any(pattern.field is None for pattern in program.patterns.values())
         return is_on_calls or "command" in named_fields(program)
     return program.state == TOOL_CALL
 
@@ -20,6 +20,7 @@ def shell_call(program: Program, line: str, root: str) -> dict[str, str]:
     folder = "." if os.path.isabs(folder) else folder  # the spec is in another project
     if folder != "." or "cwd" in named:
         state["cwd"] = folder
-    if "branch" in named and (branch := checkout.branch(os.path.join(root, folder))):
+    branch = checkout.branch(os.path.join(root, folder))
+    if branch and "branch" in named:
         state["branch"] = branch
     return state

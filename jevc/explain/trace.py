@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from jevc.cases.answers import recorded_answers
@@ -11,10 +12,13 @@ from jevc.explain.layout import Row, View, block, one_line
 from jevc.files.source import Source
 from jevc.findings.model import InvalidInput
 from jevc.findings.wording import listed
-from jevc.matching.patterns import match, match_each
+from jevc.matching.call import Call
+from jevc.matching.checkout import Disk
+from jevc.matching.fields import value_holds
+from jevc.matching.patterns import match_action, match_call
 from jevc.program import logic
 from jevc.program.answers import answer_text
-from jevc.program.checkpoints import new_keys
+from jevc.program.checkpoints import call_part, new_keys
 from jevc.program.evaluation import is_uncertain
 from jevc.program.model import Pattern, Program, Rule, Truth
 from jevc.program.plan import Plan
@@ -22,12 +26,13 @@ from jevc.program.possible_verdicts import possible_verdicts
 from jevc.program.state import value_at
 from jevc.prose.statements import clipped
 from jevc.runtime.plan import plans
+from jevc.runtime.reasons import doubt_about
 from jevc.wire.answers import Answer
 
 
 def trace(view: View, source: Source, state: object, root: str) -> str:
     """Raises StateError for a state that `jevc.evaluate` would refuse."""
-    planned = plans(replace(view.spec.program, root=root), state)
+    planned = plans(replace(view.spec.program, root=root, checkouts=Disk()), state)
     call = min(planned, key=_rank_before_asking)
     asked = list(call.questions)
     path = view.spec.recording
@@ -58,6 +63,10 @@ class _Trace:
     answers: Mapping[str, Answer]
     skipped: set[str]  # the state has none of their fields
     missing: set[str]  # they would be asked, and no answer is recorded
+
+    @cached_property
+    def call(self) -> Call:
+        return Call.of(self.program, self.state)
 
     @cached_property
     def truths(self) -> dict[str, Truth]:
@@ -102,48 +111,38 @@ class _Trace:
             gives = "advises"
         yield "rule", f"{rule.id} {gives} {rule.then} ({self.view.entry_at(rule.id)})"
         yield from self.view.sources(rule.id)
-        wanted_false = {it.id for clause in rule.when for it in clause if it.value is False}
+        wanted_false = {test.id for test in chain(*rule.when) if test.value is False}
         for id in rule.evidence:
             name = "" if id == rule.id else f"{id}: "
             if id in self.skipped and not holds:
                 fields = " or ".join(f"`{path}`" for path in self.program.decisions[id].needs)
                 yield "unknown", f"{name}not asked, since the state has no {fields}"
             elif self.matches.get(id):
-                yield "matched", name + self._subject(self.program.patterns[id], True)
+                yield "matched", name + self._matching_part(self.program.patterns[id])
             elif id in self.matches and self.matches[id] is None and not holds:
-                yield "unknown", name + self._subject(self.program.patterns[id], None)
+                doubt = doubt_about(self.program.patterns[id], self.call)
+                yield "unknown", name + (doubt or "The call does not show it.")
             elif self.matches.get(id) is False and id in wanted_false:
                 yield "no match", id
 
-    def _subject(self, pattern: Pattern, truth: Truth) -> str:
-        """The part of the state that gives the pattern this truth."""
-        if pattern.missing_step and truth is None:
-            return f"only the agent's hook knows whether `{pattern.missing_step.step.id}` has run"
-        if new_keys(pattern):
+    def _matching_part(self, pattern: Pattern) -> str:
+        part = call_part(pattern)
+        if not part.tests():
             return f"{listed(new_keys(pattern))}, on what this call shows"
-        if pattern.field:
-            value = value_at(self.state, pattern.field)
-            if value is None:
-                return f"the state has no `{pattern.field}`"
-            if match(_field_test(pattern), self.state) is truth:
-                why = "" if truth else ", which its test cannot judge"
-                return f"`{pattern.field}` is {clipped(repr(value), 80)}{why}"
-        each = match_each(pattern, self.state, self.program.root)
-        if text := next((text for text, it in each if text and it is truth), None):
-            text = clipped(" ".join(text.split()))
-            return text if truth else f"`{text}` cannot be judged from its text"
-        tool, path = (value_at(self.state, name) for name in ("tool", "path"))
-        if truth:
-            return " ".join(str(part) for part in (tool, path) if part)
-        if isinstance(value_at(self.state, "command"), str):
-            return "the line cannot be read as plain shell"
-        return "the state does not say what the call runs or touches"
+        value = value_at(self.state, part.field) if part.field else None
+        if value is not None and value_holds(part, value):
+            return f"`{part.field}` is {clipped(repr(value), 80)}"
+        for action in self.call.actions:
+            if action.command and action.command.text and match_action(part, self.call, action):
+                return clipped(" ".join(action.command.text.split()))
+        names = [self.call.fields.get(name) for name in ("tool", "path")]
+        return " ".join(str(name) for name in names if name)
 
     def _exemptions(self) -> Iterator[Row]:
         """The rules that would hold but for an exception."""
         patterns = self.program.patterns
         unexcepted = {
-            id: match(replace(pattern, except_args=()), self.state, self.program.root)
+            id: match_call(replace(pattern, except_args=()), self.call)
             for id, pattern in patterns.items()
             if pattern.except_args and not new_keys(pattern)
         }
@@ -180,9 +179,3 @@ class _Trace:
             yield "model", "not called: add this state as a case, and `jevc eval` records it"
         else:
             yield "model", f"{self.program.model}, replayed" if self.answers else "not needed"
-
-
-def _field_test(pattern: Pattern) -> Pattern:
-    return Pattern(
-        pattern.id, field=pattern.field, regex=pattern.regex, comparisons=pattern.comparisons
-    )

@@ -135,6 +135,16 @@ class Rule:
         return self.reason or (self.sources[0].quote if self.sources else self.id)
 
     @property
+    def source_lines(self) -> list[str]:
+        """For an agent: the rule, and the sentences that it enforces."""
+        lines = []
+        for source in self.sources:
+            # The path starts from the spec. For an agent in the root, `../` would mislead.
+            file = source.file.rpartition("../")[2]
+            lines.append(f"Rule `{self.id}`, from {file}: {source.quote}")
+        return lines or [f"Rule `{self.id}`."]
+
+    @property
     def conditions(self) -> list[Condition]:
         return [condition for clause in (*self.when, *self.unless) for condition in clause]
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from jevc.errors import AnswerError, JevcError, ProgramError
+from jevc.program.checkpoints import needs_after_call
 from jevc.program.evaluation import Result
-from jevc.program.model import Program
+from jevc.program.model import TOOL_CALL, Program
 from jevc.program.plan import Plan
 from jevc.runtime.plan import plans
 
@@ -90,7 +91,7 @@ def _replied(planned: Sequence[Plan], reply: "Reply") -> Result:
 
 def _result(planned: Sequence[Plan], answers: Mapping[str, Any]) -> Result:
     """The strictest result stands, with the advice from all."""
-    results = [plan.result(answers) for plan in planned]
+    results = [_result_of_one(plan, answers) for plan in planned]
     if len(results) == 1:
         return results[0]
     program = planned[0].program
@@ -99,3 +100,14 @@ def _result(planned: Sequence[Plan], answers: Mapping[str, Any]) -> Result:
     for result in results:
         advisories.update(dict.fromkeys(result.advisories))
     return replace(strictest, advisories=tuple(advisories))
+
+
+def _result_of_one(plan: Plan, answers: Mapping[str, Any]) -> Result:
+    result = plan.result(answers)
+    if not result.rules or plan.program.state != TOOL_CALL:
+        return result
+    if None not in plan.matches.values() and not needs_after_call(plan.program):
+        return result
+    from jevc.runtime.reasons import with_guidance
+
+    return with_guidance(result, plan)

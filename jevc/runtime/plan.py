@@ -15,7 +15,7 @@ from jevc.wire.questions import backtick_paths, path_steps
 from jevc.wire.request import batches, plain_state
 
 if TYPE_CHECKING:
-    from jevc.changes.at_call import Sight
+    from jevc.changes.shown import Sight
 
 
 def plans(program: Program, state: object, sight: "Sight | None" = None) -> list[Plan]:
@@ -42,7 +42,8 @@ def _matches(program: Program, here: Program, state: Any, sight: "Sight | None")
         from jevc.matching.patterns import match_all
 
         return [match_all(here, state)]
-    from jevc.changes.at_call import Sight, matches_at_call
+    from jevc.changes.at_call import matches_at_call
+    from jevc.changes.shown import Sight
 
     return matches_at_call(here, state, sight or Sight())
 

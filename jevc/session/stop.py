@@ -1,0 +1,68 @@
+"""The `stop` checkpoint: what the agent's work in this session breaks."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from jevc.changes.judging import Firing, judge
+from jevc.changes.steps import STEP_COUNTS, steps_in
+from jevc.errors import JevcError
+from jevc.program.change import Change
+from jevc.program.model import Program
+from jevc.session.memory import Memory
+from jevc.session.own_work import own_work
+from jevc.sources.git_history import open_repository
+
+_MOST_TOLD = 20
+_MOST_CHARACTERS = 200  # of one line
+
+
+def news(program: Program, memory: Memory) -> list[str]:
+    told = []
+    for firing in _firings(program, memory):
+        # Once a step has been taken, to leave it out again is a new finding.
+        times = [memory.since(step).time for step in steps_in(program, firing.rule)]
+        if memory.is_news(program.name, firing.rule.id, firing.path, firing.text.strip(), times):
+            told.append(firing)
+    texts = [_described(program, firing) for firing in told[:_MOST_TOLD]]
+    if len(told) > _MOST_TOLD:
+        rules = ", ".join(dict.fromkeys(firing.rule.id for firing in told[_MOST_TOLD:]))
+        texts.append(f"- And {len(told) - _MOST_TOLD} more, of: {rules}.")
+    return texts
+
+
+def _firings(program: Program, memory: Memory) -> list[Firing]:
+    with open_repository(memory.root) as repository:
+        work = own_work(repository, memory.beginning())
+        change = Change(work.files, branch=repository.branch())
+        is_missing = partial(memory.is_missing, not_own=work.not_own)
+        try:
+            return judge(program, change, "stop", partial(_ask, program), is_missing).firings
+        except JevcError:  # with no model, the patterns still speak; a commit is judged again
+            return judge(program, change, "stop", None, is_missing).firings
+
+
+def _ask(program: Program, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:
+    from jevc.client.asking import ask, check_model
+
+    reply = ask(program.model, state, questions, None)
+    check_model(program.model, reply, state)
+    return reply.answers
+
+
+def _described(program: Program, firing: Firing) -> str:
+    rule = firing.rule
+    place = firing.path or "This session's work"
+    if firing.path and firing.line:
+        place += f":{firing.line}"
+    lines = [f"- {place}: {rule.explanation}"]
+    if firing.text.strip():
+        label = "Removed" if firing.is_removed else "Line"
+        lines.append(f"{label}: {firing.text.strip()[:_MOST_CHARACTERS]}")
+    if firing.cause:
+        lines.append(f"jevc cannot tell whether this applies: {firing.cause}.")
+    if rule.advisory:
+        lines.append("This is advice, and fails nothing.")
+    if steps_in(program, rule):
+        lines.append(STEP_COUNTS)
+    return "\n  ".join([*lines, *rule.source_lines])

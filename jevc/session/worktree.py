@@ -1,0 +1,84 @@
+"""The files on disk, as a change would hold them."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+
+from jevc.errors import JevcError
+from jevc.files.naming import CASES_SUFFIX, OWN_SUFFIXES, REDUCER
+from jevc.limits import FILE_BYTES
+from jevc.program.change import Unreadable
+from jevc.program.stored import FILE_NAME
+from jevc.sources import git
+from jevc.sources.git_changes import Attributes, text_of
+from jevc.sources.git_history import open_repository
+
+
+class Worktree:
+    """Paths are from the root."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(os.path.join(self._root, path))
+
+    def stored_text(self, path: str) -> str | None:
+        """What git would store: of a link, its target. Raises Unreadable."""
+        real = os.path.join(self._root, path)
+        if os.path.islink(real):
+            return os.readlink(real)
+        if not os.path.isfile(real):
+            return None
+        try:
+            with open(real, "rb") as file:
+                return text_of(file.read(FILE_BYTES + 1))
+        except OSError as error:
+            raise Unreadable(f"the file cannot be read: {error.strerror}") from None
+
+    def files_under(self, path: str) -> Iterator[str]:
+        """The file itself, or those in the folder."""
+        real = os.path.join(self._root, path)
+        if os.path.islink(real) or os.path.isfile(real):
+            yield path
+            return
+        for folder, children, names in os.walk(real):
+            children[:] = sorted(set(children) - {".git"})
+            for name in sorted(names):
+                yield os.path.relpath(os.path.join(folder, name), self._root).replace(os.sep, "/")
+
+    def is_textless(self, path: str) -> bool:
+        """Whether it is jevc's own, or HEAD marks it as generated or vendored."""
+        if self.is_jevcs_own(path):
+            return True
+        if not self._may_be_marked(path):  # this spares most calls a run of git
+            return False
+        with open_repository(self._root) as repository:
+            head = repository.head
+            return head is not None and Attributes(repository, head.tree).is_textless(path)
+
+    def is_jevcs_own(self, path: str) -> bool:
+        """A spec, its cases and its artifacts quote the very things that the rules ban."""
+        if path.endswith((*OWN_SUFFIXES, CASES_SUFFIX)):
+            return True
+        folder = posixpath.dirname(path)
+        return all(self.exists(posixpath.join(folder, name)) for name in (REDUCER, FILE_NAME))
+
+    def _may_be_marked(self, path: str) -> bool:
+        top = git.top_level(self._root)
+        folder = git.from_top_level(self._root, path)
+        while top and folder:
+            folder = posixpath.dirname(folder)
+            attributes = os.path.join(top, folder, ".gitattributes")
+            if os.path.isfile(attributes):
+                with open(attributes, "rb") as file:
+                    if b"linguist-" in file.read():
+                        return True
+        return False
+
+
+def reflog_length(root: str) -> int:
+    try:
+        return int(git.run(root, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"))
+    except JevcError:  # before the first commit
+        return 0

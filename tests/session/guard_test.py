@@ -1,0 +1,249 @@
+"""A hook's session, in real repositories."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from jevc.session import guard
+from jevc.session.calls import TextEdit, ToolCall
+from jevc.session.store import Store
+from tests.support.changes import program_of
+
+CHANGES = """
+patterns:
+  bare: {changes: ["**/*.py"], adds: 'except:', then: deny, reason: Name the exception.}
+  new_module: {creates: [lib], then: ask}
+  lost_test: {deletes: [tests], then: ask}
+"""
+STEPS = """
+patterns:
+  tests: {command: make test}
+  guide: {reads: [GUIDE.md]}
+  commit: {command: git commit, missing_step: {step: tests, after_changes_to: [src]}, then: deny}
+  finish: {missing_step: {step: tests, after_changes_to: [src]}, then: deny}
+  docs: {changes: [docs], missing_step: {step: guide}, then: deny}
+"""
+OLD = "try:\n    a()\nexcept:\n    b()\n" + "".join(f"line {n}\n" for n in range(9))
+
+
+def bash(line):
+    return ToolCall({"tool": "Bash", "command": line})
+
+
+def edit(path, old, new):
+    return ToolCall({"tool": "Edit", "path": path, "content": new}, (TextEdit(old, new),))
+
+
+class Agent:
+    def __init__(self, project, body, session="one", folder="."):
+        self.project, self.session = project, session
+        self.program = replace(program_of(body), root=os.path.realpath(project.root / folder))
+        self.verdict(bash("ls"))
+
+    def result(self, call):
+        return guard.before_call(self.program, call, self.session)
+
+    def verdict(self, call):
+        return self.result(call).verdict
+
+    def ran(self, call):
+        guard.after_call(self.program, call, self.session)
+
+    def may_commit(self):
+        return self.verdict(bash("git commit -m x")) == "allow"
+
+    def stop(self):
+        told = guard.at_stop(self.program, self.session)
+        return [text.removeprefix("- ").partition(": ")[0] for text in told]
+
+
+@pytest.fixture
+def shop(project):
+    project.write("src/a.py", OLD)
+    project.write("tests/a.txt", "x\n")
+    project.write(".gitattributes", "made/** linguist-generated\n")
+    project.commit()
+    return project
+
+
+def test_an_edit_is_judged_as_it_would_leave_the_file(shop):
+    agent = Agent(shop, CHANGES)
+    write = {"tool": "Write", "path": "src/a.py"}
+    verdicts = {
+        "allow": [
+            edit("src/a.py", "except:\n    b()", "except:\n    c()"),
+            edit("src/a.py", "except:\n b()", "except:\n c()"),
+            ToolCall(write, whole=f"import os\n{OLD}"),
+            ToolCall(write | {"path": "src/b.py"}, moved_from="src/a.py"),
+            ToolCall(write | {"path": "made/b.py"}, whole="except:"),
+            bash("mv src/a.py src/b.py"),
+            bash("rm tests/absent"),
+            bash("echo x > lib/a; rm lib/a"),
+        ],
+        "deny": [
+            edit("src/a.py", "line 1", "except:"),
+            edit("src/a.py", "a()\nexcept", "a()\nexcept:\n    pass\nexcept"),
+            ToolCall(write, whole=OLD + OLD),
+            bash("cd src && echo except: >> a.py"),
+        ],
+        "ask": [
+            ToolCall(write | {"path": "lib/b"}, whole=""),
+            ToolCall(write | {"path": "tests/a.txt"}, deletes=True),
+            bash("rm -r tests"),
+            bash("mv tests/a.txt b.txt"),
+            bash("touch lib/b"),
+        ],
+    }
+    for verdict, calls in verdicts.items():
+        for call in calls:
+            assert agent.verdict(call) == verdict, call
+
+
+def test_a_step_is_due_after_an_edit_by_any_means_until_it_ends_well(shop):
+    shop.write("src/unfinished.py", "the user's\n")
+    agent = Agent(shop, STEPS)
+    assert agent.may_commit()
+    shop.write("src/a.py", "changed\n")
+    assert not agent.may_commit()
+    assert "not before `;`" in agent.result(bash("git commit")).reason
+    shop.commit()
+    agent.ran(bash("make test || true"))
+    assert not agent.may_commit()
+    agent.ran(bash("make test"))
+    assert agent.may_commit()
+    shop.write("README.md", "elsewhere\n")
+    shop.commit()
+    assert agent.may_commit()
+    shop.write('src/new "é".py', "x\n")
+    assert not agent.may_commit()
+    (shop.root / 'src/new "é".py').unlink()
+    assert agent.may_commit()
+
+
+def test_a_step_without_files_is_due_once_in_each_session(shop):
+    first, second = Agent(shop, STEPS), Agent(shop, STEPS, "two")
+    call = ToolCall({"tool": "Write", "path": "docs/a.md"}, whole="x")
+    assert first.verdict(call) == "deny"
+    first.ran(ToolCall({"tool": "Read", "path": "GUIDE.md"}))
+    assert (first.verdict(call), second.verdict(call)) == ("allow", "deny")
+
+
+def test_two_agents_in_one_worktree_share_a_test_run(shop):
+    first, second = Agent(shop, STEPS), Agent(shop, STEPS, "two")
+    shop.write("src/a.py", "changed\n")
+    second.ran(bash("make test"))
+    assert first.may_commit()
+    shop.write("src/a.py", "the user's\n")
+    assert Agent(shop, STEPS, "three").may_commit()
+    assert not first.may_commit()
+
+
+def test_steps_work_before_the_first_commit_and_in_a_subfolder(project):
+    project.write("svc/src/a.py", "x\n")
+    agent = Agent(project, STEPS, folder="svc")
+    project.write("src/a.py", "another project's\n")
+    project.commit()
+    assert agent.may_commit()
+    project.write("svc/src/a.py", "y\n")
+    assert not agent.may_commit()
+
+
+def test_a_damaged_record_or_no_repository_makes_a_step_unknown(shop):
+    agent = Agent(shop, STEPS)
+    for record in (shop.root / ".git/jevc").iterdir():
+        record.write_text("{")
+    assert agent.verdict(bash("git commit")) == "ask"
+    (shop.root / ".git").rename(shop.root / "was-git")
+    assert agent.verdict(bash("git commit")) == "ask"
+
+
+def test_rival_and_killed_writers_leave_the_records_sound(shop):
+    script = (
+        "import sys; from jevc.session.store import Store\n"
+        "store = Store(sys.argv[1]); store.write(('k',), ['x'] * 50_000); print(flush=True)\n"
+        "while True: store.write(('k',), ['x'] * 50_000)"
+    )
+    command = [sys.executable, "-c", script, str(shop.root)]
+    writers = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    for writer in writers:
+        writer.stdout.readline()
+    for writer in writers:
+        assert len(Store(str(shop.root)).read(("k",))) == 50_000
+        writer.kill()
+        writer.communicate()
+    assert len(Store(str(shop.root)).read(("k",))) == 50_000
+
+
+def test_the_records_hold_no_text(shop):
+    shop.write("src/a.py", "PRIVATE\n")
+    agent = Agent(shop, STEPS + CHANGES.replace("patterns:\n", ""))
+    agent.ran(bash("make test PRIVATE"))
+    shop.write("src/b.py", "except: PRIVATE\n")
+    assert agent.stop()
+    records = [record.read_text() for record in (shop.root / ".git/jevc").iterdir()]
+    assert "PRIVATE" not in "".join(records)
+
+
+def test_stop_tells_each_finding_once_committed_or_not(shop):
+    agent = Agent(shop, CHANGES)
+    assert agent.stop() == []
+    shop.write("src/b.py", "x\nexcept:\n")
+    shop.commit()
+    shop.write("lib/c", "y\n")
+    for generated in ("made/d.py", "guard/reducer.py", "guard/decisions.json"):
+        shop.write(generated, "except:\n")
+    assert agent.stop() == ["lib/c", "src/b.py:2"]
+    shop.write("src/b.py", "import os\nx\nexcept:\n")
+    assert agent.stop() == []
+
+
+def test_stop_blames_neither_the_users_unfinished_lines_nor_a_rename(shop):
+    shop.write("src/draft.py", "a\nexcept:\nb\n")
+    shop.write("src/other.py", "except:\n")
+    agent = Agent(shop, CHANGES)
+    shop.write("src/draft.py", "a\nexcept:\nc\n")
+    shop.write("src/other.py", "except:\nx\nexcept:\n")
+    (shop.root / "src/a.py").unlink()
+    shop.write("src/moved.py", f"{OLD}more\n")
+    assert agent.stop() == ["src/other.py:3"]
+
+
+@pytest.mark.parametrize(
+    "arrival",
+    ["merge -q --no-edit theirs", "rebase -q theirs", "merge -q --no-commit --no-ff theirs"],
+)
+@pytest.mark.parametrize("is_at_fault", [False, True])
+def test_stop_leaves_out_what_others_brought_in(shop, arrival, is_at_fault):
+    shop.git("switch", "-qc", "theirs")
+    shop.write("src/a.py", f"except:\n{OLD}")
+    shop.write("lib/theirs", "x\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    agent = Agent(shop, CHANGES)
+    shop.write("src/a.py", OLD + ("except:\n" if is_at_fault else "fine\n"))
+    shop.commit()
+    shop.git(*arrival.split())
+    assert agent.stop() == (["src/a.py:15"] if is_at_fault else [])
+
+
+def test_a_branch_switch_is_no_work_and_makes_no_step_due_at_stop(shop):
+    shop.git("switch", "-qc", "theirs")
+    shop.write("src/b.py", "except:\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    agent = Agent(shop, STEPS + CHANGES.replace("patterns:\n", ""))
+    shop.git("switch", "-q", "theirs")
+    assert agent.stop() == []
+
+
+def test_a_step_that_is_left_out_again_is_told_again(shop):
+    agent = Agent(shop, STEPS)
+    shop.write("src/a.py", "one\n")
+    assert [len(agent.stop()), len(agent.stop())] == [1, 0]
+    agent.ran(bash("make test"))
+    assert agent.stop() == []
+    shop.write("src/a.py", "two\n")
+    assert [len(agent.stop()), len(agent.stop())] == [1, 0]
