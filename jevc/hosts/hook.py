@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from jevc.errors import JevcError, ProgramError, StateError
 from jevc.hosts.protocol import Dialect, Moment, Payload
 from jevc.hosts.state import named_fields, placed_call, session_of, working_folder
 from jevc.program.evaluation import Result
 from jevc.program.model import Pattern, Program
-from jevc.runtime.evaluate import evaluate
+from jevc.session import guard
 from jevc.session.calls import ToolCall
 
 VERDICTS = ("deny", "ask", "allow")
@@ -29,7 +30,7 @@ def answer(
     if moment == "after":
         if dialect.ended_well(payload):
             for call in dialect.calls(payload):
-                placed_call(program, call, working_folder(payload))
+                guard.after_call(*placed_call(program, call, working_folder(payload)), session)
         return "allow", ""
     request = dialect.request(payload) if "request" in named_fields(program) else None
     answers = []
@@ -45,7 +46,7 @@ def answer(
 def _before_call(program: Program, call: ToolCall, session: str) -> Answer:
     """A failure is an answer too, since another file of the same patch may be denied."""
     try:
-        result = evaluate(program, call.state)
+        result = guard.before_call(program, call, session)
         if result.verdict not in VERDICTS:
             raise ProgramError("the verdict is none that a hook can give; run `jevc compile`")
     except JevcError as error:
@@ -53,7 +54,9 @@ def _before_call(program: Program, call: ToolCall, session: str) -> Answer:
     if result.verdict == "allow" and result.advisories:
         return "note", _advice(program, result)
     lines = [result.reason or f"No rule of `{program.name}` allows this."]
-    return result.verdict, "\n".join(lines + _sources(program, result.rules))
+    for id in result.rules:
+        lines += program.rules[id].source_lines
+    return result.verdict, "\n".join(lines)
 
 
 def _objections(program: Program, call: ToolCall, protected: Sequence[str]) -> list[Answer]:
@@ -89,7 +92,7 @@ def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
         return "allow", ""
     folder = working_folder(payload)
     root = checkout.root_for(folder, program.root or folder)
-    findings = [root][:0]
+    findings = guard.at_stop(replace(program, root=root), session)
     if not findings:
         return "allow", ""
     return "send back", "\n".join(
@@ -100,18 +103,5 @@ def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
 def _advice(program: Program, result: Result) -> str:
     lines = ["This call goes ahead, but mind this advice."]
     for id in result.advisories:
-        lines += [program.rules[id].explanation, *_sources(program, [id])]
+        lines += [program.rules[id].explanation, *program.rules[id].source_lines]
     return "\n".join(lines)
-
-
-def _sources(program: Program, rules: Sequence[str]) -> list[str]:
-    lines = []
-    for id in rules:
-        sources = program.rules[id].sources
-        if not sources:
-            lines.append(f"Rule `{id}`.")
-        for source in sources:
-            # The path starts from the spec. For an agent in the root, `../` would mislead.
-            file = source.file.rpartition("../")[2]
-            lines.append(f"Rule `{id}`, from {file}: {source.quote}")
-    return lines
