@@ -1,6 +1,7 @@
 """`calibration`: the bars that a decision or the verdict must meet."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from jevc.calibration.samples import Sample, decision_samples, verdict_samples
@@ -34,8 +35,10 @@ class Bar(NamedTuple):
     keys: tuple[str, ...]
     limit: float | None
     value: float | None  # None if it cannot be measured, and then it does not hold
-    miss: str | None = None  # why it does not hold
+    message: str = ""
     help: str = ""
+    holds: bool = False
+    repair: str | None = None
 
 
 class _Subject(NamedTuple):
@@ -55,10 +58,10 @@ class _Subject(NamedTuple):
 
 def bar_findings(spec: Spec, cases: Sequence[Replayed], pending_ok: bool) -> Iterator[Finding]:
     for bar in judged_bars(spec, cases, pending_ok):
-        if bar.miss:
+        if not bar.holds:
             section = ("decisions", bar.decision) if bar.decision else ("verdict",)
             at = spec.document.locate("calibration", *section, *bar.keys)
-            yield BROKEN_BAR.at(at, bar.miss, bar.help)
+            yield replace(BROKEN_BAR.at(at, bar.message, bar.help), repair=bar.repair)
 
 
 def judged_bars(spec: Spec, cases: Sequence[Replayed], pending_ok: bool = False) -> Iterator[Bar]:
@@ -100,7 +103,7 @@ def _lack_of_data(subject: _Subject) -> Bar | None:
     if len(subject.samples) < subject.labelled:  # what is left may be the easy cases
         answered = f"{name} has answers for {len(subject.samples)} of {total}"
         why = f"{answered}, and a bar holds only on all"
-        return subject.unmeasured((), None, why, "run `jevc eval`")
+        return subject.unmeasured((), None, why, "")._replace(repair="jevc eval")
     if len({sample.label for sample in subject.samples}) == 1:
         why = f"every case has the same label for {name}, so a constant answer would pass"
         return subject.unmeasured((), None, why, "add cases with another label")
@@ -117,7 +120,12 @@ def _figure_bars(subject: _Subject, statistics: Statistics) -> Iterator[Bar]:
             yield subject.unmeasured((key,), limit, why, help)
         else:
             bar = Bar(subject.decision, (key,), limit, value, help=help)
-            yield _compared(bar, f"{subject.name} has {figure}", f"on {statistics.n} cases")
+            cases = f"on {statistics.n} cases"
+            if field == "settled_accuracy":
+                cases = (
+                    f"on {round(statistics.n * (1 - statistics.escalated))} of {statistics.n} cases"
+                )
+            yield _compared(bar, f"{subject.name} has {figure}", cases)
 
 
 def _recall_bars(subject: _Subject, statistics: Statistics) -> Iterator[Bar]:
@@ -152,12 +160,12 @@ def _baseline_bar(subject: _Subject, statistics: Statistics, limit: float) -> Ba
 
 
 def _compared(bar: Bar, before: str, after: str) -> Bar:
-    """The bar with its miss, if it has one. `before` and `after` stand around the value."""
+    """The bar with its outcome. `before` and `after` stand around the value."""
     limit, value = bar.limit or 0, tidy(bar.value or 0)
     is_floor = bar.keys[0].startswith("min_")
     holds = value >= limit if is_floor else value <= limit
-    if holds:
-        return bar
-    got = value if round(value, 3) == round(limit, 3) else f"{value:.3f}"
+    got = value if round(value, 3) == round(limit, 3) and value != limit else f"{value:.3f}"
     side = "below" if is_floor else "above"
-    return bar._replace(miss=f"{before} {got} {after}, {side} its bar of {limit:g}")
+    if holds:
+        side = "within"
+    return bar._replace(message=f"{before} {got} {after}, {side} its bar of {limit:g}", holds=holds)

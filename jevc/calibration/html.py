@@ -81,19 +81,15 @@ def _bars(report: Calibration) -> Iterator[str]:
         yield "<h3>No bars</h3>"
         yield '<p class="soft">Set them under <code>calibration</code> in the spec.</p>'
         return
-    kind = "error" if any(bar.miss for bar in report.bars) else "good"
+    kind = "good" if all(bar.holds for bar in report.bars) else "error"
     yield f'<h3 class="{kind}">{text.bars_held(report).capitalize()}</h3><ul class="bars">'
-    yield from map(_bar, sorted(report.bars, key=lambda bar: bar.miss is None))
+    yield from map(_bar, sorted(report.bars, key=lambda bar: bar.holds))
     yield "</ul>"
 
 
 def _bar(bar: Bar) -> str:
-    if bar.miss:
-        return f'<li><b class="error">fails</b><span>{_with_code(bar.miss)}</span></li>'
-    name = f"`{bar.decision}`" if bar.decision else "the verdict"
-    setting = f"{' of '.join(bar.keys)} {bar.limit:g}"
-    line = f"{name}: {setting}, with {text.share(bar.value)}"
-    return f'<li><b class="good">holds</b><span>{_with_code(line)}</span></li>'
+    mark = '<b class="good">holds</b>' if bar.holds else '<b class="error">fails</b>'
+    return f"<li>{mark}<span>{_with_code(bar.message)}</span></li>"
 
 
 def _weakest(measured: Measured, statistics: Statistics) -> Iterator[str]:
@@ -116,7 +112,7 @@ def _weakest(measured: Measured, statistics: Statistics) -> Iterator[str]:
 
 
 def _curve(measured: Measured, statistics: Statistics) -> str:
-    caption = "Escalating the least sure answers first."
+    caption = f"{escape(measured.id or 'The verdict')}: the least sure answers are escalated first."
     return _figure(svg.escalation(measured, statistics), caption)
 
 

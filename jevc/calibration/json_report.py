@@ -87,7 +87,7 @@ def _bar(bar: Bar) -> dict[str, Any]:
         "bar": ".".join(bar.keys) or None,
         "limit": bar.limit,
         "value": bar.value,
-        "holds": bar.miss is None,
+        "holds": bar.holds,
     }
 
 

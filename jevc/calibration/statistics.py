@@ -7,11 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from jevc.calibration.samples import Sample
-from jevc.calibration.samples import decision_samples as samples_of
 from jevc.calibration.significance import Interval, Paired, paired, wilson
-from jevc.cases.replay import Replayed
 from jevc.program.answers import Label
-from jevc.program.model import Program
 
 BINS = 10
 
@@ -63,10 +60,6 @@ class CurvePoint(NamedTuple):
     threshold: float  # the least sureness that is settled
     escalated: float
     settled_accuracy: float
-
-
-def decision_samples(program: Program, cases: Sequence[Replayed]) -> dict[str, list[Sample]]:
-    return {id: samples_of(decision, cases) for id, decision in program.decisions.items()}
 
 
 def measure(samples: Sequence[Sample]) -> Statistics:

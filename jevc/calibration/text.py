@@ -54,7 +54,7 @@ def overview_facts(report: Calibration) -> Iterator[str]:
 
 
 def bars_held(report: Calibration) -> str:
-    held = len([bar for bar in report.bars if bar.miss is None])
+    held = len([bar for bar in report.bars if bar.holds])
     return f"bars that hold: {held} of {len(report.bars)}"
 
 

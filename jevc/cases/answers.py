@@ -38,12 +38,14 @@ def recorded_answers(
 
 
 def _why_unusable(program: Program, id: str, entry: Entry, path: str) -> Finding | None:
-    help = "run `jevc eval` to record it again"
+    advice = " to record it again"
     if entry.model != program.model and not same_model(program.model, entry.model):
         message = f"`{entry.model}` gave this answer; the spec pins `{program.model}`"
-        return WRONG_MODEL.at(Location(path, entry.line), message, help)
+        return WRONG_MODEL.repaired_by("jevc eval", Location(path, entry.line), message, advice)
     try:
         live_answer(id, program.decisions[id].question, {id: entry.answer})
     except AnswerError as error:
-        return BAD_RECORDING.at(Location(path, entry.line), str(error), help)
+        return BAD_RECORDING.repaired_by(
+            "jevc eval", Location(path, entry.line), str(error), advice
+        )
     return None

@@ -126,7 +126,7 @@ def _records(text: str, path: str, findings: list[Finding]) -> Iterator[tuple[in
             if line.startswith("<"):
                 message = "this is an unresolved merge conflict"
                 findings.append(
-                    MERGE_CONFLICT.at(Location(path, number), message, "run `jevc eval`")
+                    MERGE_CONFLICT.repaired_by("jevc eval", Location(path, number), message)
                 )
         elif line.strip():
             try:

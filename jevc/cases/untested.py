@@ -32,13 +32,15 @@ def unrecorded_cases(spec: Spec, run: "Replay", missing_help: str) -> Iterator[F
         groups = [cases] if len(cases) > _ONE_BY_ONE else [[case] for case in cases]
         for first, *others in groups:
             lines = _unrecorded_lines(first, others, ids)
-            help = "run `jevc eval`"
+            advice = ""
             if not run.recording.exists:
                 lines.append(f"`{spec.recording}` is missing")
-                help += f"; if it was recorded before, {missing_help}"
+                advice = f"; if it was recorded before, {missing_help}"
             elif any((first.id, id) in once_recorded for id in ids):
                 lines.append("the question, the state or the model has changed since the recording")
-            yield checks.UNRECORDED_CASE.at(first.locate(), "\n".join(lines), help)
+            yield checks.UNRECORDED_CASE.repaired_by(
+                "jevc eval", first.locate(), "\n".join(lines), advice
+            )
 
 
 def _unrecorded_lines(first: "Case", others: Sequence["Case"], ids: Sequence[str]) -> list[str]:

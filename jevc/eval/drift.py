@@ -86,7 +86,7 @@ def _broken_bars(spec: Spec, pairs: Sequence[Pair]) -> Iterator[Finding]:
     reported = set(bar_findings(spec, [was for was, _ in pairs], pending_ok=False))
     for finding in bar_findings(spec, [now for _, now in pairs], pending_ok=False):
         if finding not in reported:
-            yield replace(finding, message=f"live, {finding.message}", advice=_HELP)
+            yield replace(finding, message=f"live, {finding.message}", advice=_HELP, repair=None)
 
 
 def _flip(program: Program, was: Replayed, now: Replayed) -> Finding | None:

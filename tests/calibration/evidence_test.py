@@ -99,7 +99,12 @@ def test_settled_noul_is_what_its_band_says(rows):
 @pytest.mark.parametrize(
     ("bar", "met", "missed", "message"),
     [
-        ("min_settled_accuracy", 0.9375, 0.94, "has settled accuracy 0.938 on 20 cases, below"),
+        (
+            "min_settled_accuracy",
+            0.9375,
+            0.94,
+            "has settled accuracy 0.938 on 16 of 20 cases, below",
+        ),
         ("max_escalation", 0.2, 0.19, "has an escalated share of 0.200 on 20 cases, above"),
         ("min_recall", "{true: 0.7}", "{true: 0.71}", "recall 0.700 on the 10 cases of `true`"),
         ("max_below_baseline", 0.1, 0.09, "trails its baseline by 0.100 on 20 cases"),
