@@ -1,4 +1,4 @@
-"""The `jevc` program. Two quick paths come before the command line proper is imported."""
+"""The `jevc` program. The quick paths come before the command line proper is imported."""
 
 import gc
 import os
@@ -15,10 +15,15 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    if arguments == ["--claude-hook"]:  # it runs before every tool call
-        from jevc.cli.claude_hook import serve
+    if arguments == ["--hook"]:  # it runs before every tool call
+        from jevc.cli import hook
 
-        serve()
+        hook.serve()
+        return
+    if arguments == ["--claude-hook"]:  # what the scripts of the first release run
+        from jevc.cli import claude_hook
+
+        claude_hook.serve()
         return
     if arguments[:1] in (["check"], ["compile"]):
         from jevc.cache.whole_run import replay

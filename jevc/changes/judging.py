@@ -67,6 +67,15 @@ def judge(
     return Judgement(list(firings.values()), not_checked)
 
 
+def ask_model(model: str, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With `model` filled in, an `Ask` that goes to the API."""
+    from jevc.client.asking import ask, check_model
+
+    reply = ask(model, state, questions)
+    check_model(model, reply, state)
+    return reply.answers
+
+
 def _answers(subject: ChangeSubject, ask: Ask) -> Answers:
     questions = subject.plan.questions
     answers = ask(subject.plan.state, questions)

@@ -1,6 +1,7 @@
 """What the commands of one call do to a required step."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from jevc.changes.shown import Sight, shown_files
@@ -8,7 +9,7 @@ from jevc.files import globs
 from jevc.matching.actions import Action
 from jevc.matching.call import Call
 from jevc.matching.patterns import match_action
-from jevc.program.change import FileChange
+from jevc.program.change import FileChange, readable_texts
 from jevc.program.checkpoints import steps_of
 from jevc.program.model import Pattern, Program, Rule, Step, Truth
 
@@ -76,7 +77,8 @@ class Rehearsal:
 
     def add_call(self, state: Mapping[str, Any]) -> None:
         call = Call.of(self._program, state)
-        self.files += [file for file, _ in shown_files(call, Sight())]
+        for file, _ in shown_files(call, Sight()):
+            self.files.append(file._replace(texts=partial(readable_texts, file)))
         for index, step in enumerate(self._steps):
             missing = missing_after(step, call)
             if missing is not None:

@@ -51,3 +51,11 @@ class Change(NamedTuple):
 
 def no_text() -> Texts:
     return Texts("", "")
+
+
+def readable_texts(file: FileChange) -> Texts:
+    """With no text in place of one that cannot be had."""
+    try:
+        return file.texts()
+    except Unreadable:
+        return no_text()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jevc.errors import JevcError
 from jevc.limits import FILE_BYTES
-from jevc.program.change import FileChange, Texts, Unreadable, no_text
+from jevc.program.change import FileChange, Texts, Unreadable, no_text, readable_texts
 from jevc.session.memory import Beginning
 from jevc.session.snapshots import Blob, committed_differences, differences, snapshot
 from jevc.session.store import digest
@@ -129,10 +129,7 @@ def _merged(base: str, ours: str, theirs: str) -> str:
 
 
 def _is_unchanged(change: FileChange) -> bool:
-    try:
-        before, after = change.texts()
-    except Unreadable:
-        return False
+    before, after = readable_texts(change)
     return bool(after) and before == after
 
 
@@ -143,23 +140,16 @@ def _with_renames(files: Sequence[FileChange]) -> list[FileChange]:
     by_path = {file.path: file for file in files}
     if not gone or not new:
         return list(files)
-    olds = {file.path: _readable_texts(file).before for file in gone}
+    olds = {file.path: readable_texts(file).before for file in gone}
     by_text = {text: path for path, text in olds.items() if text}
     may_search = len(gone) * len(new) <= _MOST_RENAME_PAIRS
     for file in new:
-        text = _readable_texts(file).after
+        text = readable_texts(file).after
         origin = by_text.get(text) or (_most_alike(text, olds) if may_search else None)
         if origin in olds:
             by_path[origin] = FileChange(origin, "deleted", no_text)
             by_path[file.path] = file._replace(texts=Texts(olds.pop(origin), text).themselves)
     return list(by_path.values())
-
-
-def _readable_texts(file: FileChange) -> Texts:
-    try:
-        return file.texts()
-    except Unreadable:
-        return no_text()
 
 
 def _most_alike(text: str, others: dict[str, str]) -> str | None:

@@ -1,10 +1,8 @@
 """The `stop` checkpoint: what the agent's work in this session breaks."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
-from jevc.changes.judging import Firing, judge
+from jevc.changes.judging import Firing, ask_model, judge
 from jevc.changes.steps import STEP_COUNTS, steps_in
 from jevc.errors import JevcError
 from jevc.program.change import Change
@@ -36,18 +34,11 @@ def _firings(program: Program, memory: Memory) -> list[Firing]:
         work = own_work(repository, memory.beginning())
         change = Change(work.files, branch=repository.branch())
         is_missing = partial(memory.is_missing, not_own=work.not_own)
+        ask = partial(ask_model, program.model)
         try:
-            return judge(program, change, "stop", partial(_ask, program), is_missing).firings
+            return judge(program, change, "stop", ask, is_missing).firings
         except JevcError:  # with no model, the patterns still speak; a commit is judged again
             return judge(program, change, "stop", None, is_missing).firings
-
-
-def _ask(program: Program, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:
-    from jevc.client.asking import ask, check_model
-
-    reply = ask(program.model, state, questions, None)
-    check_model(program.model, reply, state)
-    return reply.answers
 
 
 def _described(program: Program, firing: Firing) -> str:

@@ -11,7 +11,7 @@ RULES = """
 cases: cases.yaml
 lint: {unfired-rule: off}
 patterns:
-  bare: {changes: [src], adds: 'except:', then: deny}
+  bare: {changes: [src, app], adds: 'except:', then: deny}
   new_module: {creates: [lib], then: ask}
   untested: {changes: [api], without_changes: [tests], then: ask, advisory: true}
   credit: {field: commit.message, regex: (?i)co-authored, then: deny}
