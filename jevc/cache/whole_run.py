@@ -48,8 +48,6 @@ def remember(tree: Tree, root: str | None, paths: Sequence[str], plain: str, col
     """For a run that passed, wrote no file, and printed only this."""
     if sys.argv[1:2] not in (["check"], ["compile"]) or not cache.is_usable(tree.root):
         return  # called from another program, or the cache is in the project
-    if may_be_push():
-        return  # what is pushed is in no argument
     outputs = [text.encode(errors="backslashreplace") for text in (plain, coloured)]
     place = tree.root, scopes_of(tree, paths)
     cache.store(_here(), _key(), (root, tuple(paths), place, tree.view, since(tree, 0), *outputs))

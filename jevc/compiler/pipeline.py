@@ -35,6 +35,7 @@ class Report:
     outputs: tuple[str, ...] = ()  # the files that no other spec may write
     copies: tuple[str, ...] = ()  # the hosts' files that it edits or withdraws
     changes: tuple[freshness.Rewrite, ...] = ()
+    interim: tuple[freshness.Rewrite, ...] = ()  # written first, in case `changes` are cut short
     prompts: tuple[str, ...] = ()
     excluded: tuple[Selector, ...] = ()
     summary: tuple[str, ...] = ()
@@ -81,7 +82,10 @@ def compile_spec(source: Source, path: str) -> Report:
     except InvalidInput as error:
         return Report(path, error.findings)
     report = _report(built)
-    return replace(report, changes=() if has_errors(report.findings) else tuple(built.changes))
+    if has_errors(report.findings):
+        return report
+    interim = [freshness.Rewrite(path, "", text) for path, text in built.generated.interim.items()]
+    return replace(report, changes=tuple(built.changes), interim=tuple(interim))
 
 
 def check_spec(source: Source, path: str) -> Report:

@@ -58,6 +58,7 @@ def compile_project(
                 continue
             if not written.keys().isdisjoint(report.copies):
                 reports[index] = compile_spec(disk, report.path)
+            _write(disk, reports[index].interim)
             written |= _write(disk, reports[index].changes)
         if "" in scopes:
             written |= _write(disk, [change for change, _ in cross_spec.dead_hooks(disk, reports)])

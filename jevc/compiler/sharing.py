@@ -64,12 +64,15 @@ def ignored_outputs(disk: Disk, outcome: ProjectReport) -> list[Finding]:
 
 def git_add(disk: Disk, paths: Sequence[str]) -> str:
     """A command that works, though git ignores a file or keeps it out of a sparse checkout."""
+    needed: dict[str, None] = {}  # git takes no path that goes through a link
+    for path in paths:
+        needed.update(dict.fromkeys(disk.needed_for(path)))
     words = ["git", "add"]
-    if git.ignored(disk.root, paths):
+    if git.ignored(disk.root, needed):
         words.append("--force")
     if disk.is_sparse:
         words.append("--sparse")
-    return shlex.join(words + [shown(disk, path) for path in paths])
+    return shlex.join(words + [shown(disk, path) for path in needed])
 
 
 def _check_next_commit(

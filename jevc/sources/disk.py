@@ -73,7 +73,7 @@ class Disk(Tree):
 
     @observed
     def is_ignored(self, path: str) -> bool:
-        for needed in self._needed_for(path):
+        for needed in self.needed_for(path):
             tree, inner = self._owner(needed)
             if isinstance(tree, Disk) and tree._ignores(inner):
                 return True
@@ -84,11 +84,24 @@ class Disk(Tree):
         """What git must still add for a commit to hold these files: links, and their targets."""
         lacking = set()
         for path in paths:
-            for needed in self._needed_for(path):
+            for needed in self.needed_for(path):
                 tree, inner = self._owner(needed)
                 if tree is None or tree._listing.entry(inner) is None:
                     lacking.add(needed)
         return sorted(lacking)
+
+    def needed_for(self, path: str) -> list[str]:
+        """Each link on the way to a file, and then the file."""
+        needed = []
+
+        def noting(step: str) -> str | None:
+            target = self._link_target(step)
+            if target is not None:
+                needed.append(step)
+            return target
+
+        real = follow(path, noting)
+        return [*needed, real] if real else needed
 
     @property
     def is_sparse(self) -> bool:
@@ -159,19 +172,6 @@ class Disk(Tree):
 
     def _open_submodule(self, path: str, commit: str) -> Tree | None:
         return type(self)(os.path.join(self.root, path))
-
-    def _needed_for(self, path: str) -> list[str]:
-        """Each link on the way to a file, and then the file."""
-        needed = []
-
-        def noting(step: str) -> str | None:
-            target = self._link_target(step)
-            if target is not None:
-                needed.append(step)
-            return target
-
-        real = follow(path, noting)
-        return [*needed, real] if real else needed
 
     def _ignores(self, path: str) -> bool:
         if self._index is None or self._index.entry(path) or path in self._other_set:

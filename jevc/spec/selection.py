@@ -148,7 +148,7 @@ class _Search:
             if self._place(path) not in known:
                 known.add(self._place(path))
                 direct.append(path)
-        return sorted(path for path in direct if not self._source.is_ignored(path))
+        return sorted(direct)
 
     def _matches_in(self, folder: str, above: tuple[str, ...]) -> tuple[list[str], list[str]]:
         """Those in the folder itself, and those in its linked folders."""

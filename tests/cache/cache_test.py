@@ -105,7 +105,7 @@ def test_cache_that_is_unwritable_or_inside_the_project_is_not_used(guarded, pla
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["files/naming.py", "emit/hook.py.tmpl"])
+@pytest.mark.parametrize("name", ["files/naming.py", "emit/hook/script.py.tmpl"])
 def test_edit_to_jevc_itself_is_a_miss(guarded, tmp_path, name):
     shutil.copytree(REPOSITORY / "jevc", tmp_path / "copy/jevc")
     env = os.environ | {"PYTHONPATH": str(tmp_path / "copy")}

@@ -61,6 +61,24 @@ def test_glob_enters_a_linked_folder_once(globbed, arguments):
     assert unreviewed(globbed, *arguments) == [".claude/rules/shared/a.md"]
 
 
+def test_advice_for_an_edit_behind_a_link_works(globbed):
+    globbed.write("shared/a.md", "We like tea.\n")
+    link(globbed, ".claude/rules/shared", "../../shared")
+    settle(globbed)
+    globbed.write("shared/a.md", "We like cake.\n")
+    globbed.ok("compile")
+    globbed.git("add", "prompts")
+    [finding] = globbed.findings("--hook")
+    assert "`git add .claude/rules/shared shared/a.md`" in finding["help"]
+
+
+def test_tracked_link_to_an_ignored_prompt_fails(globbed):
+    globbed.write(".gitignore", "mine.md\n")
+    globbed.write("mine.md", "We like tea.\n")
+    link(globbed, ".claude/rules/mine.md", "../../mine.md")
+    assert globbed.errors() == ["ignored-file"]
+
+
 def test_glob_that_starts_in_a_linked_folder(globbed):
     globbed.git("mv", ".claude/rules", "rules")
     link(globbed, ".claude/rules", "../rules")

@@ -13,6 +13,7 @@ from jevc.reports.formats import FORMATS, printed
 from jevc.reports.text import fails
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
+from jevc.sources.git_hook import may_be_push
 from jevc.sources.git_revision import Revision
 from jevc.sources.tree import Tree
 from jevc.sources.writing import write_report
@@ -94,7 +95,9 @@ def command(
 
         write_report(coverage_xml, as_cobertura(outcome.reports, disk.root))
     failed = fails(outcome.findings, strict)
-    output.finish(tree, _printed(form, tree, outcome, strict), is_repeatable=cached and not failed)
+    is_push = hook and may_be_push()  # what is pushed is in no argument, so not in the cache's key
+    is_repeatable = cached and not failed and not is_push
+    output.finish(tree, _printed(form, tree, outcome, strict), is_repeatable)
     if failed:
         raise SystemExit(FOUND_A_FAULT)
 
