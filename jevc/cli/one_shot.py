@@ -40,7 +40,7 @@ def run(
     disk, source, path = _open_stdin(root, lift) if file == "-" else _open(root, file)
     try:
         if lift:
-            printout = request_for(source, path)
+            printout = request_for(source, path, fragment)
         else:
             printout = artifact_of(source, load_single_file(source, path, fragment), target)
     except InvalidInput as error:
@@ -60,13 +60,14 @@ def _deliver(printout: Printout, findings: str, out: str | None, target: str | N
         click.echo(printout.text, nl=False, color=True)  # or click strips what looks like a colour
 
 
-def _file_and_fragment(written: str, out: str | None) -> tuple[str, str | None]:
+def _file_and_fragment(written: str, out: str | None) -> tuple[str, str]:
     file, fragment = written, ""
     if not os.path.exists(written):
-        file, _, fragment = written.partition("#")
+        file, mark, name = written.partition("#")
+        fragment = mark + name if name else ""
     if out and os.path.realpath(out) == os.path.realpath(file):
         raise click.UsageError("the output would replace FILE")
-    return file, fragment or None
+    return file, fragment
 
 
 def _open(root: str | None, file: str) -> tuple[Disk, Source, str]:

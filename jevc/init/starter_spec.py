@@ -1,41 +1,93 @@
-"""The first spec of a project."""
+"""A new spec: its name and its text."""
 
 import json
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from jevc.emit.registry import TARGETS
-from jevc.files.source import Source, relative
+from jevc.files.naming import SUFFIX
+from jevc.files.source import relative
+from jevc.prose.addresses import split_address
 from jevc.prose.instruction_files import is_instruction_file
 from jevc.wire.questions import DEFAULT_MODEL
 
-SPEC_PATH = "prompts/guard.jevc.yaml"
+FOLDER = "prompts"
+_GUARD = "guard"
+_EVERY_SKILL = "**/SKILL.md"
+# Words that say nothing of what a prompt is for.
+_FILLERS = {"system", "prompt", "prompts", "template", "instructions", "content", "messages"}
 
 
-def instruction_files(source: Source) -> list[str]:
-    """Shallow ones first, so that of two copies the root's is the one that quotes name."""
-    found = (path for path in source.files() if is_instruction_file(path))
-    return sorted(found, key=lambda path: (path.count("/"), path.startswith("."), path))
+@dataclass(frozen=True)
+class Starter:
+    """Every path is relative to the root."""
+
+    prompts: Sequence[str]  # FILE, or FILE#NAME
+    hooks: Mapping[str, str] = field(default_factory=dict)  # by target: its host's file
+    left_out: Mapping[str, str] = field(default_factory=dict)  # by path: what kind of file it is
+
+    @property
+    def is_guard(self) -> bool:
+        return bool(self.hooks) or any(map(is_instruction_file, self.prompts))
+
+    def paths(self) -> list[str]:
+        """Where the spec may go, the best place first."""
+        names = [_GUARD] if self.is_guard else _names(self.prompts[0])
+        return [f"{FOLDER}/{name}{SUFFIX}" for name in names]
+
+    def text(self) -> str:
+        lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
+        lines += [f"  - {_from_spec(prompt)}" for prompt in self.prompts]
+        lines += dict.fromkeys(self._exclusions())
+        if self.is_guard:
+            lines += self._guard_lines()
+        else:
+            lines.append("# state: state.schema.json  # the JSON Schema of what is judged")
+            lines.append("# emit: [python]  # or sdk, for TypeScript")
+        return "\n".join(lines) + "\n"
+
+    def emit_entry(self, target: str) -> str:
+        return f"{target}: {{to: {_from_spec(self.hooks[target])}}}"
+
+    def _exclusions(self) -> Iterator[str]:
+        for path, kind in self.left_out.items():
+            if posixpath.basename(path) == "SKILL.md":
+                path, kind = _EVERY_SKILL, "skill"
+            excluded = json.dumps(f"!{relative(path, FOLDER)}", ensure_ascii=False)
+            yield f"  - {excluded}  # a {kind}: its rules do not always apply"
+
+    def _guard_lines(self) -> Iterator[str]:
+        if len(self.prompts) > 1:
+            yield "residual: false  # agents read each file itself, and nothing reads them joined"
+        yield "state: tool-call"
+        yield "emit:"
+        for target in self.hooks:
+            yield f"  - {self.emit_entry(target)}"
+        if not self.hooks:
+            yield "  - claude-hook"
 
 
-def starter_spec(prompts: Sequence[str], for_claude: bool) -> str:
-    lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
-    lines += [f"  - {_from_spec(path)}" for path in prompts]
-    if for_claude or any(map(is_instruction_file, prompts)):
-        hook = "claude-hook"
-        if for_claude:
-            hook += f": {{to: {_from_spec(TARGETS[hook].places[0])}}}"
-        lines += ["state: tool-call", "emit:", f"  - {hook}"]
-    else:
-        lines += [
-            "# state: state.schema.json  # the JSON Schema of what is judged",
-            "verdicts: [deny, ask, allow]  # strictest first",
-        ]
-    return "\n".join(lines) + "\n"
+def _names(prompt: str) -> list[str]:
+    """`app/checks.py#SPAM_PROMPT` is `spam`, or else `checks_spam`, or else `app_checks_spam`."""
+    path, fragment = split_address(prompt)
+    folder, file = posixpath.split(path)
+    names = []
+    words: list[str] = []
+    for part in (fragment, posixpath.splitext(file)[0], posixpath.basename(folder)):
+        words = [word for word in _words(part) if word not in _FILLERS] + words
+        if words:
+            names.append("_".join(words))
+    return [*names, "_".join([*words, "prompt"])]
 
 
-def _from_spec(path: str) -> str:
-    written = relative(path, posixpath.dirname(SPEC_PATH))
-    is_plain = re.fullmatch(r"[\w./][\w./-]*", written)
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return re.findall(r"[^\W\d_][^\W_]*", spaced.lower())
+
+
+def _from_spec(address: str) -> str:
+    path, fragment = split_address(address)
+    written = relative(path, FOLDER) + fragment
+    is_plain = re.fullmatch(r"[\w./][\w./#-]*", written)
     return written if is_plain else json.dumps(f"./{written}", ensure_ascii=False)

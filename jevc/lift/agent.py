@@ -23,7 +23,7 @@ def ask_agent(command: str, request: str) -> str:
 def feedback(refusal: Refused) -> str:
     """It follows the whole request again, because the agent keeps nothing between calls."""
     parts = (
-        "\n## Your last response was refused",
+        "\n\n## Your last response was refused",
         fenced(refusal.text),
         "Nothing was written. The errors:",
         fenced(findings_text(refusal.findings)),

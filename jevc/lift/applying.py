@@ -4,12 +4,14 @@ The pending files go through the same pipeline as `check`. Nothing here writes.
 """
 
 import posixpath
+from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from jevc.cases.loader import Cases, load_cases
+from jevc.cases.rows import without_datasets
 from jevc.compiler.case_gate import check_cases
 from jevc.compiler.pipeline import build
 from jevc.files.document import Document
@@ -22,12 +24,14 @@ from jevc.findings.model import Finding, InvalidInput, Location, has_errors
 from jevc.findings.wording import listed, suggest
 from jevc.lift.editing import edited_file, encoded_like
 from jevc.lift.request import citing_entries, owed, statement_ids, unseen
-from jevc.lift.response import LiftResponse
+from jevc.lift.response import SETTINGS, LiftResponse
 from jevc.limits import DATA_FILE_BYTES
+from jevc.program.model import TOOL_CALL
 from jevc.prose.lock import Fate, render_lock
 from jevc.prose.lock import edited as lock_edits
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
+from jevc.spec.scalars import as_list
 from jevc.spec.syntax import SECTIONS
 
 _SPEC_LAYOUT = dict.fromkeys(SECTIONS, 2)
@@ -35,8 +39,6 @@ _SPEC_LAYOUT = dict.fromkeys(SECTIONS, 2)
 
 @dataclass(frozen=True)
 class Pending:
-    """The files in the order to write them. The lock is last, so a kill blesses nothing."""
-
     files: dict[str, bytes]
     spec: Spec  # as it will be
     fates: Mapping[str, Fate]
@@ -70,7 +72,7 @@ def _has_lost_quote(spec: Spec, ids: Sequence[str]) -> bool:
 
 def sound_cases(source: Source, spec: Spec) -> Cases:
     """A broken case file would refuse every response, so it is reported before any is asked for."""
-    cases = load_cases(source, spec)
+    cases = load_cases(source, without_datasets(spec))
     if has_errors(cases.findings):
         raise InvalidInput(*cases.findings)
     return cases
@@ -85,6 +87,7 @@ def applied(
     """
     cases = sound_cases(source, before)
     errors = [*_unknown_names(before, cases, response), *_repeated_cases(response)]
+    errors += _application_keys(before, response)
     files = _edited_cases(source, before, cases, response)
     wanted = _wanted_spec(before, response)
     if files and not cases.paths:
@@ -99,7 +102,7 @@ def applied(
         files[spec.lock_path] = _lock_bytes(source, spec, fates)
         spec = load_spec(pending, before.path)
         built = build(pending, spec)
-        built.found += check_cases(spec, pending, pending_ok=True).findings
+        built.found += check_cases(without_datasets(spec), pending, pending_ok=True).findings
         found = built.findings
     except InvalidInput as error:
         found = list(error.findings)
@@ -118,12 +121,19 @@ def _unknown_names(spec: Spec, cases: Cases, response: LiftResponse) -> Iterator
             at = document.locate("remove", index)
             yield BROKEN_RESPONSE.at(at, f"`{id}` is no entry or case", suggest(id, removable))
     statements = statement_ids(spec)
-    named = [(id, document.locate("prose", index)) for index, id in enumerate(shape.prose)]
-    named += [(id, document.locate_key("dropped", id)) for id in shape.dropped]
-    for id, at in named:
+    for id, keys in response.statements.items():
         if id not in statements:
             help = "use the ids in the request; if the prompt has changed since, ask for a new one"
+            at = document.locate_key(*keys)
             yield BROKEN_RESPONSE.at(at, f"`{id}` is the id of no statement", help)
+
+
+def _application_keys(spec: Spec, response: LiftResponse) -> Iterator[Finding]:
+    """A guard's verdicts are the hosts', and its prose still has a reader."""
+    for key in (*SETTINGS, "replaced"):
+        if spec.program.state == TOOL_CALL and response.document.data.get(key):
+            message = f"`{key}` is for an application's prompt, and this spec guards an agent"
+            yield BROKEN_RESPONSE.at(response.document.locate_key(key), message, "remove it")
 
 
 def _repeated_cases(response: LiftResponse) -> Iterator[Finding]:
@@ -136,7 +146,7 @@ def _repeated_cases(response: LiftResponse) -> Iterator[Finding]:
 
 
 def _wanted_spec(spec: Spec, response: LiftResponse) -> dict[str, Any]:
-    wanted = dict(spec.document.data)
+    wanted: dict[str, Any] = spec.document.data | response.settings
     leaving = {*response.shape.remove, *response.entry_ids}  # an id may move to another section
     for section in SECTIONS:
         old, new = wanted.get(section) or {}, response.entries(section)
@@ -145,7 +155,7 @@ def _wanted_spec(spec: Spec, response: LiftResponse) -> dict[str, Any]:
             replaced = {} if id in response.shape.remove else old.get(id, {})
             entries[id] = _with_own_notes(entry, replaced)
         if entries or old:
-            wanted[section] = {id: entries[id] for id in _interleaved(entries, old)}
+            wanted[section] = _interleaved(entries, old)
     return wanted
 
 
@@ -156,22 +166,26 @@ def _with_own_notes(entry: dict[str, Any], old: Mapping[str, Any]) -> dict[str, 
     return {key: merged[key] for key in (*old, *merged) if key in merged}
 
 
-def _interleaved(ids: Mapping[str, Any], old: Mapping[str, Any]) -> list[str]:
-    """New ids go in by name, not at the end, where two branches would always collide."""
-    order = [id for id in ids if id in old]
-    if not order:
-        return list(ids)
-    for id in sorted(ids.keys() - old.keys()):
-        later = (index for index, other in enumerate(order) if other > id)
-        order.insert(next(later, len(order)), id)
-    return order
+def _interleaved(entries: dict[str, Any], old: Collection[str]) -> dict[str, Any]:
+    """New ids go in by name, not at the end, where two branches would always collide.
+
+    The place is the id's rank, so that ids spread over a file that is not sorted, too.
+    """
+    kept = [id for id in entries if id in old]
+    if not kept:
+        return entries
+    ranked = sorted(kept)
+    places = {id: (index, True) for index, id in enumerate(kept)}
+    places |= {id: (bisect(ranked, id), False) for id in entries if id not in old}
+    return {id: entries[id] for id in sorted(entries, key=lambda id: (places[id], id))}
 
 
 def _with_cases_key(wanted: dict[str, Any], paths: list[str]) -> dict[str, Any]:
     keys = list(wanted)
     if "cases" not in keys:
         keys.insert(keys.index("prompts" if "prompts" in keys else "version") + 1, "cases")
-    return dict.fromkeys(keys) | wanted | {"cases": paths}
+    datasets = as_list(wanted.get("cases") or [])
+    return dict.fromkeys(keys) | wanted | {"cases": [*datasets, *paths]}
 
 
 def _edited_cases(
@@ -195,13 +209,10 @@ def _edited_cases(
 
 def _case_file(source: Source, path: str, changes: dict[str, Any]) -> bytes:
     document = parse_yaml(decode(source.read(path, DATA_FILE_BYTES) or b"cases:\n", path), path)
-    old = document.data["cases"] or []
-    if not isinstance(old, list):
-        old = [old]
-    wanted = {case["id"]: case for case in old} | changes
-    return edited_file(
-        source, document, {"cases": list(filter(None, wanted.values()))}, {"cases": 2}
-    )
+    by_id = {case["id"]: case for case in as_list(document.data["cases"] or [])}
+    wanted = {id: case for id, case in (by_id | changes).items() if case}
+    in_order = list(_interleaved(wanted, by_id).values())
+    return edited_file(source, document, {"cases": in_order}, {"cases": 2})
 
 
 def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
@@ -213,18 +224,19 @@ def _lock_bytes(source: Source, spec: Spec, fates: Mapping[str, Fate]) -> bytes:
 def _fates(
     before: Spec, spec: Spec, response: LiftResponse, errors: list[Finding]
 ) -> dict[str, Fate]:
-    shape, sent = response.shape, response.entry_ids
+    shape, sent, named = response.shape, response.entry_ids, response.statements
     citing = citing_entries(spec)
     prose = [*_unmarked(before), *(_let_go(before, shape.remove) - citing.keys()), *shape.prose]
     fates: dict[str, Fate] = dict.fromkeys(prose, ("prose", None))
+    fates |= dict.fromkeys(shape.replaced, ("replaced", None))
     fates |= {id: ("dropped", reason) for id, reason in shape.dropped.items()}
     for id, entries in citing.items():
         unsent = set(entries) - sent
         # A changed statement is blessed only when every entry that cites it was looked at again.
         if not unsent or (sent.intersection(entries) and id not in spec.resolution.changed):
             fates[id] = ("enforced", None)
-        elif fates.pop(id, None) and id in (*shape.prose, *shape.dropped):
-            at = response.document.locate("dropped" if id in shape.dropped else "prose")
+        elif fates.pop(id, None) and id in named:
+            at = response.document.locate_key(*named[id])
             message = f"the statement `{id}` is still cited by {listed(sorted(unsent))}"
             help = "send that entry again to confirm it, or list it under `remove`"
             errors.append(BROKEN_RESPONSE.at(at, message, help))
@@ -272,8 +284,7 @@ def _origin(
     keys, is_key = pending.keys_at(at)
     origin = response.document
     if pending.path == spec.path:
-        is_entry = len(keys) > 1 and keys[0] in SECTIONS
-        if not (is_entry and keys[1] in response.entries(str(keys[0]))):
+        if not response.holds(keys):
             origin = spec.document
     elif len(keys) > 1:
         homes = {case.id: (case.document, case.index) for case in cases.sound}

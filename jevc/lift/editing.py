@@ -7,9 +7,10 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from jevc.files.document import Document, Node, typed
+from jevc.files.document import Document, Key, Node, typed
 from jevc.files.parsing import parse_yaml
 from jevc.files.source import Source
 from jevc.findings.catalog.lift import UNEDITABLE_FILE
@@ -130,28 +131,41 @@ class _Editor:
     def _value(
         self, node: Node, key: str, old: Any, new: Any, indent: int, levels: int
     ) -> Iterator[_Splice]:
-        is_block = bool(node.children and not node.flow and new and levels > 0)
-        if is_block and isinstance(old, dict) and isinstance(new, dict):
+        is_block = bool(node.children and not node.flow and new)
+        kind = type(old) if is_block and type(old) is type(new) else None
+        if kind is dict and levels > 0:
             yield from self.mapping(node, old, new, lambda name: levels - 1)
-        elif is_block and isinstance(old, list) and key == "cases":
+        elif kind is list and levels > 0 and key == "cases":
             yield from self._cases(node, old, new)
+        elif kind is list and _same(old, new[: len(old)]):
+            yield from self._appended(node, new[len(old) :])
         else:
             start, stop = node.start[0], _stop(node)
             comments = self.comments(node, start, stop, indent)
             yield _Splice(start, stop, [*comments, *key_lines(key, new, indent, levels)])
 
     def _cases(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[_Splice]:
-        """Cases are told apart by id. New ones come last."""
-        indent = len(self._lines[node.line]) - len(self._lines[node.line].lstrip())
+        """Cases are told apart by id."""
+        indent = self._indent(node)
         wanted = {case["id"]: case for case in new}
+        nodes: dict[Key, Node] = {}
         for case, child in zip(old, node.children.values(), strict=True):
-            replacement = wanted.pop(case["id"], None)
+            nodes[case["id"]] = child
+            replacement = wanted.get(case["id"])
             if not _same(case, replacement):
                 lines = self.comments(child, child.line, _stop(child), indent)
                 lines += item_lines(replacement, indent, 1) if replacement else ()
                 yield _Splice(child.line, _stop(child), lines)
-        for case in wanted.values():
-            yield _Splice(_stop(node), _stop(node), list(item_lines(case, indent, 1)))
+        for id, place in self._places(replace(node, children=nodes), list(wanted)):
+            yield _Splice(place, place, list(item_lines(wanted[id], indent, 1)))
+
+    def _appended(self, node: Node, items: list[Any]) -> Iterator[_Splice]:
+        for item in items:
+            yield _Splice(_stop(node), _stop(node), list(item_lines(item, self._indent(node))))
+
+    def _indent(self, node: Node) -> int:
+        line = self._lines[node.line]
+        return len(line) - len(line.lstrip())
 
     def _above_comments(self, line: int) -> int:
         while line > 0 and self._lines[line - 1].lstrip().startswith("#"):

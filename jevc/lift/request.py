@@ -5,19 +5,24 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
 from itertools import groupby
 
 from jevc.cases.loader import Case
+from jevc.files.document import typed
 from jevc.files.source import relative
 from jevc.findings.catalog.lift import BROKEN_RESPONSE
 from jevc.findings.model import Finding, InvalidInput
-from jevc.lift.response import LiftResponse, ResponseShape
+from jevc.findings.wording import listed
+from jevc.lift import at_signs, lessons
+from jevc.lift.response import LiftResponse
 from jevc.program.model import TOOL_CALL
 from jevc.prose.review import unreviewed
 from jevc.prose.statements import Statement, clipped
+from jevc.prose.variables import template_variables
 from jevc.spec.model import Spec
-from jevc.spec.syntax import json_schema
+from jevc.spec.scalars import as_list
+
+_CASES_SHOWN = 100
 
 
 def unseen(spec: Spec) -> list[Statement]:
@@ -48,26 +53,11 @@ def has_work(spec: Spec) -> bool:
 
 
 def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
-    """`delivery` tells the agent how to hand its response in."""
-    is_tool_call = spec.program.state == TOOL_CALL
-    parts = [
-        _page("task"),
-        _page("tool_calls" if is_tool_call else "other_states"),
-        _page("decisions"),
-        _page("response"),
-        fenced(json.dumps(json_schema(ResponseShape), separators=(",", ":")), "json"),
-        "## The current program",
-        f"Its verdicts, strictest first: {', '.join(spec.program.verdicts)}. "
-        f"With no rule true: {spec.program.otherwise}.",
-        fenced(spec.document.text, "yaml"),
-    ]
-    if spec.program.state and not is_tool_call:
-        parts += ["The state's JSON Schema:", fenced(json.dumps(spec.program.state), "json")]
-    if cases:
-        lines = (
-            f"{case.id} -> {case.verdict}: {clipped(json.dumps(case.state))}" for case in cases
-        )
-        parts += ["Its cases, which must still pass:", fenced("\n".join(lines))]
+    """`delivery` tells the agent how to hand its response in, and why its last was refused."""
+    if spec.program.state == TOOL_CALL:
+        parts = [*lessons.guard_pages(unseen(spec)), *_program(spec, cases)]
+    else:
+        parts = [*lessons.application_pages(), *_program(spec, cases), *_application(spec)]
     if spec.resolution.findings:
         parts += [
             "## Quotes to repair",
@@ -84,7 +74,56 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
         f'Start the response with `"request": "{request_id(spec)}"`.',
         delivery,
     ]
-    return "\n\n".join(part.strip("\n") for part in parts) + "\n"
+    return at_signs.hidden("\n\n".join(part.strip("\n") for part in parts) + "\n")
+
+
+def _program(spec: Spec, cases: Sequence[Case]) -> Iterator[str]:
+    yield "## The current program"
+    verdicts = ", ".join(spec.program.verdicts)
+    yield f"Its verdicts, strictest first: {verdicts}. With no rule true: {spec.program.otherwise}."
+    yield fenced(spec.document.text, "yaml")
+    if cases:
+        lines = list(map(_case_line, cases[:_CASES_SHOWN]))
+        if len(cases) > _CASES_SHOWN:
+            lines.append(f"and {len(cases) - _CASES_SHOWN} more")
+        yield "Its cases, which must still pass:"
+        yield fenced("\n".join(lines))
+
+
+def _case_line(case: Case) -> str:
+    fields = typed(as_list(case.document.data[case.section])[case.index])
+    subject = {key: fields[key] for key in ("earlier", "state", "change") if key in fields}
+    return f"{case.id} -> {case.verdict}: {clipped(json.dumps(subject, ensure_ascii=False))}"
+
+
+def _application(spec: Spec) -> Iterator[str]:
+    yield "## The state"
+    variables = template_variables(spec.prose)
+    if spec.program.state:
+        yield "Its JSON Schema:"
+        yield fenced(json.dumps(spec.program.state), "json")
+    elif not variables:
+        yield "The caller passes the input as text, or as an object with the fields that you name."
+    if variables:
+        yield (
+            f"The prompt is a template, and the state has its variables as fields: "
+            f"{listed(variables, len(variables))}. In a question, name a field in backticks, and "
+            "never in the template's braces: nothing fills those in."
+        )
+    if spec.mapped and spec.mapped.decisions:
+        yield "## The decisions that the schema already gives"
+        yield (
+            "Do not ask these again: rules may test them by id. To word one better, or to give it "
+            "a `source`, send a decision under its id with just the keys to change, and keep its "
+            "options."
+        )
+        yield fenced("\n".join(_decision_line(spec, id) for id in spec.mapped.locations), "json")
+
+
+def _decision_line(spec: Spec, id: str) -> str:
+    decision = spec.program.decisions[id]
+    entry = {"kind": decision.kind, "instructions": decision.instructions}
+    return json.dumps({id: entry | {"criteria": decision.criteria}}, ensure_ascii=False)
 
 
 def request_id(spec: Spec) -> str:
@@ -112,10 +151,6 @@ def findings_text(findings: Iterable[Finding]) -> str:
         f"{found.location}: {found.check}: {found.message}\n  help: {found.help}"
         for found in findings
     )
-
-
-def _page(name: str) -> str:
-    return files(__package__).joinpath("pages", f"{name}.md").read_text(encoding="utf-8")
 
 
 def _statement_lines(spec: Spec) -> Iterator[str]:

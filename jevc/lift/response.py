@@ -4,20 +4,24 @@ import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from pydantic import Field
 
 from jevc.cases.loader import CaseShape
-from jevc.files.document import Document, untyped
+from jevc.files.document import Document, Key, untyped
 from jevc.files.parsing import parse_json
 from jevc.files.source import too_large
 from jevc.files.text import decode
-from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.model import Finding, InvalidInput, Location
+from jevc.lift import at_signs
 from jevc.limits import FILE_BYTES
 from jevc.spec.scalars import Shape, Text
 from jevc.spec.syntax import SECTIONS, DecisionShape, PatternShape, RuleShape
 from jevc.spec.validation import validate
+
+SETTINGS = ("verdicts", "otherwise", "on_unknown")
 
 
 class ResponseShape(Shape):
@@ -29,6 +33,11 @@ class ResponseShape(Shape):
     cases: list[CaseShape] = Field([])
     prose: list[Text] = Field([], description="Ids of statements that stay prose.")
     dropped: dict[str, Text] = Field({}, description="By statement id: why it cannot be enforced.")
+    replaced: list[Text] = Field([], description="Ids of statements that are now needless.")
+    # The spec's own checks judge these, once they stand in it.
+    verdicts: Any = None
+    otherwise: Any = None
+    on_unknown: Any = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,31 @@ class LiftResponse:
     @property
     def entry_ids(self) -> set[str]:
         return set[str]().union(*map(self.entries, SECTIONS))
+
+    def locate_entry(self, *ids: str) -> Location:
+        """The first of these entries that it has."""
+        for id, section in product(ids, SECTIONS):
+            if id in self.entries(section):
+                return self.document.locate_key(section, id)
+        return self.document.locate()
+
+    def holds(self, keys: Sequence[Key]) -> bool:
+        """Whether what the spec has at `keys` comes from this response."""
+        if len(keys) > 1 and keys[0] in SECTIONS:
+            return keys[1] in self.entries(str(keys[0]))
+        return bool(keys) and keys[0] in self.settings
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {key: self.document.data[key] for key in SETTINGS if key in self.document.data}
+
+    @property
+    def statements(self) -> dict[str, tuple[str, Key]]:
+        """Where the response gives each statement a fate, by the statement's id."""
+        keys: dict[str, tuple[str, Key]] = {}
+        for status in ("prose", "replaced"):
+            keys |= {id: (status, index) for index, id in enumerate(getattr(self.shape, status))}
+        return keys | {id: ("dropped", id) for id in self.shape.dropped}
 
     @property
     def cases(self) -> list[dict[str, Any]]:
@@ -72,9 +106,10 @@ def response_text(data: bytes, name: str) -> str:
     return decode(data, name)
 
 
-def parse_response(text: str, name: str) -> LiftResponse:
+def parse_response(text: str, name: str, statements: Sequence[str]) -> LiftResponse:
     document = parse_json(_without_chatter(text), name)
-    document = replace(document, data=untyped(_without_nulls(document.data)))
+    data = at_signs.restored(_without_nulls(document.data), statements)
+    document = replace(document, data=untyped(data))
     return LiftResponse(document, validate(ResponseShape, document.data, document))
 
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from jevc.errors import JevcError
 from jevc.findings.model import InvalidInput
 from jevc.findings.wording import counted
-from jevc.lift import agent
+from jevc.lift import agent, history
 from jevc.lift.applying import Pending, accepted, applied, sound_cases
 from jevc.lift.request import has_work, lift_request, owed, refuse_outdated, statement_ids
 from jevc.lift.response import Refused, parse_response
-from jevc.limits import DATA_FILE_BYTES
+from jevc.lift.undo import undo_unfinished, write_together
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
-from jevc.sources.writing import exclusive, write_files
+from jevc.sources.writing import exclusive
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
 
@@ -24,6 +24,14 @@ class Review(NamedTuple):
 
     pending: Pending
     written: Sequence[str]
+    backtest: Sequence[str]  # lines on how the new rules would have fared
+
+
+def undo_killed_lifts(disk: Disk, paths: Sequence[str], say: Callable[[str], None]) -> None:
+    with exclusive(disk):
+        for path in paths:
+            if undo_unfinished(disk, path):
+                say(f"Undid the unfinished lift of {shown(disk, path)}.")
 
 
 def spec_to_lift(disk: Disk, paths: Sequence[str]) -> Spec:
@@ -60,15 +68,25 @@ def accept(disk: Disk, paths: Sequence[str], ids: Sequence[str]) -> list[Review]
         return [_write(disk, pending) for pending in pendings]
 
 
-def apply_response(disk: Disk, asked: Spec, text: str, name: str) -> Review:
-    """`asked` is the spec as the request showed it: a prompt may change while the agent works."""
+def apply_response(
+    disk: Disk, asked: Spec, text: str, name: str, refuses_noise: bool = False
+) -> Review:
+    """`asked` is the spec as the request showed it: a prompt may change while the agent works.
+
+    A rule that would have stopped many commits is only reported, unless it `refuses_noise`.
+    """
     try:
-        response = parse_response(text, name)
+        response = parse_response(text, name, [said.text for said in asked.prose.statements])
         refuse_outdated(response, asked)
         with exclusive(disk):
             spec = load_spec(disk, asked.path)
             unshown = statement_ids(spec) - statement_ids(asked)
-            return _write(disk, applied(disk, spec, response, unshown))
+            pending = applied(disk, spec, response, unshown)
+            tested = history.tried(disk.root, spec.program, pending.spec)
+            noisy = list(history.noisy_rules(tested, response))
+            if noisy and refuses_noise:
+                raise InvalidInput(*noisy)
+            return _write(disk, pending, history.report(tested))
     except InvalidInput as error:
         raise Refused(text, name, error.findings) from None
 
@@ -78,11 +96,11 @@ def converse(disk: Disk, path: str, command: str, say: Callable[[str], None]) ->
     feedback = ""
     for number in range(1, agent.ROUNDS + 1):
         spec = load_spec(disk, path)
-        request = lift_request(spec, sound_cases(disk, spec).sound, agent.DELIVERY)
+        request = lift_request(spec, sound_cases(disk, spec).sound, agent.DELIVERY + feedback)
         say(f"Asking `{command}` (round {number} of {agent.ROUNDS})")
-        text = agent.ask_agent(command, request + feedback)
+        text = agent.ask_agent(command, request)
         try:
-            review = apply_response(disk, spec, text, agent.RESPONSE_NAME)
+            review = apply_response(disk, spec, text, agent.RESPONSE_NAME, refuses_noise=True)
         except Refused as refusal:
             if number == agent.ROUNDS:
                 refusal.keep()
@@ -101,10 +119,5 @@ def _specs_with_prompts(disk: Disk, paths: Sequence[str]) -> list[Spec]:
     return [spec for spec in specs if spec.shape.prompts]
 
 
-def _write(disk: Disk, pending: Pending) -> Review:
-    files = pending.files
-    changed = {
-        path: files[path] for path in files if disk.read(path, DATA_FILE_BYTES) != files[path]
-    }
-    write_files(disk, changed)
-    return Review(pending, list(changed))
+def _write(disk: Disk, pending: Pending, notes: Sequence[str] = ()) -> Review:
+    return Review(pending, write_together(disk, pending.spec.path, pending.files), notes)

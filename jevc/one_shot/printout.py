@@ -27,15 +27,15 @@ class Printout:
     notes: list[str] = field(default_factory=list)
 
 
-def request_for(source: Source, prompt: str) -> Printout:
+def request_for(source: Source, prompt: str, fragment: str) -> Printout:
     from jevc.lift.request import lift_request
 
-    spec = unlifted(source, prompt)
+    spec = unlifted(source, prompt, fragment)
     if not spec.prose.statements:
         raise JevcError(f"{prompt} holds no statement to lift")
     delivery = (
         "Reply with the JSON object and nothing else. It is applied by "
-        f"`jevc init {shlex.quote(prompt)}`, and then `jevc lift --apply FILE`."
+        f"`jevc init {shlex.quote(prompt + fragment)}`, and then `jevc lift --apply FILE`."
     )
     return Printout(lift_request(spec, (), delivery))
 

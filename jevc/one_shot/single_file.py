@@ -14,7 +14,7 @@ from jevc.files.parsing import parse_json, parse_yaml
 from jevc.files.source import Overlay, Source
 from jevc.files.text import read_text
 from jevc.findings.wording import listed
-from jevc.init.starter_spec import SPEC_PATH, starter_spec
+from jevc.init.starter_spec import Starter
 from jevc.program.model import Citation, Dropped
 from jevc.sources.discovery import find_specs
 from jevc.spec.loader import load_spec
@@ -32,7 +32,8 @@ class SingleFile:
     residual: str | None = None  # when the file holds it ready-made
 
 
-def load_single_file(source: Source, path: str, fragment: str | None) -> SingleFile:
+def load_single_file(source: Source, path: str, fragment: str) -> SingleFile:
+    """`fragment` is empty, or starts with `#`."""
     name = posixpath.basename(path)
     if not path.endswith(_DATA_ENDINGS):
         spec = _spec_listing(source, path)
@@ -48,16 +49,17 @@ def load_single_file(source: Source, path: str, fragment: str | None) -> SingleF
         if not _is_spec(data):
             return _from_schema(source, path, fragment)
     if fragment:
-        raise JevcError(f"{name} is a spec, and `#{fragment}` picks from a file of schemas")
+        raise JevcError(f"{name} is a spec, and `{fragment}` picks from a file of schemas")
     return SingleFile(load_spec(source, path), name)
 
 
-def unlifted(source: Source, prompt: str) -> Spec:
-    """The spec that `jevc init` would write for this prompt."""
-    text = starter_spec([prompt], False)
-    data = parse_yaml(text, SPEC_PATH).data | {"prompts": [f"./{posixpath.basename(prompt)}"]}
+def unlifted(source: Source, prompt: str, fragment: str) -> Spec:
+    """The spec that `jevc init` would write for this prompt, with its findings in the prompt."""
+    starter = Starter([prompt + fragment])
+    path, text = starter.paths()[0], starter.text()
+    data = parse_yaml(text, path).data | {"prompts": [f"./{posixpath.basename(prompt)}{fragment}"]}
     document = Document(prompt, text, data, Node(0, 0, 0, 0))
-    return load_spec(Overlay({lock_path(SPEC_PATH): None}, source), SPEC_PATH, document)
+    return load_spec(Overlay({lock_path(path): None}, source), path, document)
 
 
 def _is_spec(data: dict[str, Any]) -> bool:
@@ -78,8 +80,8 @@ def _spec_listing(source: Source, prompt: str) -> Spec:
             raise JevcError(f"{names} list {prompt}; name one of them")
 
 
-def _from_schema(source: Source, path: str, fragment: str | None) -> SingleFile:
-    written = "./" + posixpath.basename(path) + (f"#{fragment}" if fragment else "")
+def _from_schema(source: Source, path: str, fragment: str) -> SingleFile:
+    written = f"./{posixpath.basename(path)}{fragment}"
     data = untyped({"version": VERSION, "schema": written})
     spec = _in_memory(source, Document(path, "", data, Node(0, 0, 0, 0)))
     return SingleFile(spec, posixpath.basename(path))

@@ -1,13 +1,13 @@
-"""`init` and `lift`."""
+"""`lift`: the request, and what a response does to the files."""
 
 import json
 import re
 import shlex
-import sys
 
 import pytest
 import yaml
 
+from tests.support.agent import agent
 from tests.support.guard import CASES, LOCK, PROMPT, PUSH, RESPONSE, SPEC, apply, ban, case
 
 REBASE = ban("rebase", "git rebase", "Never rebase main.")
@@ -28,30 +28,6 @@ def edited(guarded):
 
 def statement_id(project, text):
     return re.search(rf"^(\w+) [! ] .*{re.escape(text)}", project.ok("lift").out, re.M)[1]
-
-
-def agent(tmp_path, *replies):
-    """A command that logs each request, and gives the next reply."""
-    script = tmp_path / "agent.py"
-    script.write_text(
-        f"import pathlib, sys\nlog = pathlib.Path({str(tmp_path)!r})\n"
-        "n = len(list(log.glob('request*')))\n"
-        "(log / f'request{n}').write_bytes(sys.stdin.buffer.read())\n"
-        f"print({list(replies)!r}[min(n, {len(replies) - 1})])\n"
-    )
-    return shlex.join([sys.executable, str(script)])
-
-
-def test_init_finds_instruction_files_and_overwrites_nothing(project):
-    assert project.jevc("init").code == 2
-    for path in ("web/CLAUDE.md", "AGENTS.md", ".cursor/rules/a b.mdc", "README.md"):
-        project.write(path, f"About {path}.\n")
-    assert "jevc-check" in project.ok("init", "--claude").out
-    prompts = ["../AGENTS.md", "../web/CLAUDE.md", "./../.cursor/rules/a b.mdc"]
-    assert yaml.safe_load(project.read(SPEC))["prompts"] == prompts
-    project.ok("compile")
-    assert "claude_hook.py" in project.read(".claude/settings.json")
-    assert project.jevc("init").code == 2
 
 
 def test_request_holds_only_what_is_unreviewed(edited):
