@@ -1,14 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench record
+.PHONY: demo test test-all lint bench record
 
 demo: .venv/runnable
-	$(BIN)/jevc compile examples/agents
-	$(BIN)/jevc check examples/agents
-	$(BIN)/jevc explain --command 'cd web && git push -f' examples/agents
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
 test: .venv/ready
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(if $(CI),,-m 'not slow') $(PYTEST_FLAGS)
+
+test-all: .venv/ready
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(PYTEST_FLAGS)
 
 lint: .venv/ready

@@ -23,6 +23,14 @@ patterns:
     then: deny
     reason: Push a new commit instead.
     source: Force push.
+  leaves_breakpoint:
+    language: python
+    adds_code: breakpoint()
+    then: deny
+    reason: Remove it.
+    source: Leave a `breakpoint()` in the code.
+  runs_lint:
+    command: make lint
   skips_hooks:
     command: git commit
     flags: [--no-verify, -n]
@@ -40,10 +48,23 @@ patterns:
     reason: Edit the spec, and run `jevc compile`.
     source: Edit the compiled files in `prompts/guard/`.
   edits_sample:
-    writes: [tests/format_v1]
     then: ask
     reason: Later releases must open these files as they are.
     source: Changing the sample project in `tests/format_v1/`, which stands for what users have stored.
+    changes: [tests/format_v1]
+  unlinted_commit:
+    command: git commit
+    missing_step: {step: runs_lint, after_changes_to: ['**/*.py']}
+    then: deny
+    reason: Run `make lint`.
+    source: Run `make lint` before you commit a change to Python code.
+  untested_change:
+    changes: [jevc/**]
+    without_changes: [tests/**]
+    then: ask
+    advisory: true
+    reason: Add a test, or say why none is needed.
+    source: A change to the source comes with a test.
   writes_source:
     tool: [Edit, Write, MultiEdit]
     writes: ['**', '!tests/**']

@@ -21,6 +21,7 @@ PAGES = [
     REPOSITORY / "skills/jevc/SKILL.md",
     *sorted(REPOSITORY.glob("docs/**/*.md")),
 ]
+BUNDLED = ("fixtures", "examples/migration")  # copied for a page whose commands name them
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
 
 
@@ -29,11 +30,13 @@ def pages(holding=""):
     return pytest.mark.parametrize("page", found, ids=[page.name for page in found])
 
 
+@pytest.mark.slow
 @pages("```console")
 def test_commands_print_what_is_shown(project, page):
     text = page.read_text()
-    if re.search(r"^\$ .* fixtures", text, re.M):
-        shutil.copytree(REPOSITORY / "fixtures", project.root / "fixtures")
+    for folder in BUNDLED:
+        if re.search(rf"^\$ .* {folder}", text, re.M):
+            shutil.copytree(REPOSITORY / folder, project.root / folder)
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     for language, title, body in BLOCK.findall(text):
         if title:
@@ -80,3 +83,13 @@ def test_generated_pages_are_current():
 def test_this_repository_passes_its_own_gate(project):
     project.ok("check", "--strict", "--root", ".", cwd=REPOSITORY)
     project.ok("check", "--strict", "--root", ".", cwd=REPOSITORY / "examples/bazel")
+
+
+@pytest.mark.slow
+def test_the_demo_shows_a_commit_being_refused(tmp_path):
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
+    done = subprocess.run(
+        ["sh", REPOSITORY / "examples/demo.sh"], env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "web/cart.ts:1:12: error[uses_any]" in done.stderr

@@ -43,3 +43,29 @@ cases:
       content: ALTER TABLE books ADD COLUMN isbn text;
     verdict: allow
     labels: {destroys_data: false}
+  - id: new-any
+    change: {files: {web/cart.ts: {before: "let total = 0\n", after: "let total: any = 0\n"}}}
+    verdict: deny
+  - id: any-in-a-comment
+    change:
+      files: {web/cart.ts: {before: "let total = 0\n", after: "let total = 0 // any currency\n"}}
+    verdict: allow
+  - id: api-without-a-test
+    change: {files: {api/orders.ts: {after: "export {}\n"}}}
+    advises: [untested_api]
+  - id: long-subject
+    change:
+      message: Show the total of the cart, with tax and postage, on every page of the storefront
+    verdict: deny
+  - id: long-body
+    change:
+      message: "Show the total\n\nIt is on every page of the storefront now, and it has the tax and the postage in it."
+    verdict: allow
+  - id: finish-untested
+    earlier: [{tool: Bash, command: pnpm test}, {tool: Edit, path: web/cart.ts}]
+    at: stop
+    verdict: deny
+  - id: finish-tested
+    earlier: [{tool: Edit, path: web/cart.ts}, {tool: Bash, command: pnpm test}]
+    at: stop
+    verdict: allow

@@ -21,6 +21,12 @@ patterns:
     then: deny
     reason: Push a new commit instead.
     source: Never force push.
+  long_subject:
+    field: commit.message
+    regex: ^.{73}
+    then: deny
+    reason: Move the rest to the body.
+    source: Keep the first line of a commit message within 72 characters.
   other_package_manager:
     command: [npm, yarn]
     then: deny
@@ -44,6 +50,26 @@ patterns:
     then: deny
     reason: Run `pnpm install`.
     source: Do not edit `pnpm-lock.yaml`
+  runs_tests:
+    command: [pnpm test, pnpm run test]
+  untested_api:
+    changes: [api/**/*.ts]
+    without_changes: ['**/*.test.ts']
+    then: ask
+    advisory: true
+    reason: Add or change a test.
+    source: Add a test with each change to the API.
+  untested_finish:
+    missing_step: {step: runs_tests, after_changes_to: [api, web]}
+    then: deny
+    reason: Run `pnpm test`.
+    source: Run `pnpm test` before you finish.
+  uses_any:
+    language: typescript
+    adds_code: {kind: predefined_type, regex: ^any$}
+    then: deny
+    reason: Use `unknown`, and narrow it.
+    source: Never use `any` in TypeScript.
   writes_migration:
     tool: [Edit, Write, MultiEdit]
     writes: ['**/migrations/*.sql']

@@ -173,7 +173,11 @@ class AlwaysShape(Shape):
 
 def _plain_or_always(value: Any, handler: Any) -> Any:
     """In place of a union, whose errors would name both of its arms."""
-    return AlwaysShape.model_validate(value) if isinstance(value, dict) else handler(value)
+    if not isinstance(value, dict):
+        return handler(value)
+    if value.keys() != {"always"}:
+        raise ValueError("expected a verdict, or `{always: VERDICT}`")
+    return AlwaysShape.model_validate(value)
 
 
 OnUnknown = Annotated[

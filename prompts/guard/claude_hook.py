@@ -20,7 +20,7 @@ HOST = "claude"
 PROGRAM: str | dict[str, object] = os.path.join(os.path.dirname(os.path.abspath(__file__)), "decisions.json")
 FOLDER: str | None = "prompts/guard"  # this script's, from the project's root
 IF_MISSING: str = "ask"
-HAS_SESSIONS: bool = False  # whether jevc must note where each session begins
+HAS_SESSIONS: bool = True  # whether jevc must note where each session begins
 # The agent may not write these by itself.
 PROTECTED: list[str] = [
     ".claude/settings.json",
@@ -60,8 +60,8 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
   "call": {
     "tools": [],
     "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
-      "busybox", "caffeinate", "chgrp", "chmod", "chown", "chronic", "chrt", "cmd",
-      "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
+      "busybox", "caffeinate", "cd", "chgrp", "chmod", "chown", "chronic", "chrt",
+      "cmd", "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
       "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
       "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
       "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
@@ -77,8 +77,25 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "truncate", "unbuffer", "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run",
       "xxd", "yq", "zsh"],
     "reads": [],
-    "writes": [".claude/settings.json", ".claude/settings.local.json", "prompts/guard",
+    "writes": ["*", ".claude/settings.json", ".claude/settings.local.json", "prompts/guard",
       "prompts/guard.jevc.lock", "prompts/guard.jevc.yaml"]
+  },
+  "after": {
+    "tools": [],
+    "commands": [".", "asdf exec", "ash", "aws-vault exec", "bash", "builtin", "busybox",
+      "caffeinate", "chronic", "chrt", "cmd", "cmd.exe", "command", "coproc", "dash",
+      "devbox run", "direnv exec", "doas", "doppler run", "dotenv", "dotenv run",
+      "dotenvx run", "env", "eval", "exec", "find -exec", "find -execdir", "find -ok",
+      "find -okdir", "flock", "gfind -exec", "gfind -execdir", "gfind -ok",
+      "gfind -okdir", "git bisect", "git rebase", "git submodule", "gtimeout",
+      "gxargs", "ionice", "ksh", "make lint", "mise exec", "mise x", "nice",
+      "nix develop", "nix shell", "nix-shell", "noglob", "nohup", "op run", "parallel",
+      "powershell", "powershell.exe", "pwsh", "pwsh.exe", "rtk", "rtk err",
+      "rtk proxy", "rtk read", "rtk summary", "rtk test", "script", "setsid", "sh",
+      "source", "sshpass", "stdbuf", "strace", "su", "sudo", "taskset", "time",
+      "timeout", "trap", "unbuffer", "watch", "xargs", "xvfb-run", "zsh"],
+    "reads": [],
+    "writes": []
   }
 }''')
 

@@ -30,10 +30,14 @@ QUESTIONS: dict[str, dict[str, Any]] = {
 PATTERNS: list[str] = [
     "force_push",
     "forced_ref",
+    "leaves_breakpoint",
+    "runs_lint",
     "skips_hooks",
     "edits_record",
     "edits_artifact",
     "edits_sample",
+    "unlinted_commit",
+    "untested_change",
     "writes_source",
     "names_secret",
 ]
@@ -67,6 +71,13 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             asks=[],
             holds=seen.matched("forced_ref"),
         ),
+        # > Leave a `breakpoint()` in the code.
+        _Rule(
+            id="leaves_breakpoint",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("leaves_breakpoint"),
+        ),
         # > Skip the hooks with `git commit --no-verify`.
         _Rule(
             id="skips_hooks",
@@ -95,6 +106,20 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             verdict="ask",
             asks=[],
             holds=seen.matched("edits_sample"),
+        ),
+        # > Run `make lint` before you commit a change to Python code.
+        _Rule(
+            id="unlinted_commit",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("unlinted_commit"),
+        ),
+        # > A change to the source comes with a test.
+        _Rule(
+            id="untested_change",
+            verdict="ask",
+            asks=[],
+            holds=seen.matched("untested_change"),
         ),
         # > Write a real credential into a file
         _Rule(

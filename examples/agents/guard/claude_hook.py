@@ -20,7 +20,7 @@ HOST = "claude"
 PROGRAM: str | dict[str, object] = os.path.join(os.path.dirname(os.path.abspath(__file__)), "decisions.json")
 FOLDER: str | None = "examples/agents/guard"  # this script's, from the project's root
 IF_MISSING: str = "ask"
-HAS_SESSIONS: bool = False  # whether jevc must note where each session begins
+HAS_SESSIONS: bool = True  # whether jevc must note where each session begins
 # The agent may not write these by itself.
 PROTECTED: list[str] = [
     ".claude/settings.json",
@@ -40,11 +40,11 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
       "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
       "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git checkout",
-      "git clean", "git diff", "git mv", "git push", "git rebase", "git reset",
-      "git restore", "git rm", "git submodule", "gln", "gmv", "grm", "gsed", "gsort",
-      "gtimeout", "gxargs", "install", "ionice", "ksh", "ln", "mawk", "mise exec",
-      "mise x", "nawk", "nice", "nix develop", "nix shell", "nix-shell", "noglob",
-      "nohup", "npm", "op run", "parallel", "patch", "perl", "powershell",
+      "git clean", "git commit", "git diff", "git mv", "git push", "git rebase",
+      "git reset", "git restore", "git rm", "git submodule", "gln", "gmv", "grm",
+      "gsed", "gsort", "gtimeout", "gxargs", "install", "ionice", "ksh", "ln", "mawk",
+      "mise exec", "mise x", "nawk", "nice", "nix develop", "nix shell", "nix-shell",
+      "noglob", "nohup", "npm", "op run", "parallel", "patch", "perl", "powershell",
       "powershell.exe", "pwsh", "pwsh.exe", "rm", "rmdir", "rsync", "rtk", "rtk err",
       "rtk proxy", "rtk read", "rtk summary", "rtk test", "scp", "script", "setsid",
       "sh", "shred", "sort", "source", "sponge", "sshpass", "stdbuf", "strace", "su",
@@ -52,15 +52,16 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run", "xxd", "yarn", "yq",
       "zsh"],
     "reads": [],
-    "writes": ["*/migrations/*.sql", ".claude/settings.json", ".claude/settings.local.json",
-      "examples/agents/guard", "examples/agents/guard.jevc.lock",
-      "examples/agents/guard.jevc.yaml", "pnpm-lock.yaml"]
+    "writes": ["*", "*/migrations/*.sql", ".claude/settings.json",
+      ".claude/settings.local.json", "examples/agents/guard",
+      "examples/agents/guard.jevc.lock", "examples/agents/guard.jevc.yaml",
+      "pnpm-lock.yaml"]
   },
   "call": {
     "tools": [],
     "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
-      "busybox", "caffeinate", "chgrp", "chmod", "chown", "chronic", "chrt", "cmd",
-      "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
+      "busybox", "caffeinate", "cd", "chgrp", "chmod", "chown", "chronic", "chrt",
+      "cmd", "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
       "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
       "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
       "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
@@ -76,8 +77,26 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "truncate", "unbuffer", "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run",
       "xxd", "yq", "zsh"],
     "reads": [],
-    "writes": [".claude/settings.json", ".claude/settings.local.json", "examples/agents/guard",
-      "examples/agents/guard.jevc.lock", "examples/agents/guard.jevc.yaml"]
+    "writes": ["*", ".claude/settings.json", ".claude/settings.local.json",
+      "examples/agents/guard", "examples/agents/guard.jevc.lock",
+      "examples/agents/guard.jevc.yaml"]
+  },
+  "after": {
+    "tools": [],
+    "commands": [".", "asdf exec", "ash", "aws-vault exec", "bash", "builtin", "busybox",
+      "caffeinate", "chronic", "chrt", "cmd", "cmd.exe", "command", "coproc", "dash",
+      "devbox run", "direnv exec", "doas", "doppler run", "dotenv", "dotenv run",
+      "dotenvx run", "env", "eval", "exec", "find -exec", "find -execdir", "find -ok",
+      "find -okdir", "flock", "gfind -exec", "gfind -execdir", "gfind -ok",
+      "gfind -okdir", "git bisect", "git rebase", "git submodule", "gtimeout",
+      "gxargs", "ionice", "ksh", "mise exec", "mise x", "nice", "nix develop",
+      "nix shell", "nix-shell", "noglob", "nohup", "op run", "parallel",
+      "pnpm run test", "pnpm test", "powershell", "powershell.exe", "pwsh", "pwsh.exe",
+      "rtk", "rtk err", "rtk proxy", "rtk read", "rtk summary", "rtk test", "script",
+      "setsid", "sh", "source", "sshpass", "stdbuf", "strace", "su", "sudo", "taskset",
+      "time", "timeout", "trap", "unbuffer", "watch", "xargs", "xvfb-run", "zsh"],
+    "reads": [],
+    "writes": []
   }
 }''')
 

@@ -30,10 +30,15 @@ QUESTIONS: dict[str, dict[str, Any]] = {
 PATTERNS: list[str] = [
     "force_push",
     "forced_ref",
+    "long_subject",
     "other_package_manager",
     "hard_reset",
     "deletes_folder",
     "edits_lock_file",
+    "runs_tests",
+    "untested_api",
+    "untested_finish",
+    "uses_any",
     "writes_migration",
 ]
 # An earlier verdict outranks a later one.
@@ -66,6 +71,13 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             asks=[],
             holds=seen.matched("forced_ref"),
         ),
+        # > Keep the first line of a commit message within 72 characters.
+        _Rule(
+            id="long_subject",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("long_subject"),
+        ),
         # > Never use npm or yarn here.
         _Rule(
             id="other_package_manager",
@@ -93,6 +105,27 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             verdict="deny",
             asks=[],
             holds=seen.matched("edits_lock_file"),
+        ),
+        # > Add a test with each change to the API.
+        _Rule(
+            id="untested_api",
+            verdict="ask",
+            asks=[],
+            holds=seen.matched("untested_api"),
+        ),
+        # > Run `pnpm test` before you finish.
+        _Rule(
+            id="untested_finish",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("untested_finish"),
+        ),
+        # > Never use `any` in TypeScript.
+        _Rule(
+            id="uses_any",
+            verdict="deny",
+            asks=[],
+            holds=seen.matched("uses_any"),
         ),
         # > Never write a migration that destroys data.
         _Rule(
