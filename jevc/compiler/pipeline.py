@@ -35,7 +35,7 @@ class Report:
     outputs: tuple[str, ...] = ()  # the files that no other spec may write
     copies: tuple[str, ...] = ()  # the hosts' files that it edits or withdraws
     changes: tuple[freshness.Rewrite, ...] = ()
-    interim: tuple[freshness.Rewrite, ...] = ()  # written first, in case `changes` are cut short
+    interim: tuple[tuple[str, str], ...] = ()  # paths and texts to write before `changes`
     prompts: tuple[str, ...] = ()
     excluded: tuple[Selector, ...] = ()
     summary: tuple[str, ...] = ()
@@ -84,8 +84,8 @@ def compile_spec(source: Source, path: str) -> Report:
     report = _report(built)
     if has_errors(report.findings):
         return report
-    interim = [freshness.Rewrite(path, "", text) for path, text in built.generated.interim.items()]
-    return replace(report, changes=tuple(built.changes), interim=tuple(interim))
+    interim = tuple(built.generated.interim.items())
+    return replace(report, changes=tuple(built.changes), interim=interim)
 
 
 def check_spec(source: Source, path: str) -> Report:

@@ -58,8 +58,7 @@ def compile_project(
                 continue
             if not written.keys().isdisjoint(report.copies):
                 reports[index] = compile_spec(disk, report.path)
-            _write(disk, reports[index].interim)
-            written |= _write(disk, reports[index].changes)
+            written |= _write(disk, reports[index].changes, reports[index].interim)
         if "" in scopes:
             written |= _write(disk, [change for change, _ in cross_spec.dead_hooks(disk, reports)])
     return ProjectReport(reports, _findings_of(reports) + clashes, list(written.values()))
@@ -100,6 +99,9 @@ def _removes_nothing(report: Report) -> bool:
     return all(change.new is not None for change in report.changes)
 
 
-def _write(disk: Disk, changes: Sequence[Rewrite]) -> dict[str, Rewrite]:
-    write_files(disk, {change.path: change.data for change in changes})
+def _write(
+    disk: Disk, changes: Sequence[Rewrite], interim: Sequence[tuple[str, str]] = ()
+) -> dict[str, Rewrite]:
+    first = {path: text.encode() for path, text in interim}
+    write_files(disk, {change.path: change.data for change in changes}, first)
     return {change.path: change for change in changes}

@@ -22,33 +22,23 @@ def exclusive(disk: Disk) -> Iterator[None]:
         yield
 
 
-def write_files(disk: Disk, contents: Mapping[str, bytes | None]) -> None:
+def write_files(
+    disk: Disk, contents: Mapping[str, bytes | None], first: Mapping[str, bytes] | None = None
+) -> None:
     """Replaces the files in the order given; None removes one. Call it under `exclusive`.
 
-    Every new file is complete on disk before the first old one is replaced.
+    Every new file is complete on disk before the first old one is replaced. The files in `first`
+    come before the others, which may then replace them again.
     """
-    staged: dict[str, str] = {}
-    try:
-        for path, data in contents.items():
-            if data is not None:
-                real = disk.real_path(path)
-                folder, name = os.path.split(real)
-                # A fixed name, so the next write reuses what a killed one left behind.
-                staged[real] = os.path.join(folder, f".{name}{TEMPORARY_SUFFIX}")
-                _stage(staged[real], data, like=real)
-        for real, temporary in staged.items():
-            os.replace(temporary, real)
-    finally:
-        for temporary in staged.values():
-            with contextlib.suppress(OSError):
-                os.unlink(temporary)
+    first = first or {}
+    steps = [(path, data, ".first") for path, data in first.items()]
+    for path, data in contents.items():
+        if data is not None and data != first.get(path):
+            steps.append((path, data, ""))
+    _replace(disk, steps)
     for path, data in contents.items():
         if data is None:
-            folder, name = os.path.split(path)
-            with contextlib.suppress(FileNotFoundError):  # outside a sparse checkout
-                os.unlink(os.path.join(disk.real_path(folder), name))
-            with contextlib.suppress(OSError):  # only an empty folder goes
-                os.rmdir(os.path.join(disk.root, folder))
+            _remove(disk, path)
 
 
 def write_report(path: str, text: str) -> None:
@@ -56,6 +46,33 @@ def write_report(path: str, text: str) -> None:
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with open(path, "wb") as file:
         file.write(text.encode(errors="replace"))
+
+
+def _replace(disk: Disk, steps: list[tuple[str, bytes, str]]) -> None:
+    """Each step has a path, its content, and a tag for the name of its temporary file."""
+    staged: dict[str, str] = {}
+    try:
+        for path, data, tag in steps:
+            real = disk.real_path(path)
+            folder, name = os.path.split(real)
+            # A fixed name, so the next write reuses what a killed one left behind.
+            temporary = os.path.join(folder, f".{name}{tag}{TEMPORARY_SUFFIX}")
+            staged[temporary] = real
+            _stage(temporary, data, like=real)
+        for temporary, real in staged.items():
+            os.replace(temporary, real)
+    finally:
+        for temporary in staged:
+            with contextlib.suppress(OSError):
+                os.unlink(temporary)
+
+
+def _remove(disk: Disk, path: str) -> None:
+    folder, name = os.path.split(path)
+    with contextlib.suppress(FileNotFoundError):  # outside a sparse checkout
+        os.unlink(os.path.join(disk.real_path(folder), name))
+    with contextlib.suppress(OSError):  # only an empty folder goes
+        os.rmdir(os.path.join(disk.root, folder))
 
 
 def _stage(temporary: str, data: bytes, like: str) -> None:

@@ -82,6 +82,17 @@ def test_compile(guarded, kind, is_first):
         assert json.loads(after[".claude/settings.json"])["model"] == "opus"
 
 
+def test_kill_leaves_no_permission_that_outlives_its_rule(guarded):
+    guarded.replace(SPEC, "- claude-hook", "- claude: {to: ../.claude/settings.json}")
+    guarded.ok("compile")
+    spec, settings = guarded.read(SPEC), guarded.read(".claude/settings.json")
+    guarded.replace(SPEC, "shipit prod\n", "shipit live\n")
+    for _ in each_fault(guarded, "kill", "compile"):
+        guarded.write(SPEC, spec.encode())
+        guarded.ok("compile")
+        assert guarded.read(".claude/settings.json") == settings
+
+
 @pytest.mark.parametrize("kind", ["kill", "full"])
 def test_lift(guarded, kind):
     guarded.replace("AGENTS.md", "- Write", "- Never rebase main.\n- Write")

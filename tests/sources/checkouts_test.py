@@ -75,7 +75,7 @@ def test_advice_for_an_edit_behind_a_link_works(globbed):
 def test_tracked_link_to_an_ignored_prompt_fails(globbed):
     globbed.write(".gitignore", "mine.md\n")
     globbed.write("mine.md", "We like tea.\n")
-    link(globbed, ".claude/rules/mine.md", "../../mine.md")
+    link(globbed, ".claude/rules/alias.md", "../../mine.md")
     assert globbed.errors() == ["ignored-file"]
 
 
