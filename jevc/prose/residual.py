@@ -97,19 +97,21 @@ def _kept(file: PromptFile, covered: set[tuple[str, str]]) -> list[Statement]:
 
 def _says_nothing(prose: Prose, covered: set[tuple[str, str]]) -> bool:
     """Whether all that is left is titles, imports and a template's slots."""
-    from jevc.prose.english.requirements import is_instruction
-
     unresolved = {(where.file, where.line) for _, where in prose.mentions}
+    headings = []
     texts = []
     for statement in prose.statements:
         if (statement.location.file, statement.id) in covered:
             continue
         if statement.kind == "heading":
-            if is_instruction(statement.text):
-                return False
+            headings.append(statement.text)
         elif not _is_imports(statement, unresolved):
             texts.append(statement.text)
-    return not texts or _is_slot(" ".join(texts))
+    if texts and not _is_slot(" ".join(texts)):
+        return False
+    from jevc.prose.english.requirements import is_instruction
+
+    return not any(map(is_instruction, headings))
 
 
 def _is_imports(statement: Statement, unresolved: set[tuple[str, int]]) -> bool:
@@ -123,6 +125,8 @@ def _is_imports(statement: Statement, unresolved: set[tuple[str, int]]) -> bool:
 
 def _is_slot(text: str) -> bool:
     """Such as "Ticket: {ticket}" or "<ticket>{ticket}</ticket>". The state takes its place."""
+    if "{" not in text:
+        return False
     marked = re.sub(r"</?[\w-]+>", " ", re.sub(VARIABLE, "\0", text))
     *labels, ending = marked.split("\0")
     if not labels or re.search(r"\w", ending):

@@ -79,7 +79,8 @@ def _read(strings: Strings, path: str, fragment: str) -> Located:
     name = fragment.removeprefix("#")
     if not name:
         message = f"`{path}` is not prose, so `prompts` must name one string in it"
-        raise InvalidInput(UNNAMED_PROMPT.at(Location(path), message, _offer(strings, path, name)))
+        help = f"{_offer(strings, path, name)}; if it holds no prompt, exclude it with `!`"
+        raise InvalidInput(UNNAMED_PROMPT.at(Location(path), message, help))
     try:
         value = strings.read(name)
     except Unreadable as error:
