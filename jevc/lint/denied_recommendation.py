@@ -112,11 +112,16 @@ def _words(text: str) -> set[str]:
 
 def _denials(program: Program, rules: list[Rule], command: str, folder: str) -> list[Rule]:
     """The rules that hold whatever the model would answer."""
-    from jevc.matching.patterns import match_all
+    from jevc.changes.at_call import matches_at_call
+    from jevc.changes.shown import Sight
 
     state = {"tool": "Bash", "command": re.sub(_PLACEHOLDER, "x", command), "cwd": folder or "."}
-    matches = match_all(program, state)
-    return [rule for rule in rules if rule_truth(program, rule, matches, {})]
+    by_file = matches_at_call(program, state, Sight())
+    holding = []
+    for rule in rules:
+        if any(rule_truth(program, rule, matches, {}) for matches in by_file):
+            holding.append(rule)
+    return holding
 
 
 def _place(statement: Statement, command: str) -> Location:

@@ -3,9 +3,10 @@
 import io
 import json
 import posixpath
+import unicodedata
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Literal
 
@@ -109,9 +110,18 @@ def _lock_of(records: Mapping[Location, Any]) -> Lock:
         if "import" in record:
             imports.add((file, resolve(record["import"], where)))
         else:
-            lists = {key: tuple(record.get(key, ())) for key in _LIST_KEYS}
-            entries.add(Reviewed(**(record | lists | {"file": file})))
+            entries.add(_entry(record, file))
     return Lock(tuple(sorted(entries, key=_order)), tuple(sorted(imports)))
+
+
+def _entry(record: dict[str, Any], file: str) -> Reviewed:
+    """An editor may have decomposed its accents, and a statement's are composed."""
+    composed = partial(unicodedata.normalize, "NFC")
+    headings, leads = (tuple(map(composed, record.get(key, ()))) for key in _LIST_KEYS)
+    text = composed(record["text"])
+    return Reviewed(
+        record["id"], file, text, record["status"], record.get("reason"), headings, leads
+    )
 
 
 def render_lock(

@@ -51,20 +51,22 @@ def test_scope_of_a_kind_of_file():
 
 
 @pytest.mark.parametrize(
-    ("keys", "is_reported"),
+    ("keys", "denied"),
     [
-        ("command: git commit", True),
-        ("command: git commit, advisory: true", False),
-        ("command: git commit, missing_step: {step: runs_tests}", False),
-        ("field: commit.message, not_regex: '^feat'", False),
-        ("deletes: [old/**]", True),
-        ("deletes: [old/**], at: [merge]", False),
+        ("command: git commit", ["git commit -m <message>"]),
+        ("command: git commit, advisory: true", []),
+        ("command: git commit, missing_step: {step: runs_tests}", []),
+        ("field: commit.message, not_regex: '^feat'", []),
+        ("deletes: [old/**]", ["rm old/a.txt"]),
+        ("deletes: [old/**], at: [merge]", []),
+        ("creates: [old/**]", []),
+        ("changes: ['**'], adds_code: eval($A), language: python", []),
     ],
 )
-def test_recommended_command(keys, is_reported):
-    text = f"{RULE}\n\nRun `git commit -m <message>`. Then run `rm old/a.txt`."
-    checks = [finding.check for finding in linted(f"{keys}, then: deny", text=text)]
-    assert checks == (["denied-recommendation"] if is_reported else [])
+def test_recommended_command(keys, denied):
+    text = f"{RULE}\n\nRun `git commit -m <message>`. Run `rm old/a.txt`. Run `cat old/a.txt`."
+    findings = linted(f"{keys}, then: deny", text=text)
+    assert [finding.message.split("`")[1] for finding in findings] == denied
 
 
 def test_exemption_by_a_changed_file_excuses_no_line():

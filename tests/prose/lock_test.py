@@ -32,6 +32,12 @@ def test_written_form():
     assert render_lock(LOCK, prose, lock, {}, {}) == text
 
 
+def test_lock_saved_with_decomposed_accents():
+    prose = load("# Café\n## Git\nNever force push.")
+    text = accept(prose, ["Never force push."]).replace("é", "e\u0301")
+    assert not findings(prose, ["Never force push."], parse_lock(text))
+
+
 def test_order_of_the_prose_does_not_reach_the_lock():
     assert accept(load("- Never a\n- Never b"), []) == accept(load("- Never b\n- Never a"), [])
 

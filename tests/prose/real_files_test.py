@@ -4,6 +4,8 @@ import csv
 import random
 from functools import cache
 
+import pytest
+
 from jevc.prose.english.cues import reads_as_rule
 from jevc.prose.residual import residual
 from tests.prose.random_prompts import check_any_text, without_scope
@@ -58,6 +60,7 @@ def test_residual_loses_no_word_with_nothing_cited():
         assert without_scope(residual(prose, resolved(prose, []))).split() == body.split()
 
 
+@pytest.mark.slow
 def test_any_statements_can_be_cited_and_accepted():
     for prose in corpus().values():
         check_any_text(prose.files[0].text, random.Random(0))
