@@ -1,9 +1,8 @@
 """`bouncer`: patterns as hard rules, and nouls as questions with ordered rules."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping
-from itertools import chain, dropwhile, groupby
+from itertools import chain, dropwhile
 from typing import Any
 
 from jevc.emit.code.literals import quoted
@@ -32,6 +31,8 @@ _JUDGE = Judge(
 _RESERVED = re.compile(r"any|__proto__|constructor")
 _WRAPPER = re.compile(r"\w+=.*|sudo|env|time|nohup|nice|exec|command|builtin")
 _CLUSTER = re.compile(r"-[A-Za-z]+")
+_WORD = re.compile(r"""(?P<quote>["']).*?(?P=quote)|\S+""")
+_SEPARATOR = re.compile(r"&&|[;|]|^&$")
 _TIMEOUT_MS = 5000  # its default of 800 is about what one call takes
 
 Predicates = dict[str, tuple[str, ...]]
@@ -59,8 +60,10 @@ def caveats(job: Job) -> Iterator[str]:
     if pattern_rules.pattern_rules(job.program):
         yield (
             "bouncer 0.2.4 or later takes a command's words in any order. It misses one in a "
-            "subshell, a loop, `bash -c` or `timeout`, and `--flag=value`; it fires on a heredoc."
+            "subshell, a loop, `bash -c` or `timeout`, and `--flag=value`. It reads each line "
+            "alone, so it misses a flag after quoted text of several lines, and fires on a heredoc."
         )
+    yield from pattern_rules.wrapper_caveats(job.program, "bouncer")
     tools = accepted(job.program, _JUDGE).tools
     if tools:
         yield f"Only calls of {listed(tools)} are judged, by a model that bouncer chooses."
@@ -113,15 +116,20 @@ def holds(predicates: Mapping[str, Any], line: str) -> bool:
     return False
 
 
-def _commands(line: str) -> list[list[str]]:
-    lexer = shlex.shlex(line, posix=True, punctuation_chars=";&|\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
-    try:
-        tokens = list(lexer)
-    except ValueError:  # an open quote
-        tokens = line.split()
-    groups = groupby(tokens, lambda token: bool(token) and not token.strip(";&|\n"))
-    return [list(group) for is_operator, group in groups if not is_operator]
+def _commands(text: str) -> Iterator[list[str]]:
+    """bouncer cuts at line ends before it reads quotes, and knows a quote only at a word's start."""
+    for line in text.split("\n"):
+        command: list[str] = []
+        for word in _WORD.finditer(line):
+            if word["quote"]:
+                command.append(word[0][1:-1])
+                continue
+            before, *after = _SEPARATOR.split(word[0])
+            command.append(before)
+            for start in after:
+                yield list(filter(None, command))
+                command = [start]
+        yield list(filter(None, command))
 
 
 def _predicates(pattern: Pattern) -> list[Predicates]:

@@ -39,6 +39,7 @@ def caveats(job: Job) -> Iterator[str]:
             "Claude Code compares a command's text. It misses `git -C app push`, a flag late in a "
             "cluster (`-fr` for `-r`), and a command behind `bash -c`, `eval` or `find -exec`."
         )
+    yield from pattern_rules.wrapper_caveats(job.program, "Claude Code")
     if "reads" in keys:
         yield "Claude Code's edit tools also refuse a path that may not be read."
 
@@ -54,8 +55,8 @@ def render(job: Job) -> str:
 
 def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
     if pattern.command:
-        line = state.get("command") if state.get("tool") == "Bash" else None
-        return isinstance(line, str) and is_covered(_entries(pattern), line)
+        line = state.get("command")
+        return isinstance(line, str) and is_covered(_entries(pattern), line, str(state.get("tool")))
     if not (pattern.writes or pattern.reads):
         return bool(match(pattern, state))
     # Which files a command touches is taken to be as jevc has it.
@@ -65,7 +66,8 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
 
 def _entries(pattern: Pattern) -> list[str]:
     if pattern.command:
-        return [f"Bash({text})" for text in _command_texts(pattern)]
+        texts = _command_texts(pattern)
+        return [f"{shell}({text})" for shell, text in product(_shells(pattern), texts)]
     for key, (name, tools) in _PATH_RULES.items():
         paths = pattern.tests().get(key)
         if paths:
@@ -74,8 +76,12 @@ def _entries(pattern: Pattern) -> list[str]:
     return list(pattern_rules.tool_names(pattern, r"[\w-]+\*?"))
 
 
+def _shells(pattern: Pattern) -> list[str]:
+    return [shell for shell in ("Bash", "PowerShell") if pattern_rules.takes_tool(pattern, shell)]
+
+
 def _command_texts(pattern: Pattern) -> list[str]:
-    pattern = pattern_rules.without_tool(pattern, "Bash")
+    pattern = pattern_rules.without_tool(pattern, *_shells(pattern) or ["Bash"])
     pattern_rules.allow_only(pattern, "command", "flags", "all_flags", "args")
     texts: list[str] = []
     for form in command_forms.forms(pattern):

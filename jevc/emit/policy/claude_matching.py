@@ -1,4 +1,4 @@
-"""Our model of how Claude Code matches a `Bash(...)` permission. Tested on the real one."""
+"""Our model of how Claude Code matches a permission for a shell. Tested on the real one."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,21 +18,40 @@ _SEEN_THROUGH = (
 )
 
 
-def is_covered(entries: Iterable[str], line: str) -> bool:
-    try:
-        commands = written_commands(line[:SHELL_LINE_CHARACTERS])
-    except (Unparsed, RecursionError):
-        return False
-    texts = set()
-    for words in chain(*map(_unwrapped, commands)):
-        texts |= {" ".join(words), " ".join((program_name(words), *words[1:]))}
-    globs = chain(*map(_globs, entries))
+def is_covered(entries: Iterable[str], line: str, tool: str = "Bash") -> bool:
+    globs = []
+    for entry in entries:
+        if entry.startswith(f"{tool}("):
+            globs += _globs(entry[len(tool) + 1 : -1])
+    if tool == "PowerShell":
+        return _any_matches(map(str.lower, globs), _powershell_texts(line.lower()))
+    return _any_matches(globs, _bash_texts(line))
+
+
+def _any_matches(globs: Iterable[str], texts: Iterable[str]) -> bool:
     return any(fnmatchcase(text, glob) for glob, text in product(globs, texts))
 
 
-def _globs(entry: str) -> list[str]:
-    glob = re.sub(r"[\[?]", r"[\g<0>]", entry.removeprefix("Bash(").removesuffix(")"))
+def _globs(text: str) -> list[str]:
+    glob = re.sub(r"[\[?]", r"[\g<0>]", text)
     return [glob, glob.removesuffix(" *")] if glob.count("*") == 1 else [glob]
+
+
+def _bash_texts(line: str) -> set[str]:
+    try:
+        commands = written_commands(line[:SHELL_LINE_CHARACTERS])
+    except (Unparsed, RecursionError):
+        return set()
+    texts = set()
+    for words in chain(*map(_unwrapped, commands)):
+        texts |= {" ".join(words), " ".join((program_name(words), *words[1:]))}
+    return texts
+
+
+def _powershell_texts(line: str) -> list[str]:
+    """The parts of a plain line. What the host finds in other syntax is not modelled."""
+    parts = re.findall(r"""(?:"[^"]*"|'[^']*'|[^;|&\n])+""", line)
+    return [" ".join(part.split()) for part in parts]
 
 
 def _unwrapped(words: Words) -> Iterator[Words]:

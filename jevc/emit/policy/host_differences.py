@@ -1,6 +1,7 @@
 """The spec's cases on which a policy's host would match a pattern otherwise than jevc."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, product
 
 from jevc.cases.loader import Case
@@ -8,7 +9,7 @@ from jevc.emit.policy.backend import PolicyBackend
 from jevc.emit.policy.pattern_rules import pattern_rules
 from jevc.findings.catalog.targets import HOST_DIFFERS
 from jevc.findings.model import Finding
-from jevc.matching.patterns import match
+from jevc.matching.patterns import match_all
 from jevc.program.model import Program
 
 _TOLD = {
@@ -26,7 +27,8 @@ def differences(
         if not isinstance(case.state, dict):
             continue
         pattern = program.patterns[id]
-        told = _TOLD.get((match(pattern, case.state), host.matches(pattern, case.state)))
+        ours = match_all(replace(program, patterns={id: pattern}), case.state)[id]
+        told = _TOLD.get((ours, host.matches(pattern, case.state)))
         if told:
             message = f"the `{name}` policy {told.format(case=case.id, pattern=id)}"
             help = f"emit `claude-hook`, which matches as jevc does, or `ignore` it on `{id}`"

@@ -87,6 +87,11 @@ def _list_for_tool(program: Program, tool: str) -> DecisionList:
     return found
 
 
+def is_exempt(program: Program, tool: str) -> bool:
+    """Whether the rules' tests of the tool's name leave no question about this one."""
+    return not _for_tool(program, tool).decisions
+
+
 def question_refusals(program: Program, judge: Judge) -> Iterator[Refusal]:
     for rule in model_rules(program):
         for id in rule.evidence:

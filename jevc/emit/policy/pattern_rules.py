@@ -8,10 +8,12 @@ from jevc.emit.policy.backend import Inexact
 from jevc.emit.target import Refusal
 from jevc.findings.wording import listed
 from jevc.matching.patterns import match
+from jevc.program.checkpoints import checkpoints_of, new_keys, where_checked
 from jevc.program.model import TOOL_CALL, Pattern, Program, Rule
 
 VERDICTS = ("deny", "ask", "allow")
 WAY_OUT = "emit `claude-hook`, which carries every rule, or leave this one out with `only`"
+_WAY_OUT_BEYOND = "leave it out with `only`, and let `claude-hook` or `jevc enforce` check it"
 
 
 def model_rules(program: Program) -> list[Rule]:
@@ -68,6 +70,30 @@ def program_refusals(program: Program, name: str) -> Iterator[Refusal]:
     if ranked != [verdict for verdict in VERDICTS if verdict in used]:
         reason = f"`{name}` knows {listed(VERDICTS)}, in that order, and not {listed(ranked)}"
         yield Refusal(None, reason, "use those verdicts, or emit a code target")
+    for rule in program.rules.values():
+        why = _why_beyond_a_call(program, rule)
+        if why:
+            yield refusal(name, rule, why, _WAY_OUT_BEYOND)
+
+
+def _why_beyond_a_call(program: Program, rule: Rule) -> str | None:
+    for id in rule.evidence:
+        if id in program.patterns and new_keys(program.patterns[id]):
+            keys = listed(new_keys(program.patterns[id]))
+            return f"tests {keys} in `{id}`, and the host sees no change and no earlier step"
+    if rule.advisory:
+        return "is `advisory`, and the host can only stop a call or pass it"
+    if checkpoints_of(program, rule) != ("call",):
+        return f"is checked {where_checked(program, rule)}, and the host sees only a call"
+    return None
+
+
+def wrapper_caveats(program: Program, host: str) -> Iterator[str]:
+    if program.wrappers and any(pattern.command for pattern in program.patterns.values()):
+        yield (
+            f"{host} is not told of the spec's `wrappers`, so it may miss a command behind "
+            f"{listed(program.wrappers)}."
+        )
 
 
 def pattern_refusals(

@@ -11,6 +11,7 @@ from jevc.emit.policy.model_rules import (
     Judge,
     Judging,
     accepted,
+    is_exempt,
     judging_of,
     question_keys,
     question_refusals,
@@ -20,6 +21,7 @@ from jevc.emit.policy.toolgate_regex import input_regex
 from jevc.emit.target import Job, Refusal
 from jevc.findings.wording import listed
 from jevc.matching.fields import Search
+from jevc.program.evaluation import unanswerable
 from jevc.program.model import Pattern, Program
 
 _JUDGE = Judge(
@@ -32,7 +34,13 @@ _RESERVED = re.compile(
     r"destructive|exfiltration|privilege|secret_exposure|off_task\w*|violates_constraint"
     r"|unresolved_choice|authorized|artifact_\w+|__proto__|constructor"
 )
-_NO_TOOL = "(?!)"  # the key must not be empty
+_OWN_THRESHOLDS = {"deny": 0.85, "ask": 0.55}
+# The tools that it puts to the model by default, and the fields that a call of each has.
+_GATED = {
+    "Bash": ("command",),
+    **dict.fromkeys(("Edit", "Write", "NotebookEdit"), ("path", "content")),
+    "WebFetch": (),
+}
 
 
 def refusals(job: Job) -> Iterator[Refusal]:
@@ -48,45 +56,63 @@ def refusals(job: Job) -> Iterator[Refusal]:
     judging = judging_of(program, _JUDGE)
     if isinstance(judging, Refusal):
         yield judging
-    elif judging.tools and _thresholds(judging) is None:
-        reason = (
+    elif judging.tools:
+        reason = _why_inexact(program, judging)
+        if reason:
+            yield refused_together(program, _JUDGE, reason)
+
+
+def _why_inexact(program: Program, judging: Judging) -> str | None:
+    if _thresholds(judging) is None:
+        return (
             "it judges each answer alone, asking from one threshold and denying from another, "
             "and all questions share the two"
         )
-        yield refused_together(program, _JUDGE, reason)
+    for tool, fields in _GATED.items():
+        blind = unanswerable(program, dict.fromkeys(("tool", "cwd", *fields), "x"))
+        if is_exempt(program, tool) and not blind.issuperset(judging.ids):
+            return f"it would ask about `{tool}` too, unless its own questions were turned off there"
+    return None
 
 
 def caveats(job: Job) -> Iterator[str]:
-    yield "toolgate reads it through --policy or TOOLGATE_POLICY, and adds its own static rules."
+    yield (
+        "toolgate reads it through --policy or TOOLGATE_POLICY. Its own rules and questions still "
+        "apply, its allow skips Claude Code's prompt, and unattended its model's ask is a deny."
+    )
     if not all(map(pattern_rules.tests_only_tool, job.program.patterns.values())):
         yield (
             "toolgate searches all of a call's text and ignores case. It misses a command behind "
             "`bash -c` or `timeout`, and a flag after quoted text that holds `;`, `&`, `|` or a "
             "line end. It fires on a command in a heredoc or a quoted argument."
         )
-    tools = accepted(job.program, _JUDGE).tools
-    if tools:
-        yield (
-            f"Only calls of {listed(tools)} are judged, by a model that toolgate chooses. Its own "
-            "questions share these thresholds, and its allow skips Claude Code's prompt."
-        )
+    yield from pattern_rules.wrapper_caveats(job.program, "toolgate")
+    thresholds = _thresholds(accepted(job.program, _JUDGE))
+    if not thresholds:
+        return
+    yield (
+        "toolgate chooses the model, and asks your questions about every shell, edit, web and MCP "
+        "call. Its four questions on the user's request are off, as they would soften a verdict."
+    )
+    for (verdict, own), cut in zip(_OWN_THRESHOLDS.items(), thresholds, strict=True):
+        if cut.at > own:
+            yield (
+                f"toolgate's own questions share your thresholds, so they now {verdict} from "
+                f"{cut.at}, not from {own}."
+            )
 
 
 def render(job: Job) -> str:
+    """With no `gated_tools` and no `unattended`: to set either would weaken toolgate's own checks."""
     program, judging = job.program, accepted(job.program, _JUDGE)
-    lines = [
-        *yaml_text.heading(job, caveats(job)),
-        'fail_mode: "ask"',
-        "include_task_context: false",  # with it, the user's request would soften a verdict
-        'unattended: {ask: "ask"}',
-        f"gated_tools: {quoted('|'.join(judging.tools) or _NO_TOOL)}",
-    ]
+    lines = [*yaml_text.heading(job, caveats(job)), 'fail_mode: "ask"']
     static = list(_static_rules(program))
     if static:
         lines += ["rules:", *static]
     thresholds = _thresholds(judging)
     if thresholds:
         deny, ask = (yaml_text.decimal(yaml_text.least_above(cut)) for cut in thresholds)
+        lines.append("include_task_context: false")
         lines += [f"thresholds: {{deny: {deny}, ask: {ask}}}", *_questions(program, judging)]
     return "\n".join(lines) + "\n"
 

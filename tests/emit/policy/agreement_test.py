@@ -19,6 +19,7 @@ from jevc.program.model import (
     Pattern,
     Program,
     Rule,
+    Step,
 )
 from tests.emit.code.trials import AWKWARD
 from tests.emit.policy import hosts
@@ -60,7 +61,10 @@ def seeded(seed):
     for id in program.patterns:
         patterns[id] = Pattern(id, command=(f"{id} run",), flags=("-f",))
         rules[id] = rule_on(id, rng.choice(["deny", "deny", "ask"]))
-    return replace(program, state=TOOL_CALL, patterns=patterns, rules=rules)
+    is_always = rng.random() < 1 / 4 and program.on_unknown is not None
+    return replace(
+        program, state=TOOL_CALL, patterns=patterns, rules=rules, unknown_always=is_always
+    )
 
 
 def claude(policy, state, _):
@@ -113,7 +117,8 @@ def test_text_stays_text(name):
 
 
 # Every key but these gets a list of one word, so a key that is added needs no entry.
-SAMPLES = {"regex": "zz", "field": "path"}
+SAMPLES = dict.fromkeys(("regex", "not_regex", "field", "adds", "removes", "adds_code"), "zz")
+SAMPLES |= {"language": "python", "missing_step": Step(Pattern("s", command=("make",)))}
 SAMPLES |= dict.fromkeys(("flags", "all_flags", "without_flags"), ("-z",))
 BASES = [{"command": ("git push",)}, {"writes": ("a",)}, {"reads": ("a",)}, {"tool": ("Bash",)}]
 

@@ -51,15 +51,16 @@ def _passes(answer, comparison):
 
 
 def toolgate(policy, state, answers):
-    assert policy["include_task_context"] is False
+    assert not policy.keys() & {"gated_tools", "unattended"}  # its own protection stays
     text = re.sub(r"""['"\\]""", "", f"command\n{state.get('command', '')}\ndescription\nA step")
     for rule in policy.get("rules", []):
         test = rule["match"]
         is_tool = re.fullmatch(test["tool"], state["tool"])
         if is_tool and re.search(test.get("input_regex", ""), text, re.IGNORECASE):
             return rule["action"]
-    if not re.fullmatch(policy["gated_tools"], state["tool"]):
+    if "questions" not in policy:  # toolgate's own are taken to find nothing
         return "allow"
+    assert policy["include_task_context"] is False
     limits = policy["thresholds"]
     assert 0 <= limits["ask"] <= limits["deny"] <= 1
     highest = max(answers[id] for id in policy["questions"])

@@ -45,6 +45,21 @@ def two_nouls(rules):
         (ALL, pattern("field: branch, is: main"), "`field`"),
         (ALL, pattern("command: rm, args: ['*.py']"), "the glob `*.py`"),
         (ALL, pattern("command: rm, tool: Shell"), "other tools"),
+        (ALL, pattern("changes: gen"), "`changes`"),
+        (ALL, pattern("field: commit.message, regex: wip"), "`commit.message`"),
+        (ALL, pattern("command: rm, advisory: true"), "`advisory`"),
+        (ALL, pattern("field: branch, is: main, at: [merge]"), "checked at merge"),
+        (
+            ALL,
+            "patterns: {t: {command: make}, r: {command: rm, missing_step: {step: t}, then: deny}}",
+            "`missing_step`",
+        ),
+        (
+            ALL[:2],
+            f"decisions: {{{noul('r', 'path', ', then: deny, at: [call, merge]')}}}",
+            "checked at call, merge",
+        ),
+        (["toolgate"], by_tool("Write", "content", "{p: true, a: true}"), "about `Edit` too"),
         (ALL[:2], pattern("writes: gen"), "`writes`"),
         (["claude"], pattern("writes: [gen, '!gen/a']"), "takes no exception"),
         (["claude"], pattern("writes: ../gen"), "cannot name"),
@@ -150,12 +165,12 @@ def test_permissions_are_merged_with_the_users_own(project):
         write(project, SHIP.replace("shipit prod", command), f"{{claude: {{to: {SETTINGS}}}}}")
         project.ok("compile")
         denied = json.loads(project.read(SETTINGS))["permissions"]["deny"]
-        assert denied == ["WebFetch", f"Bash({command} *)"]
+        assert denied == ["WebFetch", f"Bash({command} *)", f"PowerShell({command} *)"]
     write(project, SHIP)
     project.ok("compile")
     assert json.loads(project.read(SETTINGS)) == theirs
     project.ok("emit-policy", "--for", "claude", "g.jevc.yaml", "-o", SETTINGS)
-    theirs["permissions"]["deny"].append("Bash(shipit prod *)")
+    theirs["permissions"]["deny"].extend(["Bash(shipit prod *)", "PowerShell(shipit prod *)"])
     assert json.loads(project.read(SETTINGS)) == theirs
 
 
@@ -197,6 +212,11 @@ def test_cases_on_which_a_host_differs_are_reported(project):
         ("for a in b; do shipit prod; done", False),
         ("shipit \\\nprod", False),
         ("echo 'a; shipit prod'", False),
+        ("git commit -m 'Say how to\nshipit prod\n'", True),
+        ("shipit -m 'two\nlines' prod", False),
+        ("cat <<E\nit's\nE\nshipit prod # isn't", True),
+        ("shipit 2>&1 prod", True),
+        ("shipit & prod", False),
     ],
 )
 def test_model_of_bouncer_gives_what_its_source_was_seen_to(line, fires):
@@ -289,3 +309,37 @@ def test_real_claude_code_obeys_the_permissions_as_our_model_says(project):
 )
 def test_everyday_form_is_carried(host, keys, line):
     assert host.matches(Pattern("p", **keys), {"tool": "Bash", "command": line})
+
+
+@pytest.mark.parametrize(
+    ("tool", "shells"),
+    [
+        ("", {"Bash", "PowerShell"}),
+        (", tool: Bash", {"Bash"}),
+        (", tool: PowerShell", {"PowerShell"}),
+    ],
+)
+def test_permissions_cover_each_shell_that_the_pattern_takes(project, tool, shells):
+    write(project, pattern(f"command: shipit prod{tool}"))
+    policy = json.loads(project.ok("emit-policy", "--for", "claude", "g.jevc.yaml").out)
+    assert set(policy["permissions"]["deny"]) == {f"{shell}(shipit prod *)" for shell in shells}
+
+
+def test_toolgate_keeps_its_own_protection_or_says_what_changes(project):
+    write(project, SHIP)
+    policy = yaml.safe_load(project.ok("emit-policy", "--for", "toolgate", "g.jevc.yaml").out)
+    assert policy.keys() == {"fail_mode", "rules"}
+    rule = "rules: {r: {when: {a: {gte: 0.8}}, then: deny}}"
+    write(project, f"decisions: {{{noul('a')}}}\n{rule}")
+    run = project.ok("emit-policy", "--for", "toolgate", "g.jevc.yaml")
+    assert not yaml.safe_load(run.out).keys() & {"gated_tools", "unattended"}
+    assert "ask from 0.8, not from 0.55" in run.err and "deny from" not in run.err
+
+
+@pytest.mark.parametrize("host", ALL)
+def test_wrappers_of_the_spec_are_a_caveat(project, host):
+    case = {"id": "wrapped", "state": {"tool": "Bash", "command": "dev shipit prod"}}
+    project.write("cases.yaml", yaml.safe_dump({"cases": [case | {"verdict": "deny"}]}))
+    write(project, f"wrappers: [dev]\ncases: cases.yaml\n{SHIP}", host)
+    text = project.ok("compile").text
+    assert "may miss a command behind `dev`" in text and "misses `wrapped`" in text
