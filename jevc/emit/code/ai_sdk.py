@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from jevc.emit.code import typescript
 from jevc.emit.target import Job, Refusal
+from jevc.program.checkpoints import call_program
 
 
 def refusals(job: Job) -> Iterator[Refusal]:
-    for id, decision in job.program.decisions.items():
+    for id, decision in call_program(job.program).decisions.items():
         options = decision.criteria if decision.kind == "choice" else ()
         if id == "__proto__" or "__proto__" in options:
             reason = f"`{id}` uses the name `__proto__`, and the AI SDK refuses such a response"

@@ -6,11 +6,12 @@ from jevc.emit.code.literals import PYTHON, fill, literal, python_header, quoted
 from jevc.emit.code.loading import program_source
 from jevc.emit.target import Job, Refusal
 from jevc.hosts.state import named_fields
+from jevc.program.checkpoints import at_checkpoint
 from jevc.program.model import TOOL_CALL, Program
 
 
 def refusals(job: Job) -> Iterator[Refusal]:
-    for id, decision in job.program.decisions.items():
+    for id, decision in at_checkpoint(job.program, "call").decisions.items():
         if not isinstance(decision.instructions, str | Mapping | list):
             reason = f"`langchain-typesafe` needs `instructions`, and `{id}` has none"
             yield Refusal(None, reason, f"give `{id}` instructions")
@@ -21,7 +22,7 @@ def caveats(job: Job) -> list[str]:
 
 
 def render(job: Job) -> str:
-    program, source = job.program, program_source(job)
+    program, source = at_checkpoint(job.program, "call"), program_source(job)
     is_tool_call = program.state == TOOL_CALL
     return fill(
         template("langchain.py"),

@@ -3,10 +3,11 @@
 from jevc.emit.code.literals import PYTHON, fill, literal, python_header, quoted, template
 from jevc.emit.code.rules import rule_list, tables
 from jevc.emit.target import Job
+from jevc.program.checkpoints import call_program
 
 
 def render(job: Job) -> str:
-    program = job.program
+    program = call_program(job.program)
     questions = {id: decision.question for id, decision in program.decisions.items()}
     reduce = template("reduce.py" if program.rules else "reduce_without_rules.py")
     return fill(
@@ -14,7 +15,7 @@ def render(job: Job) -> str:
         header=python_header(job),
         verdict_names=", ".join(map(quoted, program.verdicts)),
         questions=literal(questions, PYTHON),
-        rules=rule_list(program, PYTHON),
+        rules=rule_list(job.program, PYTHON),
         reduce=reduce.rstrip(),
         **tables(program, PYTHON),
     )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from jevc.emit.target import Job, Refusal
+from jevc.program.checkpoints import call_program
 from jevc.wire.questions import Question
 
 
@@ -24,9 +25,4 @@ def render(job: Job) -> str:
 
 
 def _questions(job: Job) -> dict[str, Question]:
-    named = {id for rule in job.program.rules.values() for id in rule.evidence}
-    return {
-        id: decision.question
-        for id, decision in job.program.decisions.items()
-        if id in named or decision.mapped or not job.left_out
-    }
+    return {id: decision.question for id, decision in call_program(job.program).decisions.items()}

@@ -4,24 +4,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jevc.emit.code.literals import PYTHON, Language, bracketed, comment, literal, quoted
+from jevc.program.checkpoints import call_program, rules_at
+from jevc.wire.answers import MOST_MISSING, ROUNDING
 from jevc.program.model import Clauses, Condition, Program, Rule
 from jevc.wire.questions import path_steps
 
 _SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
 _TYPESCRIPT_NAMES = {"all": "allOf", "any": "anyOf", "not": "not"}
+_SETTLED = {"surely": (" is True", " === true"), "maybe": (" is not False", " !== false")}
 
 
 class _Call(NamedTuple):
-    function: str  # all, any or not
+    function: str  # all, any, not, surely or maybe
     arguments: Sequence["_Call | str"]
 
 
-def rule_list(program: Program, language: Language) -> str:
-    """The expression that a function at the top level returns: one entry for each rule."""
+def rule_list(whole: Program, language: Language) -> str:
+    """The expression that a function at the top level returns: an entry for each rule of `call`."""
+    program = call_program(whole)
     if not program.rules:
         return "[]"
-    entries = [_entry(program, rule, language) for rule in program.rules.values()]
-    return "\n".join(["[", *entries, f"{language.indent}]"])
+    lines = [_entry(program, rule, language) for rule in program.rules.values()]
+    binding_here = [rule.id for rule in rules_at(whole, "call") if not rule.advisory]
+    elsewhere = [id for id in whole.rules if id not in binding_here]
+    if elsewhere:
+        lines.append(f"{language.indent * 2}{language.comment} Advisory, or checked only later:")
+        lines += comment(", ".join(elsewhere), language, 2)
+    return "\n".join(["[", *lines, f"{language.indent}]"])
 
 
 def tables(program: Program, language: Language) -> dict[str, str]:
@@ -41,6 +50,9 @@ def tables(program: Program, language: Language) -> dict[str, str]:
         "verdicts": program.verdicts,
         "otherwise": program.otherwise,
         "on_unknown": program.on_unknown or program.verdicts[0],
+        "unknown_always": program.unknown_always,
+        "rounding": ROUNDING,
+        "most_missing": MOST_MISSING,
         "bands": bands,
         "floors": floors,
         "needs": needs,
@@ -85,6 +97,9 @@ def _test(program: Program, condition: Condition) -> _Call | str:
     if op == "is":
         test = f"seen.{'matched' if condition.id in program.patterns else 'yes'}({id})"
         return test if value else _Call("not", [test])
+    if op in ("surely", "maybe"):
+        matched = f"seen.matched({id})"
+        return _Call(op, [matched if value else _Call("not", [matched])])
     if op in ("in", "not_in"):
         test = f"seen.chose({', '.join([id, *map(quoted, value)])})"
         return test if op == "in" else _Call("not", [test])
@@ -96,6 +111,10 @@ def _test(program: Program, condition: Condition) -> _Call | str:
 def _code(node: _Call | str, language: Language, depth: int) -> str:
     if isinstance(node, str):
         return node
+    if node.function in _SETTLED:
+        in_python, in_typescript = _SETTLED[node.function]
+        test = _code(node.arguments[0], language, depth)
+        return test + (in_python if language is PYTHON else in_typescript)
     name = f"_{node.function}" if language is PYTHON else _TYPESCRIPT_NAMES[node.function]
     arguments = [_code(argument, language, depth + 1) for argument in node.arguments]
     taken = len(language.indent) * depth + len("holds: ")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from jevc.emit.code import typescript
 from jevc.emit.target import Job, Refusal
+from jevc.program.checkpoints import call_program
 
 
 def refusals(job: Job) -> list[Refusal]:
@@ -12,7 +13,7 @@ def refusals(job: Job) -> list[Refusal]:
 
 
 def caveats(job: Job) -> Iterator[str]:
-    for id, decision in job.program.decisions.items():
+    for id, decision in call_program(job.program).decisions.items():
         if decision.kind == "choice" and sent_order(decision.criteria) != list(decision.criteria):
             yield (
                 f"The SDK sends the options of `{id}` that are whole numbers first, and order "

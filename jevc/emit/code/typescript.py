@@ -15,16 +15,18 @@ from jevc.emit.code.literals import (
 from jevc.emit.code.rules import rule_list, tables
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
-from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Program
-from jevc.wire.answers import ROUNDING
+from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Pattern, Program
+from jevc.program.checkpoints import call_program, new_keys
+from jevc.emit.code.value_types import typescript_type
+from jevc.emit.code.javascript_regex import translated
 from jevc.wire.models import is_alias, is_jev
 from jevc.wire.questions import backtick_paths, path_steps
 
 # Prettier can be kept off a statement, but not off a file.
 _STATEMENT = re.compile(r"^(?=(?:import|export|const|type|interface|function|async) )", re.M)
 _ROUTE = r"((.+/)?typesafe(-ai)?/)?"
-_WITH_RULES = {"seen": "seen", "verdict_type": "Verdict", "verdict": "verdict"}
-_WITHOUT_RULES = {"seen": "_seen", "verdict_type": "null", "verdict": "null"}
+_WITH_RULES = {"verdict_type": "Verdict", "verdict": "verdict"}
+_WITHOUT_RULES = {"verdict_type": "null", "verdict": "null"}
 _READ_RESIDUAL = """\
 const { readFile } = await import("node:fs/promises");
   const text = await readFile(new URL("./%name", import.meta.url), "utf8");
@@ -38,7 +40,7 @@ class Client(NamedTuple):
 
 
 def render(job: Job, client: Client) -> str:
-    program = job.program
+    program = call_program(job.program)
     directives = ["/* eslint-disable */"]
     if not job.has_residual:
         residual = 'return "";'
@@ -57,11 +59,13 @@ def render(job: Job, client: Client) -> str:
         option_order=literal(_option_order(program), TYPESCRIPT),
         named=literal(_named_paths(program), TYPESCRIPT),
         served=quoted(served_models(program.model)),
-        rounding=repr(ROUNDING),
         default_floor=repr(DEFAULT_CONFIDENCE_FLOOR),
         reasons=literal(reasons, TYPESCRIPT),
-        rules=rule_list(program, TYPESCRIPT),
+        rules=rule_list(job.program, TYPESCRIPT),
         residual=residual,
+        seen="seen" if any(rule.conditions for rule in program.rules.values()) else "_seen",
+        value_type=typescript_type(program),
+        **_matching(program),
         **(_WITH_RULES if program.rules else _WITHOUT_RULES),
         **_decoding(program),
         **tables(program, TYPESCRIPT),
@@ -114,6 +118,34 @@ def _named_paths(program: Program) -> list[object]:
     return named
 
 
+def _matching(program: Program) -> dict[str, str]:
+    patterns = {}
+    for id, pattern in program.patterns.items():
+        tests = _field_tests(pattern)
+        if pattern.field and tests is not None:
+            patterns[id] = {"path": path_steps(pattern.field), "tests": tests}
+    matches_all = len(patterns) == len(program.patterns)
+    return {
+        "fields": fill(template("fields.ts"), patterns=literal(patterns, TYPESCRIPT)).rstrip(),
+        "field_pattern_ids": " | ".join(map(quoted, patterns)) or "never",
+        "llm_default": " = null" if matches_all else "",
+        "matches_default": " = {}" if matches_all else "",
+    }
+
+
+def _field_tests(pattern: Pattern) -> list[tuple[str, object]] | None:
+    """None if the caller has to match the pattern."""
+    if new_keys(pattern):
+        return None
+    tests = list(pattern.comparisons)
+    for key, value in pattern.tests().items():
+        if key in ("regex", "not_regex") and translated(value):
+            tests.append((key, translated(value)))
+        elif key != "field" and (key, value) not in pattern.comparisons:
+            return None
+    return tests
+
+
 def _decoding(program: Program) -> dict[str, str]:
     if program.decoder is None:
         return {"value": "null", "decoder": ""}
@@ -123,4 +155,4 @@ def _decoding(program: Program) -> dict[str, str]:
         plan=literal(program.decoder, TYPESCRIPT),
         offsets=literal(offsets, TYPESCRIPT),
     )
-    return {"value": "decode(DECODER, asked) ?? null", "decoder": f"\n{decoder}"}
+    return {"value": "(decode(DECODER, asked) ?? null) as Value", "decoder": f"\n{decoder}"}

@@ -2,6 +2,7 @@
 
 from jevc.emit.code.literals import PYTHON, fill, lines_literal, python_header, quoted, template
 from jevc.emit.code.loading import beside, program_source
+from jevc.emit.code.value_types import python_type
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job, Refusal
 
@@ -22,6 +23,7 @@ def render(job: Job) -> str:
         header=python_header(job),
         import_os="import os\n" if beside(RESIDUAL) in residual or source.startswith("os.") else "",
         verdict_names=", ".join(map(quoted, program.verdicts)) if program.rules else "None",
+        value_type=python_type(program),
         source=source,
         residual=residual,
     )

@@ -12,14 +12,24 @@ from jevc.cli.claude_hook import decide
 from jevc.emit.code import reducer, sdk
 from jevc.emit.registry import REDUCER, TARGETS
 from jevc.emit.target import Job
+from jevc.program.checkpoints import at_checkpoint, call_program
+from jevc.program.evaluation import conclude, unanswerable
 from tests.emit.code import support
 from tests.emit.code.support import CODE_TARGETS, CONSUMERS
-from tests.emit.code.trials import AWKWARD, GROUPS, PROGRAMS, USAGE, seeded, trials_of
+from tests.emit.code.trials import (
+    AWKWARD,
+    GROUPS,
+    PROGRAMS,
+    USAGE,
+    about_changes,
+    seeded,
+    trials_of,
+)
 from tests.support.machine import program
 from tests.support.stub import Fault, Stub
 
 TRIALS = {trial.state["command"]: trial for group in GROUPS.values() for trial in group}
-FIELDS = ("verdict", "rules", "reason", "escalate", "value")
+FIELDS = ("verdict", "rules", "reason", "escalate", "value", "model", "usage")
 FAILED = "jevc could not check this call"
 
 imported = functools.cache(support.imported)
@@ -119,8 +129,19 @@ DRIVERS = {
 WITHOUT_A_CLIENT = ("reducer", "json")  # their caller reads the response and supplies the state
 
 
-def expected(trial):
-    return jevc.evaluate(PROGRAMS[trial.program], trial.state, answers=trial.answers)
+WITHOUT_ADVICE = (*WITHOUT_A_CLIENT, "sdk", "ai-sdk")
+
+
+def expected(trial, is_binding_only=False):
+    compiled = PROGRAMS[trial.program]
+    if is_binding_only and trial.program.startswith("changes"):
+        return conclude(
+            call_program(compiled),
+            trial.matches,
+            trial.answers,
+            unanswerable(compiled, trial.state),
+        )
+    return jevc.evaluate(compiled, trial.state, answers=trial.answers)
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +177,9 @@ def test_target_agrees_with_evaluate_and_raises_on_bad_answers(target, folder, m
             if "raised" not in outcome:
                 faults[label] = f"accepted: {outcome}"
             continue
-        result = expected(trial)
+        result = expected(trial, target in WITHOUT_ADVICE)
+        if outcome.pop("model", None):
+            assert outcome.pop("usage") == USAGE and label in sent
         if outcome != {field: summary(result).get(field) for field in outcome}:
             faults[label] = f"{outcome} is not {summary(result)}"
         elif target != "reducer":
@@ -186,14 +209,16 @@ def test_the_trials_reach_every_verdict_and_every_awkward_rule():
     assert {id for trial in GROUPS["awkward"] for id in expected(trial).rules} == set(AWKWARD)
 
 
-def test_reducer_agrees_with_evaluate_on_many_more_programs():
-    for seed in range(100, 400):
-        compiled, module = seeded(seed), {}
+@pytest.mark.parametrize("generate", [seeded, about_changes])
+def test_reducer_agrees_with_the_call_checkpoint_on_many_more_programs(generate):
+    for seed in range(100, 250):
+        compiled, module = generate(seed), {}
         exec(reducer.render(Job(compiled, "x.jevc.yaml")), module)
+        at_call = at_checkpoint(compiled, "call")
         for trial in trials_of(f"random{seed}", compiled, 10):
-            result = jevc.evaluate(compiled, trial.state, answers=trial.answers)
             skipped = module["unanswerable"](trial.state)
             asked = module["to_ask"](trial.matches, skipped=skipped)
-            assert list(asked) == [id for id, decided in result.decisions.items() if decided.answer]
             answers = {id: trial.answers[id] for id in asked}
+            result = conclude(at_call, trial.matches, answers, unanswerable(at_call, trial.state))
+            assert list(asked) == [id for id, found in result.decisions.items() if found.answer]
             assert module["reduce"](answers, trial.matches, skipped=skipped) == result.verdict

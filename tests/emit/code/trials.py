@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import jevc
 from jevc.program.model import TOOL_CALL, Citation, Condition, Decision, Pattern, Program, Rule
 from tests.schema.generators import Generator
 from tests.schema.support import mapped
@@ -56,7 +57,37 @@ def seeded(seed):
     program = random_program(rng, verdicts=("deny", "ask", "allow") if seed % 2 else None)
     needs = [(), (), (), ("command",), ("content",), ("content", "command.length")]
     decisions = {id: replace(d, needs=rng.choice(needs)) for id, d in program.decisions.items()}
-    return _on_commands(replace(program, decisions=decisions))
+    is_always = rng.random() < 0.4 and program.on_unknown is not None
+    return _on_commands(replace(program, decisions=decisions, unknown_always=is_always))
+
+
+def about_changes(seed):
+    """With keys that a call may not show, and with rules that are not binding at a call."""
+    rng, program = random.Random(seed), seeded(seed)
+    kinds = [
+        {"field": "commit.message", "regex": "yes"},
+        {"changes": ("src/**",)},
+        {"creates": ("**",), "adds": "yes"},
+        {"without_changes": ("tests/**",)},
+    ]
+    patterns = dict(program.patterns)
+    for id in patterns:
+        if rng.random() < 0.7:
+            patterns[id] = Pattern(id, **rng.choice(kinds))
+    rules = {}
+    for id, rule in program.rules.items():
+        rules[id] = replace(rule, advisory=rng.random() < 0.15)
+    return replace(program, patterns=patterns, rules=rules)
+
+
+def _changing(name, program):
+    lines = ["git commit -m yes", "git commit -m no", "git commit -F $F", "echo yes > src/a", "ls"]
+    rng = random.Random(name)
+    for n, line in enumerate(lines):
+        state = {"tool": "Bash", "command": f"{line}; p0 yes; : {name} {n}"}
+        answers = random_answers(rng, program)
+        matches = jevc.evaluate(program, state, answers=answers).matches
+        yield Trial(name, state, matches, answers)
 
 
 def trials_of(name, program, count):
@@ -143,6 +174,11 @@ def _damaged():
             bad[f"{id}-{field}-{label}"] = sound | {id: sound[id] | {field: value}}
     for label, value in enumerate(["third", "constructor", None, 0, ["safe"]]):
         bad[f"choice-{label}"] = sound | {"c": sound["c"] | {"choice": value}}
+    bad["choice-contradicted"] = sound | {
+        "c": answer(_KINDS["c"].question, "risky") | {"choice": "safe"}
+    }
+    bad["score-contradicted"] = sound | {"s": answer(_KINDS["s"].question, 2) | {"score": 0}}
+    bad["no-distribution"] = sound | {"c": sound["c"] | {"probabilities": {"safe": 0, "risky": 0}}}
     for label, answers in bad.items():
         yield _trial("kinds", label, {}, answers, is_sound=False)
 
@@ -202,3 +238,7 @@ PROGRAMS["prototype"] = _awkward(("deny", "ask", "allow"), AWKWARD)  # which `ai
 PROGRAMS["verdicts"] = _awkward(tuple(AWKWARD[:3]), AWKWARD[:6])
 for _name in ("awkward", "prototype", "verdicts"):
     GROUPS["awkward"] += _picking_each_option(_name, PROGRAMS[_name])
+GROUPS["changes"] = []
+for _seed in range(30, 40):
+    PROGRAMS[f"changes{_seed}"] = about_changes(_seed)
+    GROUPS["changes"] += _changing(f"changes{_seed}", PROGRAMS[f"changes{_seed}"])

@@ -69,3 +69,53 @@ def test_middleware_guards_a_real_agent(guard):
             "ran",
         ]
     ]
+
+
+ROUTER = """
+version: 1
+model: jev-1.14.0
+emit: [python, sdk]
+residual: false
+verdicts: [human, billing, other]
+on_unknown: {always: human}
+decisions:
+  is_billing: {kind: noul, instructions: "Is `text` about an invoice?", then: billing}
+"""
+NODE_ESCALATING = """
+import { TypeSafeClient } from "@typesafe-ai/sdk";
+const { run } = await import("./router/sdk.js");
+const client = new TypeSafeClient({ compression: false });
+const escalate = (state, result) => `${state.text} ${result.verdict}`;
+const outcomes = [];
+for (const text of ["0.9", "0.5", "0.1"]) {
+  const { verdict, output, escalation } = await run({ text }, null, {}, { client, escalate });
+  outcomes.push([verdict, output, escalation]);
+}
+console.log(JSON.stringify(outcomes));
+"""
+
+
+def test_only_an_uncertain_result_is_escalated(project, monkeypatch):
+    def escalate(state, result):
+        return f"{state['text']} {result.verdict}"
+
+    async def aescalate(state, result):
+        return escalate(state, result)
+
+    project.write("router.jevc.yaml", ROUTER)
+    project.ok("compile")
+    wiring = support.imported(project.root / "router/wiring.py")
+    states = [{"text": text} for text in ("0.9", "0.5", "0.1")]
+    wanted = [["billing", None, None], ["human", None, "0.5 human"], ["other", None, None]]
+    with Stub(lambda id, question, state: float(state["text"])) as stub:
+        stub.use(monkeypatch)
+        for state, row in zip(states, wanted, strict=True):
+            blocking = wiring.run(state, pytest.fail, escalate)
+            for outcome in (blocking, asyncio.run(wiring.arun(state, escalate=aescalate))):
+                verdict, result, output = outcome
+                assert [verdict, output, outcome.escalation] == row
+                assert result.model == "jev-1.14.0"
+        support.tsc(project.root, "router/sdk.ts")
+        node = (program("node"), "--input-type=module")
+        done = support.run(*node, cwd=project.root, env=stub.environment, stdin=NODE_ESCALATING)
+    assert json.loads(done.stdout) == wanted
