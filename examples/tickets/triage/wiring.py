@@ -3,25 +3,53 @@
 # isort: skip_file
 # flake8: noqa
 # ruff: noqa: PGH004
-"""Evaluates the decisions, and leaves the rest of the prompt to an LLM."""
+"""Evaluates the decisions, and leaves the rest of the prompt, and any doubt, to an LLM."""
 
 import os
 from collections.abc import Awaitable, Callable
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    cast,
+    overload,
+)
 
 import jevc
 
 Verdict = Literal["page", "review", "queue"]
+_Object1 = TypedDict("_Object1", {
+    "team": Literal["billing", "platform", "security", "other"],
+    "wants_refund": bool,
+    "impact": Literal[1, 2, 3],
+    "labels": list[Literal["bug", "how-to"]],
+})
+Value: TypeAlias = _Object1
 State = TypeVar("State")
 Output = TypeVar("Output")
 
 PROGRAM = jevc.load(os.path.join(os.path.dirname(os.path.abspath(__file__)), "decisions.json"))
 
 
-class Outcome(NamedTuple, Generic[Output]):
+class _Fields(NamedTuple, Generic[Output]):
     verdict: Verdict
     result: jevc.Result
     output: Output | None  # what `llm` returned; None if it was not called
+
+
+class Outcome(_Fields[Output], Generic[Output]):
+    """Unpacks as `verdict, result, output`."""
+
+    escalation: Any = None  # what `escalate` returned; None if it was not called
+
+    @property
+    def value(self) -> Value:
+        """The schema's instance, less its free text."""
+        return cast(Value, self.result.value)
 
 
 def residual() -> str:
@@ -31,21 +59,59 @@ def residual() -> str:
         return file.read()
 
 
+@overload
 def run(
-    state: State, llm: Callable[[str, State, jevc.Result], Output], *, client: Any = None
-) -> Outcome[Output]:
-    """Calls `llm(residual, state, result)` only if there is a residual, whatever the verdict."""
-    prompt = residual()
+    state: State,
+    llm: Callable[[str, State, jevc.Result], Output],
+    escalate: Callable[[State, jevc.Result], Any] | None = None,
+    *,
+    client: Any = None,
+) -> Outcome[Output]: ...
+@overload
+def run(
+    state: State,
+    llm: None = None,
+    escalate: Callable[[State, jevc.Result], Any] | None = None,
+    *,
+    client: Any = None,
+) -> Outcome[None]: ...
+def run(state: Any, llm: Any = None, escalate: Any = None, *, client: Any = None) -> Outcome[Any]:
+    """Calls `llm(residual, state, result)` only if there is a residual, whatever the verdict,
+    and `escalate(state, result)` only if an answer is uncertain.
+    """
+    prompt = residual() if llm is not None else ""
     result = jevc.evaluate(PROGRAM, state, client=client)
     output = llm(prompt, state, result) if prompt.strip() else None
-    return Outcome(cast(Verdict, result.verdict), result, output)
+    outcome: Outcome[Any] = Outcome(cast(Verdict, result.verdict), result, output)
+    if escalate is not None and result.escalate:
+        outcome.escalation = escalate(state, result)
+    return outcome
 
 
+@overload
 async def arun(
-    state: State, llm: Callable[[str, State, jevc.Result], Awaitable[Output]], *, client: Any = None
-) -> Outcome[Output]:
-    """As `run`, with an asynchronous `llm`."""
-    prompt = residual()
+    state: State,
+    llm: Callable[[str, State, jevc.Result], Awaitable[Output]],
+    escalate: Callable[[State, jevc.Result], Awaitable[Any]] | None = None,
+    *,
+    client: Any = None,
+) -> Outcome[Output]: ...
+@overload
+async def arun(
+    state: State,
+    llm: None = None,
+    escalate: Callable[[State, jevc.Result], Awaitable[Any]] | None = None,
+    *,
+    client: Any = None,
+) -> Outcome[None]: ...
+async def arun(
+    state: Any, llm: Any = None, escalate: Any = None, *, client: Any = None
+) -> Outcome[Any]:
+    """As `run`, with an asynchronous `llm` and `escalate`."""
+    prompt = residual() if llm is not None else ""
     result = await jevc.aevaluate(PROGRAM, state, client=client)
     output = await llm(prompt, state, result) if prompt.strip() else None
-    return Outcome(cast(Verdict, result.verdict), result, output)
+    outcome: Outcome[Any] = Outcome(cast(Verdict, result.verdict), result, output)
+    if escalate is not None and result.escalate:
+        outcome.escalation = await escalate(state, result)
+    return outcome

@@ -27,7 +27,7 @@ def render(job: Job) -> str:
     return fill(
         template("langchain.py"),
         header=python_header(job),
-        import_json="import json\n" if is_tool_call else "",
+        import_tools="from jevc.hosts.tools import argument_state\n" if is_tool_call else "",
         import_os="import os\n" if source.startswith("os.") else "",
         source=source,
         model=quoted(program.model),

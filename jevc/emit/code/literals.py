@@ -8,7 +8,8 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from jevc.emit.target import GENERATED, Job
+from jevc.emit.target import Job
+from jevc.files.naming import GENERATED
 
 WIDTH = 100
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from jevc.emit.code.literals import PYTHON, Language, bracketed, comment, literal, quoted
 from jevc.program.checkpoints import call_program, rules_at
-from jevc.wire.answers import MOST_MISSING, ROUNDING
 from jevc.program.model import Clauses, Condition, Program, Rule
+from jevc.wire.answers import MOST_MISSING, ROUNDING
 from jevc.wire.questions import path_steps
 
 _SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from jevc.emit.code.javascript_regex import translated
 from jevc.emit.code.literals import (
     TYPESCRIPT,
     fill,
@@ -13,12 +14,11 @@ from jevc.emit.code.literals import (
     template,
 )
 from jevc.emit.code.rules import rule_list, tables
+from jevc.emit.code.value_types import typescript_type
 from jevc.emit.registry import RESIDUAL
 from jevc.emit.target import Job
-from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Pattern, Program
 from jevc.program.checkpoints import call_program, new_keys
-from jevc.emit.code.value_types import typescript_type
-from jevc.emit.code.javascript_regex import translated
+from jevc.program.model import DEFAULT_CONFIDENCE_FLOOR, Pattern, Program
 from jevc.wire.models import is_alias, is_jev
 from jevc.wire.questions import backtick_paths, path_steps
 

@@ -117,7 +117,7 @@ def holds(predicates: Mapping[str, Any], line: str) -> bool:
 
 
 def _commands(text: str) -> Iterator[list[str]]:
-    """bouncer cuts at line ends before it reads quotes, and knows a quote only at a word's start."""
+    """bouncer cuts at line ends before it reads quotes, and knows one only at a word's start."""
     for line in text.split("\n"):
         command: list[str] = []
         for word in _WORD.finditer(line):

@@ -48,10 +48,12 @@ def _bash_texts(line: str) -> set[str]:
     return texts
 
 
-def _powershell_texts(line: str) -> list[str]:
-    """The parts of a plain line. What the host finds in other syntax is not modelled."""
-    parts = re.findall(r"""(?:"[^"]*"|'[^']*'|[^;|&\n])+""", line)
-    return [" ".join(part.split()) for part in parts]
+def _powershell_texts(line: str) -> Iterator[str]:
+    """It takes each command without its quotes, an assignment before it, or `.exe`."""
+    for part in re.findall(r"""(?:"[^"]*"|'[^']*'|[^;|&(){}\n])+""", line):
+        command = re.sub(r"""^\s*\$\w+\s*=|["']""", "", part)
+        name, *rest = command.split() or [""]
+        yield " ".join((name.removesuffix(".exe"), *rest))
 
 
 def _unwrapped(words: Words) -> Iterator[Words]:

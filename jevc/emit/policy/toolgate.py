@@ -19,7 +19,6 @@ from jevc.emit.policy.model_rules import (
 )
 from jevc.emit.policy.toolgate_regex import input_regex
 from jevc.emit.target import Job, Refusal
-from jevc.findings.wording import listed
 from jevc.matching.fields import Search
 from jevc.program.evaluation import unanswerable
 from jevc.program.model import Pattern, Program
@@ -71,7 +70,9 @@ def _why_inexact(program: Program, judging: Judging) -> str | None:
     for tool, fields in _GATED.items():
         blind = unanswerable(program, dict.fromkeys(("tool", "cwd", *fields), "x"))
         if is_exempt(program, tool) and not blind.issuperset(judging.ids):
-            return f"it would ask about `{tool}` too, unless its own questions were turned off there"
+            return (
+                f"it would ask about `{tool}` too, unless its own questions were turned off there"
+            )
     return None
 
 
@@ -103,7 +104,7 @@ def caveats(job: Job) -> Iterator[str]:
 
 
 def render(job: Job) -> str:
-    """With no `gated_tools` and no `unattended`: to set either would weaken toolgate's own checks."""
+    """With no `gated_tools` or `unattended`: either would weaken toolgate's own checks."""
     program, judging = job.program, accepted(job.program, _JUDGE)
     lines = [*yaml_text.heading(job, caveats(job)), 'fail_mode: "ask"']
     static = list(_static_rules(program))

@@ -10,8 +10,9 @@ import pytest
 import jevc
 from jevc.cli.claude_hook import decide
 from jevc.emit.code import reducer, sdk
-from jevc.emit.registry import REDUCER, TARGETS
+from jevc.emit.registry import TARGETS
 from jevc.emit.target import Job
+from jevc.files.naming import REDUCER
 from jevc.program.checkpoints import at_checkpoint, call_program
 from jevc.program.evaluation import conclude, unanswerable
 from tests.emit.code import support

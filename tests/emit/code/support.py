@@ -7,8 +7,9 @@ import sys
 import types
 
 from jevc.emit.code import reducer
-from jevc.emit.registry import REDUCER, RESIDUAL, TARGETS
+from jevc.emit.registry import RESIDUAL, TARGETS
 from jevc.emit.target import Job
+from jevc.files.naming import REDUCER
 from jevc.program import stored
 from tests.support.machine import REPOSITORY, TOOLS, missing_program, program
 

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from jevc.emit.registry import REDUCER, TARGETS
+from jevc.emit.registry import TARGETS
+from jevc.files.naming import REDUCER
 from jevc.program.model import Pattern, Program
 from tests.emit.code import support
 from tests.emit.code.trials import PROGRAMS

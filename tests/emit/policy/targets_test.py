@@ -343,3 +343,20 @@ def test_wrappers_of_the_spec_are_a_caveat(project, host):
     write(project, f"wrappers: [dev]\ncases: cases.yaml\n{SHIP}", host)
     text = project.ok("compile").text
     assert "may miss a command behind `dev`" in text and "misses `wrapped`" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "fires"),
+    [
+        ("ls; ShipIt.exe PROD now", True),
+        ("& 'shipit' prod", True),
+        ("$x = shipit prod", True),
+        ("if ($true) { shipit prod }", True),
+        ("shipit staging", False),
+        ("echo 'a; shipit prod'", False),
+        (r".\shipit.exe prod", False),
+    ],
+)
+def test_model_of_powershell_permissions_gives_what_claude_code_was_seen_to(line, fires):
+    ship = Pattern("ship", command=("shipit prod",))
+    assert claude.matches(ship, {"tool": "PowerShell", "command": line}) == fires
