@@ -61,6 +61,8 @@ def test_text_of_a_constant(address, source, text):
         ("a.yaml#/p", "p: 3", "prompt-not-found", "not a string"),
         ("a.py#P", 'P = open("p.txt").read()', "prompt-not-found", "not a constant"),
         ("a.py#P", 'P = "a b".replace("a", "c")', "prompt-not-found", "not a constant"),
+        ("a.py#P", 'P = imported.format("a")', "prompt-not-found", "not a constant"),
+        ("a.js#P", "const P = imported.format('a')", "prompt-not-found", "not a constant"),
         ("a.py#P", "P = Q\nQ = P", "prompt-not-found", "not a constant"),
         ("a.py#P", 'P = "a"\nif x:\n    P = "b"', "prompt-not-found", "more than one place"),
         ("a.py#P", 'P = "a"\nif x:\n    P += "b"', "prompt-not-found", "when the program runs"),

@@ -12,14 +12,19 @@ from jevc.prose.embedded.located import Located, Unreadable, joined
 Node = TypeVar("Node")
 Scope = tuple[str, ...]  # the classes and functions around a name, outermost first
 
-# Functions and methods that change only white space, or that wrap a template without filling it.
-_TRANSFORMS: dict[str, Callable[[str], str]] = {
+Transforms = dict[str, Callable[[str], str]]
+
+# Each changes only white space, or wraps a template and leaves its variables to be seen.
+FUNCTIONS: Transforms = {
     **dict.fromkeys(("dedent", "outdent", "stripIndent"), textwrap.dedent),
     "cleandoc": inspect.cleandoc,
+    **dict.fromkeys(("Template", "from_template", "fromTemplate", "raw"), str),
+}
+METHODS: Transforms = {
     **dict.fromkeys(("strip", "trim"), str.strip),
     **dict.fromkeys(("lstrip", "trimStart"), str.lstrip),
     **dict.fromkeys(("rstrip", "trimEnd"), str.rstrip),
-    **dict.fromkeys(("format", "Template", "from_template", "fromTemplate", "raw"), str),
+    "format": str,
 }
 
 
@@ -101,9 +106,9 @@ class _NoConstant(Unreadable):
     """Inside another string, such a name is a template variable."""
 
 
-def transformed(value: Located, function: str) -> Located | None:
+def transformed(value: Located, function: str, known: Transforms) -> Located | None:
     """None if the function may do more than we know."""
-    transform = _TRANSFORMS.get(function.rpartition(".")[2])
+    transform = known.get(function.rpartition(".")[2])
     if transform is None or not value.is_known:
         return None
     return value._replace(text=transform(value.text))

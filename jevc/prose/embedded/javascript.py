@@ -4,7 +4,7 @@ import re
 
 from ast_grep_py import SgNode, SgRoot
 
-from jevc.prose.embedded.constants import Constants, Scope, transformed
+from jevc.prose.embedded.constants import FUNCTIONS, METHODS, Constants, Scope, transformed
 from jevc.prose.embedded.located import (
     Located,
     Unreadable,
@@ -24,7 +24,12 @@ _BINDERS = {
     "assignment_expression": ("left", "right"),
     "augmented_assignment_expression": ("left", "right"),
 }
-_FUNCTIONS = ("function_declaration", "method_definition", "arrow_function", "function_expression")
+_DEFINITIONS = (
+    "function_declaration",
+    "method_definition",
+    "arrow_function",
+    "function_expression",
+)
 _CLASSES = ("class_declaration", "abstract_class_declaration")
 _BRANCHES = r"^(if|for|for_in|while|do|switch|try)_statement$|^ternary_expression$"
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -43,7 +48,7 @@ class ScriptConstants(Constants[SgNode]):
         if kind in _BINDERS:
             self._assign(node, scope, is_sure)
             return
-        if kind in _FUNCTIONS or kind in _CLASSES:
+        if kind in _DEFINITIONS or kind in _CLASSES:
             name = node.field("name")
             self._define(node, (*scope, name.text() if name else "(anonymous)"))
             return
@@ -58,7 +63,7 @@ class ScriptConstants(Constants[SgNode]):
         if target is None or value is None:
             return
         name = re.sub(r"^(module\.)?exports\.", "", target.text()).strip("\"'#")
-        if value.kind() in _FUNCTIONS:
+        if value.kind() in _DEFINITIONS:
             self._define(value, (*scope, name))
         elif node.kind() == "augmented_assignment_expression":
             is_constant = is_sure and _operator(node) == "+="
@@ -100,17 +105,20 @@ class ScriptConstants(Constants[SgNode]):
             return None
         if given.kind() == "template_string":
             is_raw = function.text() == "String.raw"
-            return transformed(self._literal(given, scope, is_raw), function.text())
+            return transformed(self._literal(given, scope, is_raw), function.text(), FUNCTIONS)
         arguments = [self.evaluate(argument, scope) for argument in _named_children(given)]
         owner, method = function.field("object"), function.field("property")
-        if owner is None or method is None:
-            return transformed(arguments[0], function.text()) if arguments else None
-        if owner.kind() == "array" and method.text() == "join" and arguments:
+        if owner and method and (value := self._method(owner, method.text(), arguments, scope)):
+            return value
+        return transformed(arguments[0], function.text(), FUNCTIONS) if arguments else None
+
+    def _method(
+        self, owner: SgNode, name: str, arguments: list[Located], scope: Scope
+    ) -> Located | None:
+        if owner.kind() == "array" and name == "join" and arguments:
             items = (self.evaluate(item, scope) for item in _named_children(owner))
             return separated(items, arguments[0])
-        return transformed(
-            arguments[0] if arguments else self.evaluate(owner, scope), method.text()
-        )
+        return transformed(self.evaluate(owner, scope), name, METHODS)
 
     def _literal(self, node: SgNode, scope: Scope, is_raw: bool = False) -> Located:
         parts = [Located("")]

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from jevc.findings.catalog.files import BAD_SYNTAX
 from jevc.findings.model import InvalidInput, Location
-from jevc.prose.embedded.constants import Constants, Scope, transformed
+from jevc.prose.embedded.constants import FUNCTIONS, METHODS, Constants, Scope, transformed
 from jevc.prose.embedded.located import (
     Located,
     aligned,
@@ -17,7 +17,7 @@ from jevc.prose.embedded.located import (
     visible_length,
 )
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _STRING_OR_COMMENT = r"""(?s)('{3}|"{3}|'|")(?:\\.|.)*?\1|(#[^\n]*)"""
 
 
@@ -32,7 +32,7 @@ class PythonConstants(Constants[ast.expr]):
     def _collect(self, block: ast.AST, scope: Scope, is_sure: bool) -> None:
         """`is_sure` is false inside a branch or a loop."""
         for node in ast.iter_child_nodes(block):
-            if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+            if isinstance(node, (*_DEFINITIONS, ast.ClassDef)):
                 self._collect(node, (*scope, node.name), is_sure=True)
             elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
                 self._assign(node, scope, is_sure)
@@ -87,7 +87,7 @@ class PythonConstants(Constants[ast.expr]):
                 return self._method(owner, call.func.attr, call.args, scope)
         if not call.args:
             return None
-        return transformed(self.evaluate(call.args[0], scope), ast.unparse(call.func))
+        return transformed(self.evaluate(call.args[0], scope), ast.unparse(call.func), FUNCTIONS)
 
     def _method(
         self, owner: Located, name: str, arguments: list[ast.expr], scope: Scope
@@ -97,8 +97,8 @@ class PythonConstants(Constants[ast.expr]):
                 return separated((self.evaluate(item, scope) for item in items), owner)
             case "strip" | "lstrip" | "rstrip", [argument]:
                 is_white = self.evaluate(argument, scope).text.isspace()
-                return transformed(owner, name) if is_white else None
-        return transformed(owner, name)
+                return transformed(owner, name, METHODS) if is_white else None
+        return transformed(owner, name, METHODS)
 
     def _f_string(self, node: ast.JoinedStr, scope: Scope) -> Located:
         # Before Python 3.12 the parts have no places of their own, so the whole is aligned at once.
