@@ -6,21 +6,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from jevc.changes.judging import Firing, Judgement, judge
 from jevc.enforce.findings import Breach, breach_of
 from jevc.enforce.programs import Compiled, programs_in_force
-from jevc.enforce.work import Work, without_artifact_text
-from jevc.errors import ApiError
+from jevc.enforce.pull_request import read_review
+from jevc.enforce.work import Work, branch_work, staged_work, without_artifact_text
+from jevc.errors import ApiError, JevcError
 from jevc.files.naming import SUFFIX
 from jevc.files.source import Source
 from jevc.program.change import Texts
 from jevc.program.checkpoints import rules_at, subjects_of
 from jevc.program.model import Program
 from jevc.program.stored import FILE_NAME
-from jevc.sources.discovery import find_specs
+from jevc.sources.discovery import no_spec
 from jevc.sources.disk import Disk
+from jevc.sources.git_history import Repository, open_repository
 from jevc.sources.git_revision import Revision, Staged
 from jevc.sources.tree import IGNORE_FILE
 
@@ -31,32 +33,55 @@ _LONG_RUN_FILES = 500
 
 @dataclass
 class Outcome:
+    work: Work
     breaches: list[Breach] = field(default_factory=list)
     checked: set[tuple[str, str]] = field(default_factory=set)  # each a spec and a rule
     not_checked: dict[tuple[str, str], str] = field(default_factory=dict)  # with the reason
 
 
-def enforce(
-    disk: Disk, scopes: Sequence[str], work: Work, offline: bool, progress: Progress = iter
-) -> Outcome:
-    tracked = Staged(disk.root) if work.checkpoint == "commit" else Revision(disk.root, "HEAD")
-    outcome = Outcome(list(_looser_rules(disk.root, tracked, scopes, work)))
-    if outcome.breaches and not find_specs(tracked, scopes):
-        return outcome  # the change removes the last spec
-    programs = programs_in_force(tracked, disk, scopes)
-    outs = {posixpath.dirname(compiled.path) for compiled in programs}
-    work = work._replace(change=without_artifact_text(work.change, outs))
-    for compiled in programs:
-        if rules_at(compiled.program, work.checkpoint):
-            with _showing_progress(work, progress) as shown:
-                judgement = _judgement(compiled.program, shown, offline)
-            for firing in _own(judgement.firings, compiled.program, work):
-                outcome.breaches.append(breach_of(firing, compiled, work, disk))
-            _note_rules(compiled, work, judgement, outcome)
+class Request(NamedTuple):
+    scopes: Sequence[str]
+    since: str | None = None  # None for the staged change
+    message_file: str | None = None
+    pull_request_file: str | None = None
+    offline: bool = False
+
+
+def enforce(disk: Disk, request: Request, progress: Progress = iter) -> Outcome:
+    with open_repository(disk.root) as repository:
+        if request.since is not None and repository.head is None:
+            raise JevcError("there is no commit yet, so there is no branch to judge")
+        tracked = Staged(disk.root) if request.since is None else Revision(disk.root, "HEAD")
+        programs = programs_in_force(tracked, disk, request.scopes)
+        work = _work(repository, request, programs)
+        outcome = Outcome(work, list(_looser_rules(disk.root, tracked, request.scopes, work)))
+        if not programs and not outcome.breaches:  # else the change removes the last spec
+            raise no_spec(request.scopes)
+        for compiled in programs:
+            if rules_at(compiled.program, work.checkpoint):
+                with _showing_progress(work, progress) as shown:
+                    judgement = _judgement(compiled.program, shown, request.offline)
+                for firing in _own(judgement.firings, compiled.program, work):
+                    outcome.breaches.append(breach_of(firing, compiled, work, disk))
+                _note_rules(compiled, judgement, outcome)
     return outcome
 
 
-def _note_rules(compiled: Compiled, work: Work, judgement: Judgement, outcome: Outcome) -> None:
+def _work(repository: Repository, request: Request, programs: Sequence[Compiled]) -> Work:
+    if request.since is None:
+        named: set[str] = set()
+        for compiled in programs:
+            for rule in compiled.program.rules.values():
+                named |= subjects_of(compiled.program, rule)
+        work = staged_work(repository, request.message_file, named)
+    else:
+        work = branch_work(repository, request.since, read_review(request.pull_request_file))
+    outs = {posixpath.dirname(compiled.path) for compiled in programs}
+    return work._replace(change=without_artifact_text(work.change, outs))
+
+
+def _note_rules(compiled: Compiled, judgement: Judgement, outcome: Outcome) -> None:
+    work = outcome.work
     for rule in rules_at(compiled.program, work.checkpoint):
         key = compiled.spec, rule.id
         if work.approvals is None and "commit.message" in subjects_of(compiled.program, rule):

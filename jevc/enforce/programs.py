@@ -1,6 +1,7 @@
 """The compiled programs of a project's specs, found without reading any spec."""
 
 import json
+import os
 import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ from jevc.files.source import Source
 from jevc.limits import DATA_FILE_BYTES
 from jevc.program.model import Program
 from jevc.program.stored import FILE_NAME, from_json
-from jevc.sources.discovery import find_specs, no_spec
+from jevc.sources.discovery import find_specs
+from jevc.sources.disk import Disk
 
 
 class Compiled(NamedTuple):
@@ -20,7 +22,7 @@ class Compiled(NamedTuple):
     program: Program
 
 
-def programs_in_force(tracked: Source, disk: Source, scopes: Sequence[str]) -> list[Compiled]:
+def programs_in_force(tracked: Source, disk: Disk, scopes: Sequence[str]) -> list[Compiled]:
     """What git holds, and also the working tree's version where that differs.
 
     So an edit that is not staged can add a rule, and cannot take one away.
@@ -29,12 +31,10 @@ def programs_in_force(tracked: Source, disk: Source, scopes: Sequence[str]) -> l
     if not specs:  # nothing is added yet
         tracked = disk
         specs = find_specs(disk, scopes)
-    if not specs:
-        raise no_spec(scopes)
     found = compiled_from(tracked, specs)
     places = _usual_places(specs) | {compiled.path: compiled.spec for compiled in found}
     for path, spec in places.items():
-        on_disk = _compiled(disk, path, specs, spec)
+        on_disk = _compiled(_as_saved(disk, path), path, specs, spec)
         if on_disk and on_disk not in found:
             found.append(on_disk)
     missing = set(specs) - {compiled.spec for compiled in found}
@@ -52,11 +52,22 @@ def compiled_from(source: Source, specs: Sequence[str], or_skip: bool = False) -
         if posixpath.basename(path) != FILE_NAME:
             continue
         try:
-            found.append(_compiled(source, path, specs, usual.get(path)))
+            found.append(
+                _compiled(source.read(path, DATA_FILE_BYTES), path, specs, usual.get(path))
+            )
         except ProgramError:
             if not or_skip:
                 raise
     return list(filter(None, found))
+
+
+def _as_saved(disk: Disk, path: str) -> bytes | None:
+    """`Disk.read` would list the index again, for what a sparse checkout leaves out."""
+    file = os.path.join(disk.root, path)
+    if not os.path.isfile(file):
+        return None
+    with open(file, "rb") as opened:
+        return opened.read(DATA_FILE_BYTES)
 
 
 def _usual_places(specs: Iterable[str]) -> dict[str, str]:
@@ -64,10 +75,9 @@ def _usual_places(specs: Iterable[str]) -> dict[str, str]:
 
 
 def _compiled(
-    source: Source, path: str, specs: Sequence[str], expected: str | None
+    content: bytes | None, path: str, specs: Sequence[str], expected: str | None
 ) -> Compiled | None:
     """None unless the file belongs to one of the `specs`: others may use the same file name."""
-    content = source.read(path, DATA_FILE_BYTES)
     if content is None:
         return None
     try:

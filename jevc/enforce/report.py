@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from jevc.enforce.gate import Outcome
-from jevc.enforce.work import Work
 from jevc.files.naming import spec_name
 from jevc.findings.wording import counted, listed
 
@@ -15,7 +14,8 @@ def not_checked_records(outcome: Outcome) -> list[dict[str, str]]:
     return records
 
 
-def summary(outcome: Outcome, work: Work) -> Iterator[str]:
+def summary(outcome: Outcome) -> Iterator[str]:
+    work = outcome.work
     judged = counted(len(work.change.files), "changed file")
     if work.checkpoint == "merge":
         judged += f" in {counted(len(work.change.commits or ()), 'commit')}"

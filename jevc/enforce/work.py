@@ -29,7 +29,8 @@ class Work(NamedTuple):
     against_parents: Sequence[Change] = ()  # of a merge in progress
 
 
-def staged_work(repository: Repository, message_file: str | None) -> Work:
+def staged_work(repository: Repository, message_file: str | None, named: Collection[str]) -> Work:
+    """`named` has the fields that some rule tests."""
     head = repository.head
     files = _against(repository, head.tree if head else repository.empty_tree, INDEX)
     merged = merged_commits(repository)
@@ -43,8 +44,12 @@ def staged_work(repository: Repository, message_file: str | None) -> Work:
         approvals = list(approvals_in(message))
         if is_written_by_git(message, bool(merged)):
             message = None
-    author = without_date(repository.ask("var", "GIT_AUTHOR_IDENT") or "")
-    branch = repository.branch()
+    # Each of these costs a process.
+    author = branch = None
+    if "commit.author" in named:
+        author = without_date(repository.run("var", "GIT_AUTHOR_IDENT").decode(errors="replace"))
+    if "branch" in named:
+        branch = repository.branch()
 
     def as_change(files: Sequence[FileChange]) -> Change:
         commit = Commit("", message, author, tuple(file.path for file in files))
@@ -55,9 +60,7 @@ def staged_work(repository: Repository, message_file: str | None) -> Work:
 
 
 def branch_work(repository: Repository, ref: str, review: Review) -> Work:
-    head = repository.head
-    if head is None:
-        raise JevcError("there is no commit yet, so there is no branch to judge")
+    head = _named_commit(repository, "HEAD")
     target = _named_commit(repository, ref)
     base = _merge_base(repository, ref, target.id)
     stored = repository.commits("--reverse", head.id, f"^{target.id}")

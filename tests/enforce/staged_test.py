@@ -130,6 +130,18 @@ def test_the_part_of_a_message_that_is_judged(
     assert bool(enforced(ruled, *with_message(ruled, message))) == is_judged
 
 
+def test_the_author_is_judged_before_there_is_a_message(ruled, monkeypatch):
+    rule = "{field: commit.author, regex: 'bot <.*invalid>$', then: deny}"
+    ruled.write("a.jevc.yaml", f"version: 1\nstate: tool-call\npatterns:\n  bot: {rule}\n")
+    ruled.ok("compile")
+    ruled.commit()
+    assert enforced(ruled) == []
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "bot")
+    assert enforced(ruled) == ["error bot a.jevc.yaml:4"]
+    ruled.git("commit", "--allow-empty", "--message", "Nothing")
+    assert enforced(ruled, "--since", "HEAD^") == ["error bot a.jevc.yaml:4"]
+
+
 def test_the_users_git_settings_change_nothing(ruled, monkeypatch):
     stage(ruled, "src/caf\xe9 menu.py", BARE.replace("\n", "\r\n").encode())
     stage(ruled, "src/latin.py", f"# caf\xe9\n{BARE}".encode("latin-1"))

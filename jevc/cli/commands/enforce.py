@@ -3,15 +3,12 @@
 import click
 
 from jevc.cli import options, output
-from jevc.enforce.gate import enforce
-from jevc.enforce.pull_request import read_review
+from jevc.enforce.gate import Request, enforce
 from jevc.enforce.report import not_checked_records, summary
-from jevc.enforce.work import branch_work, staged_work
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
 from jevc.reports.formats import FORMATS, printed
 from jevc.sources.discovery import scopes_of
-from jevc.sources.git_history import open_repository
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -59,13 +56,8 @@ def command(
     if since is None and pull_request:
         raise click.UsageError("--pull-request goes with --since")
     disk = options.open_project(root, paths)
-    scopes = scopes_of(disk, paths)
-    with open_repository(disk.root) as repository:
-        if since is None:
-            work = staged_work(repository, message_file)
-        else:
-            work = branch_work(repository, since, read_review(pull_request))
-        outcome = enforce(disk, scopes, work, offline, output.progress)
+    request = Request(scopes_of(disk, paths), since, message_file, pull_request, offline)
+    outcome = enforce(disk, request, output.progress)
     breaches = outcome.breaches
     findings = [breach.finding for breach in breaches]
     text = printed(
@@ -73,7 +65,7 @@ def command(
         findings,
         None,
         disk,
-        summary=summary(outcome, work),
+        summary=summary(outcome),
         excerpts={breach.finding: breach.excerpt for breach in breaches},
         fields={breach.finding: {"verdict": breach.verdict} for breach in breaches},
         not_checked=not_checked_records(outcome),
