@@ -21,6 +21,7 @@ COMMANDS = (
     "backtest",
     "eval",
     "diff",
+    "doctor",
     "explain",
     "emit-policy",
 )
