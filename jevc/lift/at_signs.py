@@ -18,7 +18,7 @@ def hidden(request: str) -> str:
 def restored(value: Any, statements: Sequence[str]) -> Any:
     """For an agent that escaped the escape. What a statement really holds stays as it is."""
     if isinstance(value, dict):
-        return {key: restored(item, statements) for key, item in value.items()}
+        return {restored(key, statements): restored(value[key], statements) for key in value}
     if isinstance(value, list):
         return [restored(item, statements) for item in value]
     if not isinstance(value, str) or _ESCAPE not in value:

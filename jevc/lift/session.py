@@ -92,7 +92,7 @@ def apply_response(
 
 
 def converse(disk: Disk, path: str, command: str, say: Callable[[str], None]) -> Iterator[Review]:
-    """Asks until nothing is owed, or the rounds are spent. Raises the last round's refusal."""
+    """Asks again while that settles more, within the rounds. Raises the last round's refusal."""
     feedback = ""
     for number in range(1, agent.ROUNDS + 1):
         spec = load_spec(disk, path)
@@ -109,7 +109,8 @@ def converse(disk: Disk, path: str, command: str, say: Callable[[str], None]) ->
             feedback = agent.feedback(refusal)
             continue
         yield review
-        if not owed(review.pending.spec):
+        left = len(owed(review.pending.spec))
+        if not 0 < left < len(owed(spec)):  # the same request would only cost the same again
             return
         feedback = ""
 

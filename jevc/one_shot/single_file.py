@@ -36,7 +36,7 @@ def load_single_file(source: Source, path: str, fragment: str) -> SingleFile:
     """`fragment` is empty, or starts with `#`."""
     name = posixpath.basename(path)
     if not path.endswith(_DATA_ENDINGS):
-        spec = _spec_listing(source, path)
+        spec = _spec_listing(source, path + fragment)
         return SingleFile(spec, posixpath.basename(spec.path))
     if not path.endswith(SUFFIX):
         parse = parse_json if path.endswith(".json") else parse_yaml
@@ -70,7 +70,7 @@ def _is_spec(data: dict[str, Any]) -> bool:
 
 def _spec_listing(source: Source, prompt: str) -> Spec:
     specs = [load_spec(source, path) for path in find_specs(source, [""])]
-    match [spec for spec in specs if prompt in spec.prose.paths]:
+    match [spec for spec in specs if _lists(spec, prompt)]:
         case [spec]:
             return spec
         case []:
@@ -78,6 +78,10 @@ def _spec_listing(source: Source, prompt: str) -> Spec:
         case several:
             names = listed(spec.path for spec in several)
             raise JevcError(f"{names} list {prompt}; name one of them")
+
+
+def _lists(spec: Spec, prompt: str) -> bool:
+    return any(prompt in (file.path, file.path + file.fragment) for file in spec.prose.files)
 
 
 def _from_schema(source: Source, path: str, fragment: str) -> SingleFile:

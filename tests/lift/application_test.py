@@ -90,6 +90,7 @@ def test_dataset_is_neither_read_nor_written(fresh, name):
     fresh.ok("lift")
     run = apply(fresh, RESPONSE)
     assert run.code == 0, run.text
+    assert "no case" not in run.out  # a row may fire the rule
     assert fresh.snapshot()[f"prompts/{name}"] == b"\xff not even text"
     assert yaml.safe_load(fresh.read(SPEC))["cases"] == [dataset, "triage.cases.yaml"]
     assert f"{json.dumps(dataset)}  # ours" in fresh.read(SPEC)

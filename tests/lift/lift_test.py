@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import tempfile
 
 import pytest
 import yaml
@@ -164,10 +165,17 @@ def test_agent_gets_its_errors_back(fresh, tmp_path):
 
 
 @pytest.mark.parametrize(("command", "code"), [(None, 1), ("exit 3", 2)])
-def test_agent_that_never_succeeds_changes_nothing(fresh, tmp_path, command, code):
+def test_agent_that_never_succeeds_changes_nothing(fresh, tmp_path, monkeypatch, command, code):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # where its last reply is kept
     before = fresh.snapshot()
     assert fresh.jevc("lift", "--with", command or agent(tmp_path, "no")).code == code
     assert fresh.snapshot() == before
+
+
+def test_agent_is_asked_again_only_while_that_settles_more(fresh, tmp_path):
+    run = fresh.jevc("lift", "--with", agent(tmp_path, PUSH))
+    assert run.code == 1 and "Still unreviewed: 1 statement" in run.out
+    assert len(list(tmp_path.glob("request*"))) == 2
 
 
 def test_reused_id_does_not_end_an_enforcement_unseen(edited):
