@@ -18,13 +18,13 @@ repos:
         always_run: true
       - id: jevc-enforce
         name: jevc enforce
-        entry: .venv/bin/jevc enforce
+        entry: .venv/bin/jevc enforce prompts
         language: system
         pass_filenames: false
         always_run: true
       - id: jevc-enforce-message
         name: jevc enforce, with the message
-        entry: .venv/bin/jevc enforce --message-file
+        entry: .venv/bin/jevc enforce prompts --message-file
         language: system
         always_run: true
         stages: [commit-msg]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from jevc.backtest.counts import Backtest, Example, RuleCount
 from jevc.changes.judging import Firing, judge
-from jevc.enforce.work import as_commit, without_artifact_text
+from jevc.enforce.work import as_commit, without_our_text
 from jevc.program.change import Change
 from jevc.program.checkpoints import rules_at, with_rules
 from jevc.program.model import Program
@@ -35,7 +35,7 @@ def backtest_commits(
         for commit in progress(commits):
             if repository.prefix and not entries[commit.id]:
                 continue  # it belongs to another project of this repository
-            change = without_artifact_text(_change(repository, commit, entries[commit.id]), outs)
+            change = without_our_text(_change(repository, commit, entries[commit.id]), outs)
             for by_checkpoint, backtest in zip(parts, backtests, strict=True):
                 _count(by_checkpoint, commit, change, backtest)
     return backtests

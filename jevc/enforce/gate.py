@@ -2,17 +2,17 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from jevc.changes.judging import Firing, Judgement, judge
+from jevc.changes.judging import Firing, Judgement, ask_model, judge
 from jevc.enforce.findings import Breach, breach_of
 from jevc.enforce.programs import Compiled, programs_in_force
 from jevc.enforce.pull_request import read_review
-from jevc.enforce.work import Work, branch_work, staged_work, without_artifact_text
+from jevc.enforce.work import Work, branch_work, staged_work, without_our_text
 from jevc.errors import ApiError, JevcError
 from jevc.files.naming import SUFFIX
 from jevc.files.source import Source
@@ -77,7 +77,7 @@ def _work(repository: Repository, request: Request, programs: Sequence[Compiled]
     else:
         work = branch_work(repository, request.since, read_review(request.pull_request_file))
     outs = {posixpath.dirname(compiled.path) for compiled in programs}
-    return work._replace(change=without_artifact_text(work.change, outs))
+    return work._replace(change=without_our_text(work.change, outs))
 
 
 def _note_rules(compiled: Compiled, judgement: Judgement, outcome: Outcome) -> None:
@@ -117,19 +117,11 @@ def _judgement(program: Program, work: Work, offline: bool) -> Judgement:
     if offline or (is_optional and not os.environ.get("TYPESAFE_BASE_URL")):
         return judged()
     try:
-        return judged(partial(_ask, program.model))
+        return judged(partial(ask_model, program.model))
     except ApiError as error:
         if is_optional:
             return judged()
         raise ApiError(f"{error}; --offline leaves out the rules that need the model") from None
-
-
-def _ask(model: str, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:
-    from jevc.client.asking import ask, check_model
-
-    reply = ask(model, state, questions)
-    check_model(model, reply, state)
-    return reply.answers
 
 
 def _own(firings: Sequence[Firing], program: Program, work: Work) -> Sequence[Firing]:

@@ -8,6 +8,7 @@ from jevc.enforce.merge_commit import merged_commits, own_changes
 from jevc.enforce.messages import Approval, approvals_in, read_message, tidied
 from jevc.enforce.pull_request import Review
 from jevc.errors import JevcError
+from jevc.files.naming import CASES_SUFFIX, OWN_SUFFIXES
 from jevc.program.change import Change, Commit, FileChange, no_text
 from jevc.sources.git_changes import INDEX, differences, file_changes
 from jevc.sources.git_history import (
@@ -84,17 +85,22 @@ def as_commit(stored: StoredCommit, paths: Sequence[str]) -> Commit:
     return Commit(stored.id, None if is_gits else message, stored.author, tuple(paths))
 
 
-def without_artifact_text(change: Change, outs: Collection[str]) -> Change:
-    """What jevc generates quotes the very things that the rules ban."""
+def without_our_text(change: Change, outs: Collection[str]) -> Change:
+    """jevc's own files quote the very things that the rules ban. `outs` hold its artifacts."""
     files = list(change.files)
     for index, file in enumerate(files):
-        folder, _, name = file.path.rpartition("/")
-        if folder in outs:
-            from jevc.emit.registry import OWNED_NAMES
-
-            if name in OWNED_NAMES:
-                files[index] = file._replace(texts=no_text)
+        if _is_ours(file.path, outs):
+            files[index] = file._replace(texts=no_text)
     return change._replace(files=files)
+
+
+def _is_ours(path: str, outs: Collection[str]) -> bool:
+    folder, _, name = path.rpartition("/")
+    if folder not in outs:
+        return name.endswith((*OWN_SUFFIXES, CASES_SUFFIX))
+    from jevc.emit.registry import OWNED_NAMES
+
+    return name in OWNED_NAMES
 
 
 def _against(repository: Repository, old: str, new: str | None) -> list[FileChange]:

@@ -251,6 +251,18 @@ def test_with_no_head_everything_is_new(project):
     assert enforced(project) == IN_APP
 
 
+def test_a_rule_does_not_refuse_the_spec_and_the_cases_that_quote_it(ruled):
+    ruled.replace(SPEC, '"**/*.py"', '"**", "!AGENTS.md"')
+    ruled.ok("compile")
+    ruled.commit()
+    ruled.replace(SPEC, "Name the exception.", "'Not `except:`.'")
+    ruled.ok("compile")
+    for path in ("prompts/guard.cases.yaml", "prompts/notes.yaml"):
+        ruled.write(path, "# except:")
+    ruled.git("add", "--all")
+    assert enforced(ruled) == ["error bare_except prompts/notes.yaml:1"]
+
+
 def test_a_project_in_a_subfolder(ruled):
     (ruled.root / "svc").mkdir()
     ruled.git("mv", "AGENTS.md", "prompts", "src", "svc")

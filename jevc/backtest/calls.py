@@ -1,0 +1,101 @@
+"""One program on past tool calls, with no model and none of the files as they were."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from jevc.backtest.counts import Backtest, Example, RuleCount
+from jevc.backtest.transcripts import PastCall
+from jevc.changes.judging import NEEDS_THE_MODEL
+from jevc.changes.shown import Sight, written_paths
+from jevc.errors import StateError
+from jevc.hosts.state import named_fields, placed
+from jevc.matching.call import Call
+from jevc.program.change import FileChange, Texts
+from jevc.program.checkpoints import checkpoints_of, subjects_of, with_rules
+from jevc.program.logic import rule_truths
+from jevc.program.model import TOOL_CALL, Program, Rule, Truth
+from jevc.program.plan import Plan
+from jevc.runtime.plan import plans
+from jevc.session.calls import ToolCall
+
+
+class CallCounter:
+    def __init__(self, program: Program) -> None:
+        self.backtest = Backtest()
+        for id, rule in program.rules.items():
+            reason = _why_not_judged(program, rule)
+            if reason:
+                self.backtest.leave_out(id, reason)
+            else:
+                self.backtest.rules[id] = RuleCount()
+        self._program = with_rules(program, [program.rules[id] for id in self.backtest.rules])
+
+    def add(self, past: PastCall, calls: Sequence[ToolCall], root: str, where: str) -> None:
+        """`calls` are those that a hook would make of it: a patch gives one for each file."""
+        self.backtest.judged += 1
+        if not self.backtest.rules:
+            return
+        if self._program.root != root:
+            self._program = replace(self._program, root=root)
+        examples: dict[str, Example] = {}
+        is_stopped = False
+        for call in calls:
+            for truths, stops in self._outcomes(past, call):
+                is_stopped = is_stopped or stops
+                for id, truth in truths.items():
+                    if truth or (truth is None and id not in examples):
+                        examples[id] = Example(where, _title(call), bool(truth))
+        for id, example in examples.items():
+            self.backtest.rules[id].add(example)
+        if is_stopped:
+            self.backtest.stopped += 1
+
+    def _outcomes(self, past: PastCall, call: ToolCall) -> Iterator[tuple[dict[str, Truth], bool]]:
+        """Each rule's truth, and whether the verdict would have stopped the call."""
+        try:
+            planned = _plans(self._program, past, call)
+        except StateError:  # a hook asks about what it cannot judge
+            yield dict.fromkeys(self.backtest.rules), True
+            return
+        for plan in planned:
+            is_allowed = plan.result({}).verdict == self._program.verdicts[-1]
+            yield rule_truths(plan.program, plan.matches, {}), not is_allowed
+
+
+def _why_not_judged(program: Program, rule: Rule) -> str | None:
+    if program.state != TOOL_CALL or "call" not in checkpoints_of(program, rule):
+        return "a call does not show what it tests"
+    if not program.decisions.keys().isdisjoint(rule.evidence):
+        return NEEDS_THE_MODEL
+    if "missing_step" in subjects_of(program, rule):
+        return "it needs the files as they were at an earlier step"
+    if "request" in named_fields(with_rules(program, [rule])):
+        return "it needs the user's request"
+    return None
+
+
+def _plans(program: Program, past: PastCall, call: ToolCall) -> list[Plan]:
+    state, _ = placed(program, call.state, past.payload["cwd"])
+    state.pop("branch", None)  # today's
+    if past.branch:
+        state["branch"] = past.branch
+    return plans(program, state, _sight(program, call, state))
+
+
+def _sight(program: Program, call: ToolCall, state: dict[str, str]) -> Sight:
+    """An edit shows the text that it replaces, which stands in for the file."""
+    if not call.edits and not call.deletes:
+        return Sight()
+    before = "\n".join(edit.old for edit in call.edits)
+    after = "\n".join(edit.new for edit in call.edits)
+    texts = Texts(before, after).themselves
+    seen = Call.of(program, state)
+    files = []
+    for path in written_paths(seen, seen.actions[-1]):
+        files.append(FileChange(path, "deleted" if call.deletes else None, texts))
+    return Sight(edited=files)
+
+
+def _title(call: ToolCall) -> str:
+    state = call.state
+    return str(state.get("command") or f"{state['tool']} {state.get('path', '')}".strip())
