@@ -55,7 +55,9 @@ def test_commands_print_what_is_shown(project, page):
 
 @pages("jevc ")
 def test_every_flag_that_is_named_exists(project, page):
-    for name, rest in re.findall(rf"\bjevc ({'|'.join(COMMANDS)}) ([^`\n#|>]*)", page.read_text()):
+    for name, rest in re.findall(
+        rf"\bjevc ({'|'.join(COMMANDS)}) ([^`\n#|>&;}}]*)", page.read_text()
+    ):
         unquoted = re.sub(r"'[^']*'?|\"[^\"]*\"?", "", rest)
         for flag in (word for word in shlex.split(unquoted) if re.match(r"--?[a-z]", word)):
             assert re.search(rf"\s{flag.rstrip('.,')}\b", project.ok(name, "--help").out), flag
@@ -93,3 +95,19 @@ def test_the_demo_shows_a_commit_being_refused(tmp_path):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "web/cart.ts:1:12: error[uses_any]" in done.stderr
+
+
+RECIPE = re.compile(r"^> (.+?)\n.*?^```yaml\n(.*?)^---\n(.*?)^```$", re.M | re.S)
+RECIPES = RECIPE.findall((REPOSITORY / "docs/recipes.md").read_text())
+
+
+@pytest.mark.parametrize(("sentence", "entries", "cases"), RECIPES, ids=range(len(RECIPES)))
+def test_each_recipe_passes(project, sentence, entries, cases):
+    head = "version: 1\nprompts: [AGENTS.md]\nstate: tool-call\ncases: [cases.yaml]\n"
+    project.write("AGENTS.md", f"{sentence}\n")
+    project.write("guard.jevc.yaml", head + entries)
+    project.write("cases.yaml", cases)
+    project.ok("lift", "--accept", "all")
+    project.ok("compile")
+    expected = ["unmeasured-decision"] if "decisions:" in entries else []
+    assert [finding["rule"] for finding in project.findings()] == expected

@@ -33,6 +33,7 @@ VERDICTS: list[Verdict] = ["deny", "ask", "allow"]
 
 _OTHERWISE: Verdict = "allow"
 _ON_UNKNOWN: Verdict = "ask"
+_UNKNOWN_ALWAYS: bool = False
 # A noul is no at or below its band, yes at or above it, and unknown inside it.
 _BANDS: dict[str, list[float]] = {"destroys_data": [0.35, 0.65]}
 # A choice or a score is unknown below this confidence.
@@ -65,8 +66,12 @@ def reduce(answers: Answers, matches: Matches, *, skipped: Collection[str] = ())
     """The verdict. Raises ValueError unless each question of `to_ask` has a sound wire answer."""
     asked = {id: _checked(id, answers) for id in to_ask(matches, skipped=skipped)}
     rules = _rules(_Evidence(matches, asked))
-    settled = min((r.verdict for r in rules if r.holds), key=VERDICTS.index, default=_OTHERWISE)
-    possible = sorted([settled, *(r.verdict for r in _open(rules))], key=VERDICTS.index)
+    given = sorted((r.verdict for r in rules if r.holds), key=VERDICTS.index)
+    settled = given[0] if given else _OTHERWISE
+    possible = sorted({settled, *(r.verdict for r in _open(rules))}, key=VERDICTS.index)
+    is_outranked = bool(given) and VERDICTS.index(settled) < VERDICTS.index(_ON_UNKNOWN)
+    if _UNKNOWN_ALWAYS and len(possible) > 1 and not is_outranked:
+        return _ON_UNKNOWN
     # What is still unknown gives _ON_UNKNOWN, or the possible extreme that is nearest to it.
     return sorted([possible[0], _ON_UNKNOWN, possible[-1]], key=VERDICTS.index)[1]
 
@@ -154,10 +159,40 @@ def _checked(id: str, answers: Answers) -> Mapping[str, Any]:
     if kind == "score":
         limits["score"] = len(criteria or ()) - 1
     for field, most in limits.items():
-        value = answer.get(field)
-        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        if not _is_number(answer.get(field), most):
             raise ValueError(f"the answer to `{id}` needs a `{field}` from 0 to {most}")
+    if kind != "noul" and not _agrees_with_itself(answer, kind, list(criteria or ())):
+        raise ValueError(f"the answer to `{id}` has `probabilities` that do not fit it")
     return answer
+
+
+def _is_number(value: object, most: int) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= most
+
+
+def _agrees_with_itself(answer: Mapping[str, Any], kind: str, criteria: list[Any]) -> bool:
+    """As far as it gives probabilities, and but for their rounding."""
+    given = answer.get("probabilities")
+    if not isinstance(given, Mapping) or not given:
+        return True
+    if not all(_is_number(p, 1) for p in given.values()):
+        return False
+    spread = {str(name): p for name, p in given.items()}
+    names = criteria if kind == "choice" else list(map(str, range(len(criteria))))
+    chances = [spread.get(name, 0) for name in names]
+    likeliest = [n for n, p in enumerate(chances) if p >= max(chances) - 2 * 0.005 - 1e-6]
+    if kind == "choice" and names.index(answer["choice"]) not in likeliest:
+        return False
+    if not spread.keys() >= set(names):
+        return True
+    excess = sum(chances) - 1
+    rounded = len(chances) - chances.count(0) if excess > 0 else len(chances)
+    if abs(excess) > 0.005 * rounded + 1e-6 or abs(excess) >= 0.25:
+        return False
+    if kind == "choice" or answer["score"] in likeliest:
+        return True
+    mean = sum(level * p for level, p in enumerate(chances))
+    return bool(abs(answer["score"] - mean) <= 0.005 * (1 + sum(range(len(chances)))) + 1e-6)
 
 
 def _at(value: object, path: list[str | int]) -> object:
