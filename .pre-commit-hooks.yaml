@@ -25,6 +25,7 @@
   minimum_pre_commit_version: 3.2.0
   always_run: true
   pass_filenames: false
+  verbose: true  # advice fails nothing, and pre-commit would hide it
   stages: [pre-commit]
 - id: jevc-enforce-message
   name: jevc enforce, with the message

@@ -28,7 +28,7 @@ class Loosening(NamedTuple):
 
 
 def loosenings(old: Source, new: Source, scopes: Sequence[str]) -> Iterator[Loosening]:
-    before, after = _compiled(old), _compiled(new)
+    before, after = _compiled(old, scopes), _compiled(new, scopes)
     for diff in diff_project(old, new, scopes):
         was, now = before.get(diff.moved_from or diff.path), after.get(diff.path)
         paths = [diff.path, IGNORE_FILE, *(compiled.path for compiled in (was, now) if compiled)]
@@ -69,6 +69,6 @@ def breach_of(loosening: Loosening, work: Work) -> Breach:
     )
 
 
-def _compiled(source: Source) -> dict[str, Compiled]:
-    programs = compiled_from(source, find_specs(source, [""]), or_skip=True)
+def _compiled(source: Source, scopes: Sequence[str]) -> dict[str, Compiled]:
+    programs = compiled_from(source, find_specs(source, ["", *scopes]), or_skip=True)
     return {compiled.spec: compiled for compiled in programs}
