@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from jevc.shell.model import Budget, Unparsed
+from jevc.shell.words import FLAT_EXPANSION
 
 SIMPLE_COMMANDS = frozenset(
     {"command", "declaration_command", "unset_command"}
@@ -33,18 +35,34 @@ _CHUNK = 1024
 
 # Masking these changes no quoting, so it is safe wherever they stand.
 _MASKED = re.compile(
-    r"""(?P<kept> \\['\n] | <<< | (?<![^\s;&|(`!])\[\[(?=\s) | (?<=[\s)])\]\](?![^\s;&|)`]) )
-      | (?P<name> \$\w+ | \$[$@*?!\#-] | \$\{[^\s'"`\\(){}<>;&|]+\} | [\[\]] | !(?![\s=(]) )
-      | (?P<text> \\. | \{[^\s'"`\\(){}<>;&|]*\} )
+    rf"""(?P<kept> \\['\n] | <<< | (?<![^\s;&|(`!])\[\[(?=\s) | (?<=[\s)])\]\](?![^\s;&|)`<>]) )
+      | (?P<name> \$\w+ | \$[$@*?!\#-] | {FLAT_EXPANSION} | [\[\]] | !(?![\s=(]) )
+      | (?P<text> \\. | \{{[^\s'"`\\(){{}}<>;&|]*\}} )
       | (?P<equals> (?<=\s)==(?=[\s;&|]|$) )
       | (?P<heredoc> <<-? )
       | (?P<both> <> )""",
     re.VERBOSE | re.ASCII,
 )
+# Valid bash that the grammar rejects. These are tried only then, since they are less safe: one
+# that falls inside a word leaves a tree that the words do not fit, and the line is not read.
+_RESPELLINGS = (
+    (r"(?<=\w)\+?=(?!\()", "__"),  # `A=1 >out`, which it takes only before a command
+    (r"<<<", "<"),  # after a group or another redirect
+    (r";;?&", ";;"),
+    (r";; esac(?=\|)", ";;esac"),
+    (r"(?<=[)}]) (?= *(?:then|do|done|fi|esac|else|elif|\})(?![^\s;&|)]))", ";"),
+    (r"\b(for \w+) (?=do\s)", r"\1;"),
+    (r"\b(for \w+)\n(?=\s*in\s)", r"\1"),
+    (r"\$\(\)|``", "___"),
+    (r"""\$(?![({'"])""", "_"),
+    (r"(?<=\[\[ )(?:(?!\$\(|[<>]\(| \]\])[^`\n]){1,512}+(?= \]\])", "_"),
+    (r"(?<=\(\()(?:[^()`;\n$]|\([^()`;\n$]*\)){1,512}+(?=\)\))", "_"),
+)
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _HEREDOC = re.compile(
     r"""(?<!<)<<(?!<)(-?)[ \t]*((?:[^\s'"\\;&|<>()`]|\\.|'[^'\n]*'|"[^"\n]*"){1,128}+)"""
 )
+_HEREDOC_OPERATOR = re.compile(r"<<(?!<)")
 _LINE_END = re.compile(r"(?:[^\\\n]|\\.)*+\n", re.DOTALL)
 _NEWLINE = re.compile(rb"(?<!\\)\n")
 _KEYWORD_PREFIX = re.compile(
@@ -69,7 +87,29 @@ class Tree(NamedTuple):
 
 def parse_tree(text: str, budget: Budget) -> Tree:
     budget.spend(len(text))
-    masked = _UNUSUAL.sub(".", _MASKED.sub(_mask, text)).encode()
+    masked = _UNUSUAL.sub(".", _MASKED.sub(_mask, text))
+    try:
+        return _tree(text, masked.encode(), budget)
+    except Unparsed:
+        respelled = _respelled(masked, budget)
+        if respelled == masked:
+            raise
+        return _tree(text, respelled.encode(), budget)
+
+
+def _respelled(masked: str, budget: Budget) -> str:
+    for written, replacement in _RESPELLINGS:
+        budget.spend(0)
+        masked = re.sub(written, partial(_same_length, replacement), masked)
+    return masked
+
+
+def _same_length(replacement: str, found: re.Match[str]) -> str:
+    size = len(found[0])
+    return found.expand(replacement)[:size].ljust(size)
+
+
+def _tree(text: str, masked: bytes, budget: Budget) -> Tree:
     only_text: set[int] = set()  # each `<<` that proved to be no operator
     while True:
         heredocs = dict(_heredocs(text, only_text, budget))
@@ -82,7 +122,7 @@ def parse_tree(text: str, budget: Budget) -> Tree:
         if mistaken is None:
             break
         only_text.add(mistaken)
-    unclosed = any(text.startswith("<<", start) for start in inputs - heredocs.keys())
+    unclosed = any(_HEREDOC_OPERATOR.match(text, start) for start in inputs - heredocs.keys())
     in_string = any(_is_quoted(root, heredoc) for heredoc in heredocs.values())
     if root.has_error or unclosed or in_string:
         raise Unparsed

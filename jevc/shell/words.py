@@ -9,14 +9,19 @@ from jevc.shell.syntax import HOLE, Filling, Hole, Parameter, Word
 # Reads the substitution that starts at an offset: what fills the hole, and where it ends.
 ReadNested = Callable[[int], tuple[Filling, int]]
 
+# A `${...}` that runs no command.
+FLAT_EXPANSION = (
+    r"""\$\{(?:[^\n'"`\\{}$<>]|[<>](?!\()|\\[^'\n]|\$\w+|"(?:[^\n'"`\\$]|\$\w+)*+"){1,256}+\}"""
+)
+
 _PART = re.compile(
-    r"""(?P<bare> [^ \t\n'"\\$`;&|<>()]+ )
+    rf"""(?P<bare> [^ \t\n'"\\$`;&|<>()]+ )
       | \\(?P<escaped> .|\Z )
       | '(?P<single> [^']* )'
       | \$'(?P<ansi> (?:[^'\\]|\\.)*+ )'
       | (?P<double> \$?" )
-      | (?P<parameter> \$(?:[A-Za-z_]\w*|[\d$@*?!\#-]|\{[^\s'"`\\(){}<>;&|]+\}|\[[^\]\s`(]*\]) )
-      | (?P<nested> \$[({] | ` | [<>]\( | (?<==)\( )
+      | (?P<parameter> \$(?:[A-Za-z_]\w*|[\d$@*?!\#-]|\[[^\]\s`(]*\]|\(\)) | {FLAT_EXPANSION} )
+      | (?P<nested> \$[({{] | ` | [<>]\( | (?<==)\( )
       | (?P<dollar> \$ )""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
@@ -52,7 +57,7 @@ def literal_word(text: str) -> Word:
 
 def read_parameter(text: str) -> Parameter | None:
     """None for a form whose value is not worked out."""
-    if not text.startswith(("${", "$[")):
+    if not text.startswith(("${", "$[", "$(")):
         return Parameter(text[1:])
     braced = _BRACED.fullmatch(text)
     if not braced:
