@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeGuard
 from jevc.shell import searches
 from jevc.shell.effects import Effect, Seen, in_folder, program_effects, redirect_effects
 from jevc.shell.git import git_folder
-from jevc.shell.model import COMPUTED, WILD, Command, Run, Words, is_plain, joined
+from jevc.shell.model import COMPUTED, WILD, Command, Run, Words, is_plain, resolved
 from jevc.shell.options import Arguments, split_arguments
 from jevc.shell.wrappers import own_words
 
@@ -102,21 +102,22 @@ def _of_line(line: object, cwd: str, wrappers: Words, is_powershell: bool) -> li
 
 def _of_run(run: Run, is_powershell: bool, may_climb: bool) -> Reading:
     arguments = split_arguments(own_words(run.words))
-    effects = list(program_effects(arguments))
-    for redirect in run.redirects:
-        effects += redirect_effects(redirect)
-    if is_powershell:
-        effects += _mentions(_pieces(run))
-    placed = []
-    for effect in effects:
-        # On a line that has a `../`, a computed part may lead out of the folder before it.
-        if may_climb and COMPUTED in effect.path:
-            effect = effect._replace(path=effect.path[effect.path.index(COMPUTED) :])
-        placed.append(in_folder(effect, run.folder))
     inner = git_folder(arguments)
-    return Reading(
-        joined(run.folder, inner) if inner else run.folder, tuple(placed), run, arguments
-    )
+    folder = resolved(run.folder, inner) if inner else run.folder
+    effects = [in_folder(effect, folder) for effect in program_effects(arguments)]
+    for redirect in run.redirects:
+        effects += [in_folder(effect, run.folder) for effect in redirect_effects(redirect)]
+    if is_powershell:
+        effects += [in_folder(effect, run.folder) for effect in _mentions(_pieces(run))]
+    if may_climb:
+        effects = list(map(_without_known_start, effects))
+    return Reading(folder, tuple(effects), run, arguments)
+
+
+def _without_known_start(effect: Effect) -> Effect:
+    """On a line that has a `../`, a computed part may lead out of the folder before it."""
+    _, computed, rest = effect.path.partition(COMPUTED)
+    return effect._replace(path=computed + rest) if computed else effect
 
 
 def _pieces(run: Run) -> list[str]:

@@ -5,7 +5,7 @@ import os
 from jevc.matching.actions import Action, Reading, start_folder
 from jevc.matching.call import Call
 from jevc.shell.git import git_folder, switches
-from jevc.shell.model import COMPUTED, History, Switch, is_plain, joined, known_start
+from jevc.shell.model import COMPUTED, History, Switch, is_plain, known_start, resolved
 
 _ONLY_MOVE = ("cd", "pushd", "popd", "set-location", "push-location", "pop-location")
 
@@ -30,7 +30,7 @@ def only_moves(action: Action) -> bool:
 
 def _places(call: Call, reading: Reading) -> list[str]:
     if reading.run and reading.arguments and reading.run.name == "git":
-        return [joined(reading.run.folder, git_folder(reading.arguments, "--git-dir"))]
+        return [resolved(reading.run.folder, git_folder(reading.arguments, "--git-dir"))]
     written = []
     for effect in reading.effects:
         folder = known_start(effect.path).rpartition("/")[0]
@@ -67,14 +67,14 @@ def _applies(call: Call, switch: Switch, folder: str) -> bool:
 
 
 def _is_path(call: Call, switch: Switch) -> bool:
-    path = call.absolute(joined(switch.folder, switch.may_be_path))
+    path = call.absolute(resolved(switch.folder, switch.may_be_path))
     if call.checkouts:
         return switch.branch == COMPUTED and call.checkouts.exists(path)
     return False
 
 
 def _branch_after(call: Call, switch: Switch) -> str | None:
-    path = call.absolute(joined(switch.folder, switch.may_be_path))
+    path = call.absolute(resolved(switch.folder, switch.may_be_path))
     if switch.may_be_path and call.checkouts and call.checkouts.exists(path):
         return None  # git takes it for a branch only if there is one of that name
     return switch.branch if is_plain(switch.branch) else None

@@ -1,6 +1,8 @@
 """A pattern's `command`, flags and `args` against one way in which a command may run."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from jevc.files.globs import route
 from jevc.matching.actions import Reading
@@ -8,8 +10,8 @@ from jevc.matching.call import Call
 from jevc.matching.paths import operand_matches
 from jevc.program.logic import all_of, any_of
 from jevc.program.model import Pattern, Truth
-from jevc.shell.model import COMPUTED, Run, is_plain, joined
-from jevc.shell.options import Arguments, Option, holds_flag
+from jevc.shell.model import COMPUTED, Run, Words, is_plain, resolved
+from jevc.shell.options import Arguments, holds_flag
 
 
 def command_holds(pattern: Pattern, call: Call, reading: Reading, is_powershell: bool) -> Truth:
@@ -42,7 +44,7 @@ def _is_program(wanted: str, run: Run, is_powershell: bool) -> Truth:
         return False
     if len(names) == 1 or anchor:
         return True
-    path = joined(run.folder, run.words[0])
+    path = resolved(run.folder, run.words[0])
     if route(path).names[-len(names) : -1] == names[:-1]:
         return True
     return False if is_plain(path) else None
@@ -56,7 +58,11 @@ def _arguments_hold(
         return False
     # In `git -C app commit`, the `-C` is not commit's.
     leading = [own for own in arguments.leading if not used or own.flag.startswith("--")]
-    if not _flags_hold(pattern, leading + arguments.options, is_cmdlet):
+    if is_cmdlet:
+        is_held = partial(_holds_parameter, arguments.words)
+    else:
+        is_held = partial(holds_flag, leading + arguments.options)
+    if not _flags_hold(pattern, is_held):
         return False
     operands = [word for index, word in enumerate(arguments.operands) if index not in used]
     if (
@@ -70,13 +76,13 @@ def _arguments_hold(
     return all_of((starts, any_of(_matches(pattern.args, call, word) for word in operands)))
 
 
-def _flags_hold(pattern: Pattern, options: list[Option], is_cmdlet: bool) -> bool:
-    def is_held(flag: str) -> bool:
-        if is_cmdlet:  # any start of a parameter's name will do, in any case
-            given = [option.flag.lower() for option in options if len(option.flag) > 2]
-            return any(map(flag.lower().startswith, given))
-        return holds_flag(options, flag)
+def _holds_parameter(words: Words, flag: str) -> bool:
+    """PowerShell takes any start of a parameter's name, in any case."""
+    given = [word.lower().partition(":")[0] for word in words if re.match(r"-\w", word)]
+    return any(map(flag.lower().startswith, given))
 
+
+def _flags_hold(pattern: Pattern, is_held: Callable[[str], bool]) -> bool:
     if pattern.flags and not any(map(is_held, pattern.flags)):
         return False
     return all(map(is_held, pattern.all_flags)) and not any(map(is_held, pattern.without_flags))

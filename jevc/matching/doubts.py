@@ -91,7 +91,7 @@ def _about_effect(
     if command is None and effect.path == COMPUTED:
         return f"The state does not say which file {where} {effect.mode}."
     if COMPUTED in effect.path:
-        if command is None or (COMPUTED in reading.folder and not command.unknown_words):
+        if command is None or COMPUTED in reading.folder:
             return _about_folder(command)
         return _about_words(command)
     if effect.seen in ("maybe", "guessed"):
@@ -118,8 +118,9 @@ def _about_folder(command: Command | None) -> str:
 def _about_words(command: Command) -> str:
     where = _quoted(command.text)
     if command.unknown_words:
+        words = " and ".join(map(_quoted, command.unknown_words[:3]))
         return (
-            f"{_quoted(command.unknown_words[0])} in {where} is known only when the line runs; "
+            f"The value of {words} in {where} is known only when the line runs; "
             "write it out, or set it earlier on the line."
         )
     if all(map(is_plain, command.words)):

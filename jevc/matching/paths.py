@@ -16,7 +16,7 @@ from jevc.matching.spellings import (
 )
 from jevc.program.logic import all_of, any_of, negate
 from jevc.program.model import Truth
-from jevc.shell.model import COMPUTED, DEEP, PART, WILD, is_plain, joined, names_a_file
+from jevc.shell.model import COMPUTED, DEEP, PART, WILD, is_plain, names_a_file, resolved
 
 Globs = tuple[str, ...]
 Test = Callable[[Route, Route], Truth]  # a glob, a path
@@ -40,7 +40,7 @@ def filter_matches(wanted: Globs, path: str, root: str | None) -> Truth:
 def operand_matches(wanted: Globs, operand: str, root: str | None) -> Truth:
     if not operand:
         return False
-    operand = joined("", operand)
+    operand = resolved("", operand)
     if COMPUTED not in operand:  # a longer one is text, and no file
         operand = operand[:_LONGEST_OPERAND]
     if globs.route(operand) == ROOT_FOLDER:  # `.` is an operand like any other to `*`

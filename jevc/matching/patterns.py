@@ -47,16 +47,6 @@ def match_action(pattern: Pattern, call: Call, action: Action) -> Truth:
     return _match(pattern, call, [action])
 
 
-def match_each(pattern: Pattern, state: object, root: str | None) -> list[tuple[str, Truth]]:
-    """Each simple command as written, with the pattern's truth for it alone."""
-    call = Call(state, root)
-    truths = []
-    for action in call.actions:
-        if action.command:
-            truths.append((action.command.text, match_action(pattern, call, action)))
-    return truths
-
-
 def looks_at_actions(pattern: Pattern) -> bool:
     return bool(pattern.cwd or pattern.writes or pattern.reads or needs_command(pattern))
 

@@ -306,7 +306,7 @@ class _Walker:
             outcome = self.own_outcome(command, ways, flow)
             inners = [list(unwrap(way.run.words, way.run.stdin, self.wrappers)) for way in ways]
             for alike in zip_longest(*inners):
-                passed = self.inner(alike, command, ways, flow)
+                passed = self.inner(alike, command, ways, flow, outcome)
                 if passed and max(map(len, inners)) == 1:
                     outcome = passed
         ok = outcome.ok._replace(succeeded=outcome.ok.succeeded | command.bit)
@@ -365,7 +365,12 @@ class _Walker:
         return Outcome(_returned(ok, flow), _returned(failed, flow))
 
     def inner(
-        self, alike: tuple[Inner | None, ...], outer: Command, ways: list[_Way], flow: Flow
+        self,
+        alike: tuple[Inner | None, ...],
+        outer: Command,
+        ways: list[_Way],
+        flow: Flow,
+        own: Outcome,
     ) -> Outcome | None:
         """One thing that a wrapper runs, as each way has it. Its outcome, if that is passed on."""
         first = next(inner for inner in alike if inner is not None)
@@ -381,7 +386,8 @@ class _Walker:
             else:
                 outcome = self.script(Script(COMPUTED), outer, flow)
         if not first.same_shell:
-            outcome = Outcome(*(end._replace(shells=flow.shells) for end in outcome))
+            ok = outcome.ok._replace(shells=own.ok.shells)
+            outcome = Outcome(ok, outcome.failed._replace(shells=own.failed.shells))
         return outcome if first.passes_status else None
 
     def wrapped(

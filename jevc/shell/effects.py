@@ -6,8 +6,8 @@ from posixpath import basename
 from typing import Literal, NamedTuple
 
 from jevc.shell import searches
-from jevc.shell.git import NEW_BRANCH, git_folder
-from jevc.shell.model import COMPUTED, DEEP, PART, ROOT, WILD, Redirect, is_plain, joined
+from jevc.shell.git import NEW_BRANCH
+from jevc.shell.model import COMPUTED, DEEP, PART, ROOT, WILD, Redirect, is_plain, joined, resolved
 from jevc.shell.options import Arguments, other_names
 from jevc.shell.wrappers import wrapper_names
 
@@ -59,16 +59,13 @@ _WRITE_OPTIONS = {
 }
 
 
-def program_effects(arguments: Arguments) -> Iterator[Effect]:
+def program_effects(arguments: Arguments) -> list[Effect]:
     name = arguments.name
     effects = _each("reads", arguments.values(*_READ_OPTIONS.get(name, "").split()))
     effects += _each("writes", arguments.values(*_WRITE_OPTIONS.get(name, "").split()))
     if name in _PROGRAMS:
         effects += _PROGRAMS[name].effects(arguments)
-    folder = git_folder(arguments)
-    for effect in effects:
-        if effect.path not in ("", "-"):
-            yield in_folder(effect, folder)
+    return [effect for effect in effects if effect.path not in ("", "-")]
 
 
 def redirect_effects(redirect: Redirect) -> Iterator[Effect]:
@@ -84,9 +81,9 @@ def redirect_effects(redirect: Redirect) -> Iterator[Effect]:
 
 def in_folder(effect: Effect, folder: str) -> Effect:
     return effect._replace(
-        path=joined(folder, effect.path),
-        if_folder=effect.if_folder and joined(folder, effect.if_folder),
-        moved_from=effect.moved_from and joined(folder, effect.moved_from),
+        path=resolved(folder, effect.path),
+        if_folder=effect.if_folder and resolved(folder, effect.if_folder),
+        moved_from=effect.moved_from and resolved(folder, effect.moved_from),
     )
 
 

@@ -18,7 +18,7 @@ from jevc.shell.model import (
     Words,
     agreed_text,
     is_plain,
-    joined,
+    resolved,
 )
 from jevc.shell.options import leading_options
 
@@ -101,7 +101,7 @@ class Shell(NamedTuple):
     def moved_to(self, destination: str) -> "Shell":
         if destination[:2] in ("~", "~/"):
             destination = self.value("HOME")[0] + destination[1:]
-        folder = _normal(joined(self.folder, destination or "."))
+        folder = _normal(resolved(self.folder, destination or "."))
         variables = {name: value for name, value in self.variables.items() if name != "PWD"}
         return self._replace(folder=folder, previous_folder=self.folder, variables=variables)
 

@@ -2,7 +2,16 @@
 
 import posixpath
 
-from jevc.shell.model import COMPUTED, History, Run, Switch, is_plain, joined, names_a_file
+from jevc.shell.model import (
+    COMPUTED,
+    History,
+    Run,
+    Switch,
+    is_plain,
+    joined,
+    names_a_file,
+    resolved,
+)
 from jevc.shell.options import Arguments, split_arguments
 
 NEW_BRANCH = ("-b", "-B", "--orphan")
@@ -29,7 +38,7 @@ def switches(run: Run) -> History:
     arguments = split_arguments(run.words)
     if arguments.name not in _SWITCHES:
         return ()
-    folder = joined(run.folder, git_folder(arguments) or ".")
+    folder = resolved(run.folder, git_folder(arguments) or ".")
     switch = _SWITCHES[arguments.name](arguments, folder)
     return (switch,) if switch else ()
 
@@ -66,14 +75,14 @@ def _worktree(arguments: Arguments, folder: str) -> Switch | None:
     _, path, *start = arguments.positional
     named = arguments.values(*NEW_BRANCH) or start or [posixpath.basename(path.rstrip("/"))]
     branch = COMPUTED if arguments.has("-d", "--detach") else named[0]
-    return Switch(joined(folder, path), branch, is_new_checkout=True)
+    return Switch(resolved(folder, path), branch, is_new_checkout=True)
 
 
 def _new_repository(arguments: Arguments, folder: str) -> Switch | None:
     paths = arguments.positional
     if arguments.name == "git clone" and len(paths) == 1:
         paths = [posixpath.basename(paths[0].rstrip("/")).removesuffix(".git")]
-    return Switch(joined(folder, paths[-1]) if paths else folder, COMPUTED, is_new_checkout=True)
+    return Switch(resolved(folder, paths[-1]) if paths else folder, COMPUTED, is_new_checkout=True)
 
 
 def _renamed(arguments: Arguments, folder: str) -> Switch | None:

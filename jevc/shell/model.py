@@ -141,10 +141,14 @@ def names_a_file(path: str) -> bool:
 
 
 def joined(folder: str, path: str) -> str:
-    """`path` as seen from where `folder` starts."""
-    if path[:2] in (ROOT, f"{ROOT}/"):
-        return f".{path[1:]}"
-    path = path.replace(ROOT, COMPUTED)
-    if path[:2] in ("~", "~/") or path[:1] in ("/", COMPUTED) or not folder:
+    if path[:2] in ("~", "~/") or path[:1] in ("/", COMPUTED, ROOT) or not folder:
         return path
     return f"{folder}/{path}"
+
+
+def resolved(folder: str, path: str) -> str:
+    """`path` from the root or absolute, given a `folder` that is."""
+    path = joined(folder, path)
+    if path[:2] in (ROOT, f"{ROOT}/"):
+        path = f".{path[1:]}"
+    return path.replace(ROOT, COMPUTED)

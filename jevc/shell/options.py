@@ -10,6 +10,10 @@ _GREP = (
     "--after-context --before-context --context"
 )
 _COPY = "-t -S --target-directory --suffix"
+_PULL_REQUEST = (
+    "-R -F -H -B -l -a -r -m -p -T --repo --body-file --head --base --label --assignee --reviewer "
+    "--milestone --project --template --add-label --remove-label --add-reviewer --add-assignee"
+)
 _MESSAGE = "-m -F --message --file"
 
 # Options that take a value, which is then neither a flag nor an operand. Of any other program,
@@ -63,6 +67,8 @@ _SETTINGS = {
     "make": "-C -f --directory --file",
     "aws": "--profile --region",
     "gh": "-R -F -H -X -B --repo --body-file --notes-file --input",
+    "gh pr create": _PULL_REQUEST,
+    "gh pr edit": _PULL_REQUEST,
     "git checkout": "-b -B --orphan",
     "git switch": "-c -C --create --force-create --orphan",
     "git worktree": "-b -B --reason",
@@ -217,12 +223,17 @@ def has_clusters(program: str) -> bool:
     return program not in _LONG_SINGLE_DASH.split()
 
 
+def _settings(name: str, words: Words) -> list[str]:
+    subcommand = " ".join((name, *words[1:3]))
+    return _SETTINGS.get(subcommand, _SETTINGS.get(name, "")).split()
+
+
 def _note_value(arguments: Arguments, following: str | None) -> None:
     """The word after the last flag is an operand, and may also be that flag's value."""
     flag, value = arguments.options[-1]
     if value is not None or following is None or following == "--" or _FLAG.match(following):
         return
-    is_value = flag in _SETTINGS.get(arguments.name, "").split()
+    is_value = flag in _settings(arguments.name, arguments.words)
     arguments.after_flag[len(arguments.operands)] = is_value
     if is_value and flag in _TWO_VALUES:
         arguments.after_flag[len(arguments.operands) + 1] = True
@@ -240,7 +251,9 @@ def _read_flag(
         return [Option(word, following)], position + 2
     if word.startswith("--") or not has_clusters(name):
         return [whole], position + 1
-    options = _cluster(word, name, with_value)
+    # docker's `-f` takes a value only before the subcommand.
+    settings = [] if name == "docker" else _settings(name, words)
+    options = _cluster(word, name, with_value + settings)
     last = options[-1]
     if len(flag) > 2 or equals:
         options.insert(0, whole)
@@ -251,14 +264,12 @@ def _read_flag(
 
 def _cluster(word: str, name: str, with_value: list[str]) -> list[Option]:
     """The letters of `-abc`, up to one whose value is the rest of the word."""
-    # docker's `-f` takes a value only before the subcommand.
-    settings = [] if name == "docker" else _SETTINGS.get(name, "").split()
     options: list[Option] = []
     for end, letter in enumerate(word[1:], 2):
         flag = f"-{letter}"
         if not letter.isalnum() and name not in _VALUE_OPTIONS:
             break
-        if flag in with_value or flag in settings or letter in _ATTACHED_VALUE.get(name, ""):
+        if flag in with_value or letter in _ATTACHED_VALUE.get(name, ""):
             return [*options, Option(flag, word[end:] or None)]
         options.append(Option(flag))
     if name not in _VALUE_OPTIONS and not _LETTERS.fullmatch(word, 1):

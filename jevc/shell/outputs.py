@@ -14,8 +14,8 @@ from jevc.shell.model import (
     ROOT,
     Run,
     is_plain,
-    joined,
     names_a_file,
+    resolved,
 )
 from jevc.shell.options import gnu_name, split_arguments
 from jevc.shell.words import with_escapes_read
@@ -113,7 +113,7 @@ def _is_one_name(name: str) -> bool:
 def _realpath(run: Run, shell: Shell) -> str:
     if len(run.words) != 2 or run.words[1].startswith(("-", "~")):
         return COMPUTED
-    return absolute(joined(run.folder, run.words[1])) + "\n"
+    return absolute(resolved(run.folder, run.words[1])) + "\n"
 
 
 def _which(run: Run, shell: Shell) -> str:

@@ -14,6 +14,7 @@ _TOKEN = re.compile(
       | (?P<joiner> && | \|\| | [;|\n] )
       | (?P<duplicate> [\d*]>&\d )
       | (?P<redirect> [\d*]?>>? )
+      | (?P<assigned> (?:\[\w+\])?\$[\w:.]+[ \t]*[-+]?= )
       | (?P<open> [$@]?[({] )
       | (?P<close> [)}] )
       | (?P<call> & )
@@ -27,7 +28,6 @@ _PIECE = re.compile(
 )
 _VARIABLE = re.compile(r"`(.)|\$(?:\{[^}]*\}|\(.*\)|[\w:]+)", re.DOTALL)
 _SUBEXPRESSION = re.compile(r"(?<!`)\$\((?:[^()]|\([^()]*\))*\)")
-_ASSIGNED = re.compile(r"(?:\[\w+\])?\$[\w:.]+\s*[-+]?=")
 _KNOWN_VARIABLES = {
     **dict.fromkeys(("$home", "$env:home", "$env:userprofile"), "~"),
     **dict.fromkeys(("$env:temp", "$env:tmp"), "/tmp"),
@@ -62,6 +62,7 @@ _CMDLETS = {
 }
 _SWITCHES = {"-recurse": "-r", "-force": "-f", "-rf": "-rf", "/s": "-r", "/q": "-f"}
 _PATH_PARAMETERS = ("-path", "-literalpath", "-filepath")
+_BEFORE_COMMAND_TEXT = ("-command", "-filepath", "-argumentlist", "-wait", "-nonewwindow")
 _OTHER_PARAMETERS = (
     *("-encoding", "-erroraction", "-ea", "-exclude", "-filter", "-include", "-itemtype", "-type"),
     *("-first", "-head", "-last", "-tail", "-totalcount", "-value", "-inputobject", "-newname"),
@@ -90,7 +91,7 @@ def _tokens(text: str, budget: Budget) -> Iterator[re.Match[str]]:
             raise Unparsed
         budget.spend(0)
         position = token.end()
-        if token.lastgroup not in ("blank", "duplicate"):
+        if token.lastgroup not in ("blank", "duplicate", "assigned"):
             yield token
 
 
@@ -140,8 +141,6 @@ def _command(
 def _simple(tokens: list[re.Match[str]]) -> list[Statement]:
     line, start = tokens[0].string, tokens[0].start()
     text = line[start : tokens[-1].end()]
-    if assigned := _ASSIGNED.match(line, start):
-        tokens = list(_tokens(line[assigned.end() : tokens[-1].end()].split("(")[0], Budget()))
     words, redirections = _words(tokens)
     if not words or not _is_call(tokens):
         return [_as_simple(("write-output", *words), redirections, text)]
@@ -190,6 +189,9 @@ def _value(written: str) -> str:
 
 
 def _twin(cmdlet: _Cmdlet, arguments: Words) -> Words:
+    if cmdlet.twin == "pwsh -c":
+        text = [word for word in arguments if word.lower() not in _BEFORE_COMMAND_TEXT]
+        return ("pwsh", "-c", *(text or [COMPUTED]))
     flags, named, operands, targets = [], [], [], []
     rest = iter(arguments)
     for word in rest:
@@ -201,15 +203,8 @@ def _twin(cmdlet: _Cmdlet, arguments: Words) -> Words:
             targets.append(next(rest, COMPUTED))
         elif _abbreviated(word, _OTHER_PARAMETERS):
             next(rest, None)
-        elif not word.startswith("-") or cmdlet.twin == "pwsh -c":
+        elif not word.startswith("-"):
             operands.append(word)
-    if cmdlet.twin == "pwsh -c":
-        return (
-            "pwsh",
-            "-c",
-            *named,
-            *(word for word in operands if word.lower() != "-argumentlist"),
-        )
     paths = ([*named, *operands] or [COMPUTED])[: cmdlet.paths]  # with none, they are piped in
     globbed = [re.sub(r"[*?]", WILD, path) for path in paths]
     return (*cmdlet.twin.split(), *(flags if cmdlet.paths is None else ()), *globbed, *targets)

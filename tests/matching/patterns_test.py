@@ -6,22 +6,7 @@ import pytest
 from jevc.matching import fields
 from jevc.matching.patterns import match, match_all
 from jevc.program.model import Pattern, Program
-
-ROOT = "/projects/app"
-
-
-def pattern(**keys):
-    lists = {k: (v,) if isinstance(v, str) else tuple(v) for k, v in keys.items() if k != "regex"}
-    return Pattern("p", regex=keys.get("regex"), **lists)
-
-
-def table(tested, true=(), false=(), unknown=()):
-    return [
-        pytest.param(tested, each, truth, id=ascii(each)[:60])
-        for truth, states in ((True, true), (False, false), (None, unknown))
-        for each in states
-    ]
-
+from tests.matching.tables import ROOT, pattern, table
 
 FORCE_PUSH = pattern(command="git push", flags=["-f", "--force"])
 GENERATED = pattern(writes="src/gen/**")
@@ -385,8 +370,6 @@ TOOLS = [
 )
 def test_tool_call(tested, state, truth, monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
-    if isinstance(state, str):
-        state = {"tool": "Bash", "command": state}
     assert match(tested, state, ROOT) is truth
 
 
@@ -419,6 +402,23 @@ def test_a_regex_on_a_field_holds_beside_other_keys():
     assert match(tested, call | {"content": "a: any"}) is True
     assert match(tested, call | {"content": "a: anything"}) is False
     assert match(tested, call | {"content": 1}) is None
+
+
+@pytest.mark.parametrize(
+    ("value", "found", "absent"),
+    [
+        ("fix: a", True, False),
+        ("feat: a", False, True),
+        (["docs", "fix"], True, False),
+        (["docs"], False, True),
+        ([], False, True),
+        (["docs", 1], None, None),
+        (1, None, None),
+    ],
+)
+def test_regex_needs_one_member_to_match_and_not_regex_none(value, found, absent):
+    assert match(Pattern("p", field="a", regex="^fix"), {"a": value}) is found
+    assert match(Pattern("p", field="a", not_regex="^fix"), {"a": value}) is absent
 
 
 def test_a_regex_that_runs_too_long_is_unknown(monkeypatch):

@@ -1,4 +1,5 @@
 import random
+import subprocess
 
 import pytest
 
@@ -101,3 +102,75 @@ def test_long_honest_lines_are_read():
 
 def test_a_bom_and_crlf_change_nothing():
     assert split("\ufeffa <<E\r\nx\r\nE\r\nb -f\r\n") == ["a", "b -f"]
+
+
+@pytest.mark.parametrize(
+    ("line", "commands"),
+    [
+        ("! { a; } && ! (b)", ["a", "b"]),
+        ("A=1 >o; >p B=2; a <<<x >o <<<y", ["a"]),
+        ("while a; do b; done >o <<<x", ["a", "b"]),
+        ("case x in a) b;& *) c;;& esac", ["b", "c"]),
+        ("if (a) then { b; } fi", ["a", "b"]),
+        ("for x do a; done", ["a"]),
+        ('a $() "${x%;*}" ${x[$i]} $ $%', ["a ? ? ? $ $%"]),
+        ("[[ a == *b* || ( a < b ) ]]>o && (( c <<= 1 )) && d", ["d"]),
+    ],
+)
+def test_valid_bash_that_the_grammar_rejects(line, commands):
+    assert subprocess.run(["bash", "-n", "-c", line]).returncode == 0
+    assert split(line) == commands
+
+
+def named(line):
+    return {command.name: command for command in simple_commands(line)}
+
+
+@pytest.mark.parametrize(
+    ("line", "needed", "failing"),
+    [
+        ("a && b && z", "ab", "abz"),
+        ("a; b && z", "b", "bz"),
+        ("a || b && z", "", "z"),
+        ("a & z", "", "z"),
+        ("a | b && z", "b", "bz"),
+        ("set -o pipefail; a | b && z", "ab", "abz"),
+        ("set -e; a; b || c; z", "a", "az"),
+        ("set -e; a && b; set +e; c; z", "", "z"),
+        ("(set -e; a; b) && z", "b", "bz"),
+        ("! a && z", "", "z"),
+        ("if a; then z; fi", "a", ""),
+        ("if ! a; then exit 1; fi; z", "a", "az"),
+        ("a || exit 0; z", "a", ""),
+        ("echo $(a) && x=$(b) && z", "", "z"),
+        ("timeout 5 a && bash -ec 'b; c' && z", "abc", "abcz"),
+        ("bash -c 'a; b' && xargs c && z", "b", "bz"),
+        ("while a; do b; done && z", "", "z"),
+        ("z && a || true", "", ""),
+    ],
+)
+def test_which_commands_must_have_ended_well(line, needed, failing):
+    commands = {name: command for name, command in named(line).items() if len(name) == 1}
+    assert "".join(name for name in commands if commands["z"].needs(commands[name])) == needed
+    assert "".join(name for name in commands if commands[name].fails_line) == failing
+
+
+def test_text_that_the_line_spells_out():
+    git = named("git commit -m \"$(cat <<'EOF'\nAdd *\n\nIt's $x\nEOF\n)\"")["git"]
+    assert git.words[-1] == "Add *\n\nIt's $x"
+    assert named("printf 'a\\n' | git commit -F -")["git"].stdin == "a\n"
+    assert named("git commit -F - <<< a")["git"].stdin == "a\n"
+    assert named("find . | git commit -F -")["git"].stdin is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "for a in {1..99}; do for b in {1..99}; do for c in {1..99}; do z; done; done; done",
+        "f() { f; f; }; f; z",
+        "a && x=1; b && y=2; c && w=3; d && v=4; " * 20 + "z",
+    ],
+    ids=["loops", "recursion", "branches"],
+)
+def test_a_line_with_very_many_ways_is_still_read(line):
+    assert "z" in named(line)
