@@ -38,7 +38,7 @@ def as_text(specs: Sequence[Tested], reading: Reading | None) -> str:
             lines += _spec_lines(spec, "call" if reading else "commit")
     if reading:
         lines.append(_reading_line(reading))
-    return "\n".join(map(printable, lines))
+    return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
 
 def _reading_line(reading: Reading) -> str:

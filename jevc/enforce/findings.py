@@ -44,7 +44,7 @@ class Standing(NamedTuple):
 def breach_of(firing: Firing, compiled: Compiled, work: Work, disk: Source) -> Breach:
     rule, standing = firing.rule, _standing(firing, work)
     lines = [_headline(firing), *_details(firing, compiled), *standing.details]
-    help = "; ".join(filter(None, [_what_to_do(firing), standing.help]))
+    help = ", ".join(filter(None, [_what_to_do(firing), standing.help]))
     if firing.path is None:
         location, excerpt = _in_spec(disk, compiled.spec, rule.id), ""
     else:

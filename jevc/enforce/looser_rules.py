@@ -55,7 +55,7 @@ def _may_be_looser(old: Program, new: Program) -> bool:
 def breach_of(loosening: Loosening, work: Work) -> Breach:
     name = LOOSER_RULES.name
     standing = standing_of_ask(name, loosening.paths, None, work)
-    verdict, help = ASK, "; ".join(filter(None, ["restore them", standing.help]))
+    verdict, help = ASK, ", ".join(filter(None, ["restore them", standing.help]))
     if loosening.is_stale:
         standing, verdict, help = Standing("error"), "deny", "run `jevc compile`"
     elif work.checkpoint == "commit":
