@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 NameTest = Callable[[str, str], bool]  # one name of a glob, one name of a path
 
+_PLAIN_PATH = re.compile(r"(?:\.?[\w*-][\w.*-]*+(?:/(?!$)|$))++", re.ASCII)
 _ANCHOR = re.compile(r"/|~(?=/|$)|\.\.(?:/\.\.)*(?=/|$)|")
+_SPECIAL = re.compile(r"[*?]|\[.*\]|\[|\\.?")
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -54,6 +56,8 @@ def matches(globs: Sequence[str], path: str) -> bool:
 
 
 def route(path: str) -> Route:
+    if _PLAIN_PATH.fullmatch(path):
+        return Route("", tuple(path.split("/")))
     if not path.isascii():
         import unicodedata
 
@@ -92,7 +96,9 @@ def name_matches(glob: str, name: str) -> bool:
     # Equal text matches, so that `app/[id]` can be written as it is named.
     if glob in ("*", name):
         return True
-    if is_literal(glob):
+    start, *rest = _SPECIAL.split(glob)
+    # Most names fail at one of their ends, which spares compiling the glob.
+    if not rest or not name.startswith(start) or not name.endswith(rest[-1]):
         return False
     return bool(name) and fnmatchcase(name, _for_fnmatch(glob))
 
@@ -114,7 +120,7 @@ def _for_fnmatch(glob: str) -> str:
 
 
 def is_literal(name: str) -> bool:
-    return not any(character in name for character in "*?[\\")
+    return not _SPECIAL.search(name)
 
 
 def covers(glob: Route, path: Route, test: NameTest = name_matches) -> bool:

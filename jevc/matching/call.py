@@ -42,27 +42,36 @@ class Call:
 
         return actions_of(self.fields, self.wrappers)
 
-    def may_run(self, commands: Words) -> bool:
-        """A quick test by name alone, which spares most patterns a closer look."""
-        if self._programs is None:
-            return True
+    def actions_that_may_run(self, commands: Words) -> "list[Action]":
+        """By name alone, which spares most patterns a closer look."""
+        found = list(self._by_program.get(COMPUTED, ()))
         for command in commands:
-            if command.partition(" ")[0].rstrip("/").rpartition("/")[2] in self._programs:
-                return True
-            if command != " ".join(command.split()) or not command.isascii():
-                return True
-        return False
+            name = "".join(command.split()[:1]).rstrip("/").rpartition("/")[2]
+            if not name or not name.isascii():
+                return self.actions
+            found += self._by_program.get(name, ())
+        return found
 
     @cached_property
-    def _programs(self) -> frozenset[str] | None:
-        """The names of the commands that it runs, or None if it may run any."""
-        names = set()
+    def actions_with_effects(self) -> "dict[str, list[Action]]":
+        """Those that may read a file, and those that may write one."""
+        found: dict[str, list[Action]] = {"reads": [], "writes": []}
         for action in self.actions:
-            if not action.is_readable or (action.command and action.command.is_powershell):
-                return None
-            if action.command:
-                names |= {run.name for run in action.command.runs}
-        return frozenset(names) if all(map(is_plain, names)) else None
+            modes = set(found) if _may_be_anything(action) else set()
+            for reading in action.readings:
+                modes.update(effect.mode for effect in reading.effects)
+            for mode in modes:
+                found[mode].append(action)
+        return found
+
+    @cached_property
+    def _by_program(self) -> "dict[str, list[Action]]":
+        found: dict[str, list[Action]] = {}
+        for action in self.actions:
+            names = {reading.run.name for reading in action.readings if reading.run}
+            for name in [COMPUTED] if _may_be_anything(action) else names:
+                found.setdefault(name, []).append(action)
+        return found
 
     def absolute(self, path: str) -> str:
         if path[:2] in ("~", "~/"):
@@ -89,3 +98,11 @@ class Call:
         except ValueError:  # no file can have such a name
             return [path]
         return [name + rest for name in names]
+
+
+def _may_be_anything(action: "Action") -> bool:
+    if action.command is None:
+        return not action.is_readable
+    return action.command.is_powershell or not all(
+        is_plain(run.name) for run in action.command.runs
+    )

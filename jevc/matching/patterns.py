@@ -38,9 +38,13 @@ def match(
 
 
 def match_call(pattern: Pattern, call: Call) -> Truth:
-    if pattern.command and not call.may_run(pattern.command):
-        return False
-    return _match(pattern, call, None)
+    if pattern.command:
+        candidates = call.actions_that_may_run(pattern.command)
+    elif pattern.writes or pattern.reads:
+        candidates = call.actions_with_effects["writes" if pattern.writes else "reads"]
+    else:
+        return _match(pattern, call, None)
+    return _match(pattern, call, candidates) if candidates else False
 
 
 def match_action(pattern: Pattern, call: Call, action: Action) -> Truth:

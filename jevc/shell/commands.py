@@ -172,9 +172,11 @@ class _Walker:
         for stage in group.parts:
             outcome = self.apart(stage, flow.with_shells(shells), flow)
             histories |= outcome.either.histories
-            if flow.has_option("pipefail") or stage is group.parts[-1]:
+            is_last = stage is group.parts[-1]
+            if is_last or flow.has_option("pipefail"):
                 succeeded |= outcome.ok.succeeded
-            shells = [shell._replace(stdin=self.expander.output(stage, shell)) for shell in shells]
+            if not is_last:
+                shells = [self.expander.piped_from(stage, shell) for shell in shells]
         failed = flow._replace(histories=histories)
         return self.checked(Outcome(failed._replace(succeeded=succeeded), failed))
 

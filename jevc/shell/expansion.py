@@ -131,8 +131,11 @@ class Expander:
         if statement.kind != "pipeline":
             return COMPUTED
         for stage in statement.parts:
-            shell = shell._replace(stdin=self.output(stage, shell))
+            shell = self.piped_from(stage, shell)
         return shell.stdin or ""
+
+    def piped_from(self, stage: Statement, shell: Shell) -> Shell:
+        return shell._replace(stdin=self.output(stage, shell))
 
     def _fed(self, redirection: Redirection, targets: Words, shell: Shell) -> str | None:
         if redirection.operator == "<<":

@@ -95,6 +95,8 @@ class Command(NamedTuple):
     @property
     def words(self) -> Words:
         """The words that all its runs share, with COMPUTED for the others."""
+        if len(self.runs) == 1:
+            return self.runs[0].words
         if len({len(run.words) for run in self.runs}) > 1:
             return (agreed_text([run.name for run in self.runs]), COMPUTED)
         columns = zip(*(run.words for run in self.runs), strict=True)
