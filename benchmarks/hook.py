@@ -1,4 +1,4 @@
-"""The generated hook runs before every tool call, so one that patterns settle must be cheap."""
+"""The generated hook runs before every tool call, so it must be cheap."""
 
 import json
 import venv
@@ -13,7 +13,7 @@ SPEC = """\
 version: 1
 model: jev-1.14.0
 state: tool-call
-emit: [claude-hook]
+emit: [claude-hook: {to: .claude/settings.json}]
 patterns:
   force_push: {command: git push, flags: [--force, -f], then: deny}
   wipes_folder: {command: rm, flags: [-r, -R], except_args: [node_modules, dist], then: ask}
@@ -26,17 +26,22 @@ rules:
   no_secrets: {when: {edits_source: true, adds_secret: true}, then: deny}
 """
 # Each with the hook's decision; None is silence.
-DENIED = ("Bash", {"command": "cd app && git push -f"}, "deny")
+UNCONCERNED = ("Bash", {"command": "cd app && pytest -q 2>&1 | tail -5"}, None)
 READ = ("Read", {"file_path": "src/app.py"}, None)
+DENIED = ("Bash", {"command": "cd app && git push -f"}, "deny")
 ALLOWED = ("Bash", {"command": "cat src/app.py | grep -n main && pytest -q > tests/log"}, None)
 
 Call = tuple[str, dict[str, str], str | None]
 
 
 def ratio(python: Path, root: Path, call: Call) -> float:
+    """Of the entry's whole command, with its shell."""
     tool, arguments, expected = call
+    settings = json.loads((root / ".claude/settings.json").read_text())
+    command = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    command = command.replace("python3", str(python), 1)
     payload = json.dumps({"tool_name": tool, "tool_input": arguments, "cwd": str(root)})
-    hook = partial(timing.run, [python, "guard/claude_hook.py"], root, payload)
+    hook = partial(timing.run, ["sh", "-c", command], root, payload)
     output = hook().output
     said = json.loads(output)["hookSpecificOutput"]["permissionDecision"] if output else None
     if said != expected:
@@ -50,9 +55,8 @@ def measure() -> Iterator[Figure]:
     timing.jevc(root, "compile")
     venv.create(bare, symlinks=True)
     own, other = timing.installed() / "python", bare / "bin/python"
-    yield Figure("hook: a denied command", ratio(own, root, DENIED), 8)
-    yield Figure("hook: an allowed command", ratio(own, root, ALLOWED), 8)
-    yield Figure("hook: a file read", ratio(own, root, READ), 8)
-    yield Figure(
-        "hook: an allowed command, from a Python without jevc", ratio(other, root, ALLOWED), 8
-    )
+    yield Figure("hook: a command that no rule concerns", ratio(own, root, UNCONCERNED), 2.5)
+    yield Figure("hook: a file read that no rule concerns", ratio(own, root, READ), 2.5)
+    yield Figure("hook: a command that patterns deny", ratio(own, root, DENIED), 5)
+    yield Figure("hook: a command that patterns allow", ratio(own, root, ALLOWED), 5)
+    yield Figure("hook: the same, from a Python without jevc", ratio(other, root, ALLOWED), 8)

@@ -7,30 +7,30 @@ import json
 import sys
 from collections.abc import Mapping
 
-from jevc.api import load
 from jevc.cli.hook import respond
-from jevc.errors import JevcError
-from jevc.hosts.first_release import dialect_of, possible_roots
-from jevc.hosts.hook import strictest
-from jevc.hosts.protocol import HAND_OVER, dialect_named
+from jevc.hosts.protocol import HAND_OVER, Payload, dialect_named
 
 
 def decide(program: str | Mapping[str, object], payload: object) -> tuple[str, str]:
     """`deny`, `ask` or `allow`, and the reason to show. Any failure asks."""
     fields = payload if isinstance(payload, dict) else {}
-    dialect = dialect_of(fields)
-    request = {"program": program, "dialect": dialect, "moment": "call", "protected": ()}
-    try:
-        roots = possible_roots(load(program))
-    except JevcError:
-        roots = [None]  # `respond` fails in the same way, and says why
-    answers = [respond(request | {"payload": fields, "root": root}) for root in roots]
-    verdict, reason = strictest(answers)
+    dialect = _dialect_of(fields)
+    request = {"program": program, "payload": fields, "dialect": dialect, "moment": "call"}
+    verdict, reason = respond(request | {"root": None, "folder": "", "protected": ()})
     if verdict == "failure":
         verdict, reason = "ask", f"jevc could not check this call: {reason}"
     if verdict == "ask" and "ask" not in dialect_named(dialect).REPLIES:
         return "deny", f"{reason}\n{HAND_OVER}"
     return "allow" if verdict == "note" else verdict, reason
+
+
+def _dialect_of(payload: Payload) -> str:
+    """Cursor and Copilot run Claude Code's entries too."""
+    if "prompt_id" not in payload:
+        for name in ("cursor", "copilot_as_claude"):
+            if payload.keys() & dialect_named(name).MARKS:
+                return name
+    return "claude"
 
 
 def serve() -> None:

@@ -11,17 +11,23 @@ from typing import Any
 
 from jevc.api import load
 from jevc.errors import JevcError
-from jevc.hosts.hook import answer
+from jevc.hosts.hook import answer, protected_globs, strictest
 from jevc.hosts.protocol import dialect_named
+from jevc.hosts.roots import possible_roots
 
 
 def respond(request: Mapping[str, Any]) -> tuple[str, str]:
     """`deny`, `ask`, `allow`, `note`, `send back` or `failure`, and what to say."""
     try:
         program = load(request["program"])
-        program = replace(program, root=request["root"] or program.root)
-        dialect = dialect_named(request["dialect"])
-        return answer(program, dialect, request["moment"], request["payload"], request["protected"])
+        dialect, answers = dialect_named(request["dialect"]), []
+        for root in [request["root"]] if request["root"] else possible_roots(program):
+            protected = protected_globs(request["protected"], request["folder"], root)
+            rooted = replace(program, root=root)
+            answers.append(
+                answer(rooted, dialect, request["moment"], request["payload"], protected)
+            )
+        return strictest(answers)
     except JevcError as error:
         return "failure", str(error)
     except Exception as error:  # its text may hold the call

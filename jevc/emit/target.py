@@ -10,8 +10,8 @@ from jevc.program.model import Program, Rule
 
 class Hook(NamedTuple):
     host: str = "claude"  # a module of jevc.hosts
-    folder: str | None = None  # the script's, from the root; None if it may be put anywhere
-    protected: tuple[str, ...] = ()  # globs
+    root: str | None = None  # from the script
+    protected: tuple[str, ...] = ()  # from the root or, after `./`, from the script
     if_missing: str = "ask"
 
 

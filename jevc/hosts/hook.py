@@ -1,5 +1,6 @@
 """What a hook has to say on a host's payload."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from jevc.errors import JevcError, ProgramError, StateError
 from jevc.hosts.protocol import Dialect, Moment, Payload
 from jevc.hosts.state import named_fields, placed_call, session_of, working_folder
+from jevc.matching import checkout
 from jevc.program.evaluation import Result
 from jevc.program.model import Pattern, Program
 from jevc.session import guard
@@ -15,7 +17,7 @@ from jevc.session.calls import ToolCall
 VERDICTS = ("deny", "ask", "allow")
 Answer = tuple[str, str]  # an outcome, and what to say
 
-_STRICTEST_FIRST = ("deny", "failure", "ask", "note", "allow")
+_STRICTEST_FIRST = ("deny", "failure", "ask", "send back", "note", "allow")
 _APPROVAL = re.compile(r"""jevc-approved\s*[:=][\s"']*[\w$]""", re.IGNORECASE)
 
 
@@ -41,6 +43,16 @@ def answer(
         answers.append(_before_call(local, call, session))
         answers += _objections(local, call, protected)
     return strictest(answers)
+
+
+def protected_globs(paths: Sequence[str], folder: str, root: str | None) -> list[str]:
+    """A path that starts with `./` is from the script's folder, and any other from the root."""
+    globs = []
+    for path in paths:
+        if path.startswith("./"):
+            path = checkout.from_root(os.path.join(folder, path), root or folder)
+        globs.append(re.sub(r"[*?\[\]{}\\]|^!", r"\\\g<0>", path))
+    return globs
 
 
 def _before_call(program: Program, call: ToolCall, session: str) -> Answer:
@@ -86,8 +98,6 @@ def strictest(answers: Sequence[Answer]) -> Answer:
 
 
 def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
-    from jevc.matching import checkout
-
     if payload.get("status") in ("aborted", "error"):  # the agent did not choose to end
         return "allow", ""
     folder = working_folder(payload)

@@ -133,6 +133,7 @@ def passed_alone(script, payload):
     request = {
         "program": names["PROGRAM"],
         "root": names["root"](),
+        "folder": names["FOLDER"],
         "protected": names["PROTECTED"],
     }
     outcome, reason = respond(request | {"payload": payload, "dialect": dialect, "moment": "call"})

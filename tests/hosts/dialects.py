@@ -81,7 +81,10 @@ def tool_of(dialect, call, root):
             "Bash": ("run_shell_command", {"command": line}),
             "Read": ("read_file", {"file_path": line}),
             "Write": ("write_file", {"file_path": line, "content": new}),
-            "Edit": ("replace", {"file_path": line, "old_string": old, "new_string": new}),
+            "Edit": (
+                "replace",
+                {"file_path": line, "instruction": "edit", "old_string": old, "new_string": new},
+            ),
             "mcp": (f"mcp_notes_{call.tool}", {"text": line}),
         },
         "cursor": {

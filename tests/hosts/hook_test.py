@@ -380,3 +380,15 @@ rules: {unasked: {when: {on_main: true, asked: false}, then: deny}}
         assert Script(project, "claude", monkeypatch).judge(payload)[0] == "deny"
     state = {"tool": "Bash", "command": "ls", "branch": "main", "request": last}
     assert stub.requests[0].body["state"] == state
+
+
+def test_script_with_no_to_is_the_same_wherever_the_root_is(project, monkeypatch):
+    project.write(
+        "svc/guard.jevc.yaml", f"version: 1\nstate: tool-call\nemit: [claude-hook]{RULES}"
+    )
+    project.ok("compile")
+    assert "Up to date" in project.ok("compile", "--root", "svc", "svc").out
+    script = Script(project, "claude", monkeypatch, folder="svc/guard")
+    for path in ("svc/guard.jevc.yaml", "svc/guard/decisions.json", ".claude/settings.json"):
+        assert script.judge(Call("Write", path))[0] == "ask"
+    assert script.judge(Call("Write", "guard/a.txt"))[0] == "allow"

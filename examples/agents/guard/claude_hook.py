@@ -18,16 +18,17 @@ if TYPE_CHECKING:
 
 HOST = "claude"
 PROGRAM: str | dict[str, object] = os.path.join(os.path.dirname(os.path.abspath(__file__)), "decisions.json")
-FOLDER: str | None = "examples/agents/guard"  # this script's, from the project's root
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+ROOT: str | None = None  # the project's, from here; None leaves it to jevc
 IF_MISSING: str = "ask"
 HAS_SESSIONS: bool = True  # whether jevc must note where each session begins
-# The agent may not write these by itself.
+# The agent may not write these by itself. They start from the root or, after `./`, from here.
 PROTECTED: list[str] = [
+    "./../guard",
+    "./../guard.jevc.lock",
+    "./../guard.jevc.yaml",
     ".claude/settings.json",
     ".claude/settings.local.json",
-    "examples/agents/guard",
-    "examples/agents/guard.jevc.lock",
-    "examples/agents/guard.jevc.yaml",
 ]
 # All that the rules could concern, and more. Any other call passes without starting jevc.
 CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
@@ -52,10 +53,8 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run", "xxd", "yarn", "yq",
       "zsh"],
     "reads": [],
-    "writes": ["*", "*/migrations/*.sql", ".claude/settings.json",
-      ".claude/settings.local.json", "examples/agents/guard",
-      "examples/agents/guard.jevc.lock", "examples/agents/guard.jevc.yaml",
-      "pnpm-lock.yaml"]
+    "writes": ["*", "*/guard", "*/guard.jevc.lock", "*/guard.jevc.yaml", "*/migrations/*.sql",
+      ".claude/settings.json", ".claude/settings.local.json", "pnpm-lock.yaml"]
   },
   "call": {
     "tools": [],
@@ -77,9 +76,8 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "truncate", "unbuffer", "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run",
       "xxd", "yq", "zsh"],
     "reads": [],
-    "writes": ["*", ".claude/settings.json", ".claude/settings.local.json",
-      "examples/agents/guard", "examples/agents/guard.jevc.lock",
-      "examples/agents/guard.jevc.yaml"]
+    "writes": ["*", "*/guard", "*/guard.jevc.lock", "*/guard.jevc.yaml",
+      ".claude/settings.json", ".claude/settings.local.json"]
   },
   "after": {
     "tools": [],
@@ -217,7 +215,7 @@ def decide(payload: Any, dialect: str, moment: str) -> tuple[str, str]:
     begins = moment == "call" and HAS_SESSIONS and not os.path.exists(marker("begun", payload))
     if not (is_bound or begins or moment == "stop" or concerns(moment, payload, dialect)):
         return "allow", ""
-    request = {"program": PROGRAM, "root": root(), "protected": PROTECTED}
+    request = {"program": PROGRAM, "root": root(), "folder": FOLDER, "protected": PROTECTED}
     answer = in_time({**request, "payload": payload, "dialect": dialect, "moment": moment})
     if answer is None:
         return without_jevc(payload) if is_bound else ("allow", "")
@@ -233,10 +231,7 @@ def failure(cause: str) -> tuple[str, str]:
 
 
 def root() -> str | None:
-    here = os.path.dirname(os.path.abspath(__file__)).replace(os.sep, "/")
-    if FOLDER is None or not f"{here}/".endswith(f"/{FOLDER}/".replace("//", "/")):
-        return None  # this is a copy, and jevc takes git's top level
-    return os.path.realpath(here[: len(here) - len(FOLDER)])
+    return None if ROOT is None else os.path.realpath(os.path.normpath(os.path.join(FOLDER, ROOT)))
 
 
 def concerns(purpose: str, payload: dict[str, Any], dialect: str) -> bool:
@@ -342,7 +337,7 @@ def may_touch(globs: list[str], path: str, folders: list[str], is_tree: bool = F
         return False
     if len(path) > 1000 or re.match(r"[~@]|.:|.*[\\\0-\x1f]|$", path):
         return True
-    top = f"{root()}/"
+    top = os.path.join(root() or "\0", "")  # with no root, no path is inside it
     for folder in set(folders):
         joined = os.path.join(folder, path)
         for spelling in {os.path.normpath(joined), os.path.realpath(joined)}:

@@ -85,7 +85,7 @@ class _Concerns:
 
     def summary(self, program: Program, certain_writes: Iterable[str] = ()) -> Summary:
         """`certain_writes` matter only where a call names them."""
-        writes = self.writes | set(_simplified(tuple(certain_writes)))
+        writes = self.writes.union(certain_writes)
         commands = set(self.commands)
         if commands or self.reads or self.writes:
             commands |= programs_that("runs")
@@ -118,11 +118,12 @@ def concerns(program: Program, protected: Sequence[str]) -> dict[str, Summary]:
             watched.add_rule(program, rule)
         elif rule.then != "allow":
             verdicts.add_rule(program, rule)
-    watched.writes.update(_simplified(tuple(protected)))
+    own_files = list(map(_protected_glob, protected))
+    watched.writes.update(own_files)
     if has_sessions(program):  # a write may be the session's first in another worktree
         watched.writes.add("*")
         watched.commands.add("cd")
-    summaries = {"verdicts": verdicts.summary(program, protected), "call": watched.summary(program)}
+    summaries = {"verdicts": verdicts.summary(program, own_files), "call": watched.summary(program)}
     for step in checkpoints.steps_of(program):
         steps.add_one_of([step.step])
         summaries["after"] = steps.summary(program)
@@ -136,6 +137,13 @@ def has_sessions(program: Program) -> bool:
 def _must_match(program: Program, clause: Iterable[Condition]) -> list[Pattern]:
     ids = [condition.id for condition in clause if condition.value is True]
     return [program.patterns[id] for id in ids if id in program.patterns]
+
+
+def _protected_glob(path: str) -> str:
+    if not path.startswith("./"):
+        return re.sub("[^ -~]+", "*", path).lower()
+    names = [name for name in path.split("/") if name not in (".", "..")]
+    return _protected_glob("/".join(["*", *names]))
 
 
 def _simplified(wanted: tuple[str, ...]) -> Iterable[str]:

@@ -46,7 +46,7 @@ def render(job: Job) -> str:
     hook = job.hook
     constants = {
         "host": hook.host,
-        "folder": hook.folder,
+        "root": hook.root,
         "if_missing": hook.if_missing,
         "has_sessions": has_sessions(job.program),
         "protected": hook.protected,

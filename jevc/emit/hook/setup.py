@@ -1,10 +1,10 @@
 """What a hook needs of its spec, beyond the program."""
 
 import posixpath
-import re
 
 from jevc.emit.registry import Target
 from jevc.emit.target import Hook
+from jevc.files.source import relative
 from jevc.hosts.entries import project_folder
 from jevc.hosts.protocol import Moment, host_named
 from jevc.program import checkpoints
@@ -24,23 +24,30 @@ def moments_of(program: Program) -> list[Moment]:
 
 
 def hook_for(spec: Spec, request: EmitRequest, target: Target, is_in_folder: bool) -> Hook:
+    """Only an installed script knows its root. Any other has the same bytes wherever that is."""
     hook = Hook(str(target.host), if_missing=request.if_missing)
-    if not is_in_folder:
+    if request.to and is_in_folder:
+        hook = hook._replace(root=relative("", spec.out))
+    if not request.protect or not is_in_folder:
         return hook
-    protected = _own_files(spec, request, target) if request.protect else []
-    globs = [re.sub(r"[*?\[\]{}\\]|^!", r"\\\g<0>", path) for path in sorted(set(protected))]
-    return hook._replace(folder=spec.out, protected=tuple(globs))
-
-
-def _own_files(spec: Spec, request: EmitRequest, target: Target) -> list[str]:
-    """Every hook guards the entries of all of them, since one agent can edit another's."""
-    files = [spec.path, spec.lock_path]
-    if spec.out in ("", ".") or spec.path.startswith(f"{spec.out}/"):
-        files += [posixpath.join(spec.out, name) for name in (FILE_NAME, target.file_name)]
-    else:
-        files.append(spec.out)
-    files += [other.to for other in spec.emit if other.to]
+    files = _own_files(spec, target)
+    if not request.to:
+        files = [_from_script(path, spec.out) for path in files]
     place = request.to or target.places[0]
     folder = project_folder(place, target.places[0])
-    switches = host_named(str(target.host)).SETTINGS
-    return [*files, place, *(posixpath.join(folder, name) for name in switches)]
+    switches = [posixpath.join(folder, name) for name in host_named(hook.host).SETTINGS]
+    return hook._replace(protected=tuple(sorted({*files, place, *switches})))
+
+
+def _from_script(path: str, out: str) -> str:
+    """It ends with the file's own name, which is what the script's summary looks for."""
+    folder, name = posixpath.split(path)
+    return f"./{posixpath.normpath(posixpath.join(relative(folder, out), name))}"
+
+
+def _own_files(spec: Spec, target: Target) -> list[str]:
+    """Every hook guards the entries of all of them, since one agent can edit another's."""
+    files = [spec.path, spec.lock_path, *(request.to for request in spec.emit if request.to)]
+    if spec.path.startswith(posixpath.join(spec.out, "")):
+        return files + [posixpath.join(spec.out, name) for name in (FILE_NAME, target.file_name)]
+    return [*files, spec.out]

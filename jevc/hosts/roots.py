@@ -1,20 +1,10 @@
-"""What the first release's script does not tell jevc: its host, and its project's root."""
+"""The project's root, for a script that does not know it: one with no `to`, or an old one."""
 
 import os
 
-from jevc.hosts.protocol import Payload, dialect_named
+from jevc.program.checkpoints import needs_after_call, needs_stop
 from jevc.program.model import Program
 from jevc.sources.git import top_level
-
-
-def dialect_of(payload: Payload) -> str:
-    """Cursor and Copilot run Claude Code's entries too."""
-    if "tool_use_id" in payload and "prompt_id" in payload:
-        return "claude"
-    for name in ("cursor", "copilot_as_claude"):
-        if payload.keys() & dialect_named(name).MARKS:
-            return name
-    return "claude"
 
 
 def possible_roots(program: Program) -> list[str | None]:
@@ -33,6 +23,8 @@ def possible_roots(program: Program) -> list[str | None]:
         for glob in (*pattern.writes, *pattern.reads, *pattern.cwd):
             if glob.lstrip("!").split("/")[0] == first_name:
                 return [program.root]
+    if needs_after_call(program) or needs_stop(program):  # a session has one root
+        return [program.root]
     return [program.root, project]
 
 
