@@ -68,7 +68,7 @@ def _message(arguments: Arguments, action: Action) -> str | None:
 
 def _labels(arguments: Arguments) -> list[str] | None:
     text = ",".join(arguments.values("--label", "-l"))
-    if not is_plain(text) or not all(map(is_plain, arguments.operands)):
+    if not is_plain(text) or not all(map(is_plain, arguments.positional)):
         return None
     return [label.strip() for label in text.split(",") if label.strip()]
 
