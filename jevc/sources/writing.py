@@ -31,7 +31,10 @@ def write_files(
     come before the others, which may then replace them again.
     """
     first = first or {}
-    steps = [(path, data, ".first") for path, data in first.items()]
+    steps = []
+    for path, early in first.items():
+        is_final = early == contents.get(path)
+        steps.append((path, early, "" if is_final else ".first"))
     for path, data in contents.items():
         if data is not None and data != first.get(path):
             steps.append((path, data, ""))

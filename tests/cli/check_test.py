@@ -263,7 +263,8 @@ def test_every_real_file_passes_through_with_no_word_lost(project):
         assert project.errors() == []
         body = project.read(f"in/{file.name}")
         body = body.split("\n---", 1)[1] if body.startswith("---") else body
-        assert project.read(f"{OUT}/residual.md").split() == body.split(), file.name
+        [residual] = project.root.glob("prompts/*/residual.md")
+        assert residual.read_text().split() == body.split(), file.name
 
 
 def test_copied_program_among_the_users_files_is_no_orphan(guarded):
