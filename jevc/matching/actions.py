@@ -67,10 +67,10 @@ def actions_of(state: Mapping[str, Any], wrappers: Words = ()) -> list[Action]:
     lines = [] if line is None and name else [line]
     if effects is None:
         arguments = _arguments(state)
-        effects = _mentions(list(_texts(arguments)))
+        lines = list(_commands(arguments)) or lines
+        effects = _mentions([text for text in _texts(arguments) if text not in lines])
         if state.get("path") is not None:
             effects += _either_way(_path(state["path"]), "maybe")
-        lines = list(_commands(arguments)) or lines
     actions = []
     for line in lines:
         actions += _of_line(line, cwd, wrappers, is_powershell=False)

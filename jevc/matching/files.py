@@ -29,6 +29,8 @@ class Write(NamedTuple):
 
 def touches(globs: Globs, call: Call, effect: Effect) -> Truth:
     truth: Truth = False
+    if effect.from_top_of is not None:
+        effect = effect._replace(path=f"{_top_of(call, effect.from_top_of)}/{effect.path}")
     for path in call.names_of(effect.path, effect.follows_link):
         truth = any_of((truth, _touches_path(globs, path, call.root, effect)))
     if truth is not False and effect.if_folder is not None:
@@ -53,6 +55,14 @@ def shown_writes(call: Call, action: Action) -> list[Write]:
             source = effect.moved_from and _from_root(call, effect.moved_from, follows_link=False)
             writes.append(Write(path, effect.how, _text(reading, effect), source))
     return writes
+
+
+def _top_of(call: Call, folder: str) -> str:
+    if not is_plain(folder):
+        return folder
+    if call.checkouts:
+        return call.checkouts.top(call.absolute(folder)) or folder
+    return "." if inside_root(folder, call.root) else folder
 
 
 def _touches_path(globs: Globs, path: str, root: str | None, effect: Effect) -> Truth:

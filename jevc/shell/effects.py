@@ -35,6 +35,7 @@ class Effect(NamedTuple):
     moved_from: str | None = None
     is_output: bool = False  # it gets what the command prints
     follows_link: bool = True
+    from_top_of: str | None = None  # `path` starts at the top of the checkout that holds this
 
 
 _RECURSIVE = ("-r", "-R", "--recursive")
@@ -80,6 +81,8 @@ def redirect_effects(redirect: Redirect) -> Iterator[Effect]:
 
 
 def in_folder(effect: Effect, folder: str) -> Effect:
+    if effect.from_top_of is not None:
+        return effect._replace(from_top_of=folder or ".")
     return effect._replace(
         path=resolved(folder, effect.path),
         if_folder=effect.if_folder and resolved(folder, effect.if_folder),
@@ -313,8 +316,8 @@ def _git_shown(arguments: Arguments) -> Iterator[Effect]:
     for word in arguments.positional:
         in_commit = re.fullmatch(r"(?::\d|(?:[^:{]|\{[^}]*\})*):(?![!^(/])(.+)", word)
         if in_commit and word not in arguments.after_dashes:
-            path = in_commit[1]
-            yield Effect("reads", path if path.startswith(("./", "../")) else f"{ROOT}/{path}")
+            is_from_top = not in_commit[1].startswith(("./", "../"))
+            yield Effect("reads", in_commit[1], from_top_of="" if is_from_top else None)
         elif word in arguments.after_dashes or is_plain(word):
             yield from _git_searched([word], "guessed")
 

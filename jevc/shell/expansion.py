@@ -27,8 +27,7 @@ _HOLE = re.compile(rf"{HOLE}(\d+){HOLE}")
 _SEPARATORS = re.compile(rf"[ \t\n{LISTED}]+")
 _GLOB_OR_ESCAPE = re.compile(r"\\(.)|[*?]|\[[^\[\]/\\]+\]", re.DOTALL)
 _ANY_DEPTH = re.compile(rf"(?<![^/]){WILD}{WILD}(?=/)")
-# Another user's home, and a glob that may give `..`.
-_ANYWHERE = re.compile(rf"^~[^/]+|(?<![^/])\.{WILD}(?=/)")
+_MAY_CLIMB = re.compile(rf"(?<![^/])\.{WILD}(?=/)")  # `.*/` may be `../`
 _ARITHMETIC = re.compile(r"(?:\(\(|\$\[)(.*)")
 _COUNTED = re.compile(r"\b(\w+)\s*(?:[-+*/%|&^<>]{0,2}=(?!=)|\+\+|--)|(?:\+\+|--)\s*(\w+)")
 _SET_IN_PASSING = re.compile(r"\$\{(\w+):?=|\{(\w+)\}[<>]")
@@ -80,11 +79,7 @@ class Expander:
 
     def text(self, word: Word, shell: Shell) -> str:
         """A word that is neither split nor taken for a glob."""
-        template = word.template
-        if template[:2] in ("~", "~/"):
-            template = quoted(" ".join(shell.value("HOME"))) + template[1:]
-        elif template.startswith("~"):
-            template = _ANYWHERE.sub(COMPUTED, template)
+        template = _with_home(word.template, shell)
         holes = tuple(Hole(hole.filling, is_quoted=True) for hole in word.holes)
         return unescaped(" ".join(self._filled(template, holes, shell)))
 
@@ -186,7 +181,7 @@ class Expander:
 def without_values(words: tuple[Word, ...], budget: Budget) -> Words:
     unknown = Hole(Substitution(Group("sequence", ()), COMPUTED), is_quoted=True)
     blind = tuple(word._replace(holes=(unknown,) * len(word.holes)) for word in words)
-    return Expander(budget).fields(blind, Shell())
+    return Expander(budget).fields(blind, Shell(variables={"HOME": ("~",)}))
 
 
 def _with_operator(value: str, operator: str, argument: str) -> str:
@@ -234,10 +229,16 @@ def _with_braces_expanded(template: str) -> list[str]:
 def _argument(field: str, shell: Shell) -> str:
     if field.startswith("\\~"):
         field = f"./{field}"
-    elif field[:2] in ("~", "~/") and "HOME" in shell.variables:
-        field = quoted(" ".join(shell.value("HOME"))) + field[1:]
-    field = _GLOB_OR_ESCAPE.sub(lambda found: found[1] or WILD, field)
-    return _ANYWHERE.sub(COMPUTED, _ANY_DEPTH.sub(DEEP, field))
+    field = _GLOB_OR_ESCAPE.sub(lambda found: found[1] or WILD, _with_home(field, shell))
+    return _ANY_DEPTH.sub(DEEP, _MAY_CLIMB.sub(COMPUTED, field))
+
+
+def _with_home(template: str, shell: Shell) -> str:
+    if not template.startswith("~"):
+        return template
+    user, slash, rest = template[1:].partition("/")
+    home = COMPUTED if user else quoted("".join(shell.value("HOME")))
+    return home + slash + rest
 
 
 def _diverts_output(redirect: Redirect) -> bool:

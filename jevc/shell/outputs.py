@@ -75,7 +75,7 @@ def _tee(run: Run, shell: Shell) -> str:
 def _mktemp(run: Run, shell: Shell) -> str:
     arguments = split_arguments(run.words)
     template = arguments.operands[-1] if arguments.operands else "tmp.XXX"
-    name, replaced = re.subn(r"X{3,}(?!.*XXX)", NUMBER, template)
+    name, replaced = re.subn(r"X{3,}(?=[^X]*$)", NUMBER, template)
     name += "".join(arguments.values("--suffix")) if replaced else f".{NUMBER}"
     folders = arguments.values("-p")
     folders += [word.partition("=")[2] for word in run.words if word.startswith("--tmpdir=")]

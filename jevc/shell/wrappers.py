@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from fnmatch import fnmatchcase
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -118,8 +117,10 @@ def unwrap(words: Words, stdin: str | None, declared: Words = ()) -> Iterable[In
     """What a command runs in turn. `declared` are the spec's own wrappers."""
     name = gnu_name(program_name(words))
     for wrapper in declared:
-        if rest := _after_name(words, wrapper.split()):
-            return _behind_unknown_options(rest)
+        is_known = wrapper in _WRAPPERS or wrapper in _RUNNERS
+        inner = [] if is_known else _behind_declared(words, tuple(wrapper.split()))
+        if inner:
+            return inner
     if name in _RUNNERS:
         return _RUNNERS[name](words, stdin)
     if name in _HAVE_SUBCOMMANDS:
@@ -142,28 +143,31 @@ def own_words(words: Words) -> Words:
     return searches.split_find(words)[0] if gnu_name(program_name(words)) == "find" else words
 
 
-def _after_name(words: Words, name: list[str]) -> Words:
-    """The words from the last of `name` on, if they start with it."""
-    given = (program_name(words), *words[1 : len(name)])
-    wanted = (program_name(tuple(name)), *name[1:])
-    if len(given) == len(wanted) and all(map(fnmatchcase, given, wanted)):
-        return words[len(name) - 1 :]
-    return ()
+def _behind_declared(words: Words, wrapper: Words) -> list[Wrapped]:
+    """Any of its options may take a value, so the command may start at more than one word."""
+    if not words or program_name(words) != program_name(wrapper):
+        return []
+    starts = sorted(set(_command_starts(words, 1, wrapper[1:])))
+    starts = [start for start in starts if is_plain(words[start]) or start == starts[-1]]
+    inner = []
+    for start in starts:
+        is_certain = start == starts[0] or words[start - 1] == "--"
+        inner.append(Wrapped(words[start:], is_certain=is_certain))
+    return inner
 
 
-def _behind_unknown_options(words: Words) -> Iterator[Wrapped]:
-    """Any option may take a value, so the command may start at more than one word."""
-    is_certain = True
-    for position, word in enumerate(words[1:], 1):
-        if word.startswith("-") or _VARIABLE.match(word):
+def _command_starts(words: Words, position: int, wanted: Words) -> Iterator[int]:
+    """After the `wanted` words, of which `*` is any operand, and the options among them."""
+    for index, word in enumerate(words[position:], position):
+        is_wanted = wanted[:1] == (word,)
+        if not is_wanted and (word.startswith("-") or _VARIABLE.match(word)):
             continue
-        previous = words[position - 1]
-        may_be_value = previous.startswith("-") and previous != "--" and "=" not in previous
-        if is_plain(word) or not may_be_value or position == len(words) - 1:
-            yield Wrapped(words[position:], is_certain=is_certain or previous == "--")
-        if not may_be_value:
+        if not wanted:
+            yield index
+        elif is_wanted or wanted[0] == "*":
+            yield from _command_starts(words, index + 1, wanted[1:])
+        if not re.fullmatch(r"--?\w[^=]*", words[index - 1]):
             return
-        is_certain = False
 
 
 def _behind(words: Words, wrapper: Wrapper) -> Iterator[Inner]:

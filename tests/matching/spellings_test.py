@@ -53,6 +53,7 @@ OPTIONS = [
             "rg KEY -g '!*.pem' -g '*'",
             "rg --files -g '*.pem'",
             "git show $sha HEAD:a.go",
+            "git -C /tmp/other show HEAD:.env",
             "git diff $base...HEAD",
             "git diff --stat .env",
             "git log -- .env",
@@ -244,10 +245,16 @@ def test_tool_call(tested, state, truth):
         ("in-box --name a -- git push -f", True),
         ("with-env prod git push -f", True),
         ("in-box --name a git push -f", None),
+        ("uv --directory a run --with $x git push -f", True),
+        ("with-env -q prod git push -f", True),
+        ("with-env -u me prod git push -f", None),
+        ("sudo -u me git push -f", True),
         ("in-box echo git push -f", False),
         ("uv tool git push -f", False),
     ],
 )
 def test_wrappers_of_the_spec(line, truth):
-    call = Call({"tool": "Bash", "command": line}, wrappers=("uv run", "in-box", "with-env *"))
+    call = Call(
+        {"tool": "Bash", "command": line}, wrappers=("uv run", "in-box", "with-env *", "sudo")
+    )
     assert match_call(FORCE_PUSH, call) is truth

@@ -143,6 +143,16 @@ KNOWN_PARTS = [
             "find . -name '*env' -exec cat {} +",
         ],
     ),
+    *table(
+        pattern(reads="~/.ssh"),
+        true=[
+            'for f in ~/.ssh/*; do cat "$f"; done',
+            "keys=~/.ssh; cat $keys/id",
+            "cat $(echo ~/.ssh/id)",
+            "find ~/.ssh | xargs -I{} sh -c 'cat \"{}\"'",
+        ],
+        false=["keys='~/.ssh'; cat $keys/id"],
+    ),
     *table(pattern(reads="**/.env*"), false=["find . -name '*.go' | xargs cat"]),
     *table(pattern(reads=["~/.ssh", ".github"]), unknown=['cat "$DIR/a.pub"']),
     *table(

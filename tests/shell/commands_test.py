@@ -64,10 +64,11 @@ def test_what_the_grammar_alone_misreads(line, commands):
         (r'"a\$b\c\"" "$" "a$\'" $"x"', "a$b\\c\" $ a$\\' x"),
         ("{a,b}/{1..2} '{c,d}' {} @{u}", "a/1 a/2 b/1 b/2 {c,d} {} @{u}"),
         ("{1..99999}", "?"),
-        ("a?[bc] ~/x '~'/x ~you/x **/x", "a** ~/x ./~/x ?/x ?/x"),
+        ("a?[bc] ~/x '~'/x ~you/x **/x", "a** /home/me/x ./~/x ?/x ?/x"),
     ],
 )
-def test_words_are_unquoted_and_expanded(word, arguments):
+def test_words_are_unquoted_and_expanded(word, arguments, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
     assert split(f"a {word}") == [f"a {arguments}"]
 
 
