@@ -12,9 +12,10 @@ from unittest import mock
 import httpx
 
 import jevc
-from benchmarks.timing import REPOSITORY, ROUNDS, Figure
+from benchmarks.timing import REPOSITORY, Figure
 
-CALLS = 100
+CALLS = 10  # short turns, so that both sides meet the same noise
+TURNS = 101
 STATE = {"message": "I was charged twice, and now I cannot sign in. " * 5, "plan": "team"}
 # In a process of its own, so that its time counts for neither side.
 SERVER = """
@@ -45,7 +46,7 @@ def against_httpx(program: jevc.Program, url: str) -> float:
 
         if jevc.evaluate(program, STATE).model != program.model:
             raise RuntimeError("the model was not asked")
-        return median(seconds(ours) / seconds(raw) for _ in range(ROUNDS))
+        return median(seconds(ours) / seconds(raw) for _ in range(TURNS))
 
 
 def measure() -> list[Figure]:

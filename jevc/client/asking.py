@@ -64,14 +64,17 @@ def replies(model: str, state: object, questions: Questions, client: Any = None)
 async def aask(model: str, state: object, questions: Questions, client: Any = None) -> Reply:
     """As `ask`. `client` comes from the official SDK."""
     parts = _Parts(model, state, questions)
-    sender = await kept.async_connection(CALL_SECONDS) if client is None else client
     received: list[Reply] = []
-    while parts.pending:
-        if isinstance(sender, AsyncConnection):
-            response = await sender.post(parts.body())
-        else:
-            response = await official_sdk.apost(sender, model, parts.state, parts.pending[0])
-        received += parts.take(response)
+    opened = (
+        kept.async_connection(CALL_SECONDS) if client is None else contextlib.nullcontext(client)
+    )
+    async with opened as sender:
+        while parts.pending:
+            if isinstance(sender, AsyncConnection):
+                response = await sender.post(parts.body())
+            else:
+                response = await official_sdk.apost(sender, model, parts.state, parts.pending[0])
+            received += parts.take(response)
     return _joined(received)
 
 

@@ -1,8 +1,12 @@
 """The connections that calls with no `client` share, so that each does not open its own."""
 
+import contextlib
 import os
-from collections.abc import AsyncGenerator
+import weakref
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Any, NamedTuple
+
+import httpx
 
 from jevc.client import network
 from jevc.client.endpoint import endpoint
@@ -28,16 +32,27 @@ def connection(seconds: float) -> Connection:
     kept = _connections.get(settings)
     if kept is None:
         kept = Connection(endpoint(), seconds)
+        weakref.finalize(kept, _close, kept.http, os.getpid())
         _connections.clear()  # the settings have changed; a call under way keeps its own
         _connections[settings] = kept
     return kept
 
 
-async def async_connection(seconds: float) -> AsyncConnection:
-    """One for each event loop, since a socket belongs to the loop that opened it."""
-    import asyncio  # a hook never needs it
+def _close(pool: httpx.HTTPTransport, owner: int) -> None:
+    if os.getpid() == owner:  # in a child, a thread that is gone may hold the pool's lock
+        pool.close()
 
-    key = (asyncio.get_running_loop(), _settings(seconds))
+
+@contextlib.asynccontextmanager
+async def async_connection(seconds: float) -> AsyncIterator[AsyncConnection]:
+    """One for each event loop, since a socket belongs to the loop that opened it."""
+    loop = _running_loop()
+    if loop is None:  # under trio, say
+        opened = AsyncConnection(endpoint(), seconds)
+        async with opened.http:
+            yield opened
+        return
+    key = (loop, _settings(seconds))
     if key not in _in_loops:
         for old in list(_in_loops):
             if old[0].is_closed():
@@ -45,7 +60,15 @@ async def async_connection(seconds: float) -> AsyncConnection:
         opened = AsyncConnection(endpoint(), seconds)
         _in_loops[key] = _InLoop(opened, _closer(opened))
         await anext(_in_loops[key].closer)
-    return _in_loops[key].connection
+    yield _in_loops[key].connection
+
+
+def _running_loop() -> Any:
+    import asyncio  # a hook never needs it
+
+    with contextlib.suppress(RuntimeError):
+        return asyncio.get_running_loop()
+    return None
 
 
 async def _closer(opened: AsyncConnection) -> AsyncGenerator[None, None]:

@@ -27,8 +27,6 @@ CONNECT_SECONDS = 5.0
 _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=30)
 _RETRIED_STATUSES = frozenset([408, 429, *range(500, 600)])
 
-_url = functools.lru_cache(maxsize=8)(httpx.URL)  # parsing one is a tenth of a call's work
-
 
 class Connection:
     """Safe to share between threads."""
@@ -80,6 +78,21 @@ class _Retry(Retry):
         return float(retry_after)  # as `_Call` rewrote it
 
 
+@functools.lru_cache(maxsize=8)
+def _address(endpoint: Endpoint) -> tuple[httpx.URL, list[tuple[bytes, bytes]]]:
+    """Made once, since httpx would take a tenth of a call's time to derive them."""
+    url = httpx.URL(endpoint.url)
+    headers = {
+        "Host": url.netloc.decode(),
+        "Accept": "application/json",
+        "Content-Type": "application/json",
+        "User-Agent": f"jevc/{__version__}",
+    }
+    if endpoint.key:
+        headers["Authorization"] = f"Bearer {endpoint.key}"
+    return url, httpx.Headers(headers).raw
+
+
 @functools.cache
 def _retry(backoff: float) -> Retry:
     return _Retry(
@@ -106,14 +119,9 @@ class _Call(httpx.BaseTransport, httpx.AsyncBaseTransport):
         return RetryTransport(self, _retry(BACKOFF_SECONDS))
 
     def request(self, body: bytes) -> httpx.Request:
-        headers = {
-            "Accept": "application/json",
-            "Content-Type": "application/json",
-            "User-Agent": f"jevc/{__version__}",
-        }
-        if self._endpoint.key:
-            headers["Authorization"] = f"Bearer {self._endpoint.key}"
-        return httpx.Request("POST", _url(self._endpoint.url), headers=headers, content=body)
+        url, headers = _address(self._endpoint)
+        headers = [*headers, (b"Content-Length", b"%d" % len(body))]
+        return httpx.Request("POST", url, headers=headers, stream=httpx.ByteStream(body))
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         try:

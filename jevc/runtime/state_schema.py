@@ -47,11 +47,11 @@ class _Checker:
         self._validator = self._kind(self._plain, registry=Registry())
         self._has_foreign_names = any(map(_foreign_names, _parts(schema)))
 
-    def errors(self, state: Any) -> Iterator[ValidationError]:
+    def errors(self, state: Any) -> list[ValidationError]:
         validator = self._validator
         if self._has_foreign_names:
             validator = self._kind(_with_names_listed(self._plain, state), registry=Registry())
-        yield from validator.iter_errors(state)
+        return list(validator.iter_errors(state))
 
 
 _checkers: dict[int, _Checker] = {}  # by the identity of the schema, which each keeps alive

@@ -11,6 +11,7 @@ Answer = Mapping[str, Any]
 ROUNDING = 0.005  # the API gives two decimals
 MOST_MISSING = 0.25  # of the probability, lost or gained in rounding
 _NOISE = 1e-6
+_NUMBERS = (float, int)
 
 
 def checked_answer(id: str, question: Question, answers: Mapping[str, Any]) -> Answer:
@@ -41,9 +42,11 @@ def _check_agreement(id: str, question: Question, answer: Answer) -> None:
     given = answer.get("probabilities")
     if not isinstance(given, Mapping) or not given:
         return
-    if not all(_is_number(p, 1) for p in given.values()):
-        raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
-    spread = {str(name): p for name, p in given.items()}
+    spread = {}
+    for name, chance in given.items():
+        if not _is_number(chance, 1):
+            raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
+        spread[str(name)] = chance
     names = _names(question)
     chances = [spread.get(name, 0) for name in names]
     is_complete = spread.keys() >= set(names)
@@ -109,4 +112,4 @@ def _require_number(id: str, answer: Answer, key: str, most: int) -> None:
 
 
 def _is_number(value: object, most: int) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= most
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool) and 0 <= value <= most

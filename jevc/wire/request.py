@@ -18,6 +18,7 @@ from jevc.wire.questions import (
     REQUEST_TOKENS,
     Question,
     estimate_tokens,
+    remembered,
 )
 
 Questions = Mapping[str, Question]
@@ -25,6 +26,11 @@ Steps = Sequence[str | int]
 
 _FIELD_NAME = re.compile(r"[A-Za-z_]{1,32}")  # any other key may be data: an address, a token
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+_STRICT = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_NO_OBJECT = "is not a JSON object"
+
+_question_tokens = remembered(estimate_tokens)
 
 
 def plain_state(state: object) -> Any:
@@ -86,14 +92,17 @@ def check_questions(questions: Questions) -> None:
     if not questions:
         raise ProgramError("there is no question to ask")
     for id, question in questions.items():
-        why = _why_unsound(question) if id else "has an empty id"
+        if not id:
+            raise ProgramError("the question `` has an empty id")
+        why = _why_unsound(question) if isinstance(question, Mapping) else _NO_OBJECT
         if why:
             raise ProgramError(f"the question `{id}` {why}")
 
 
+@remembered
 def _why_unsound(question: Question) -> str | None:
-    if not isinstance(question, Mapping) or _json_text(question) is None:
-        return "is not a JSON object"
+    if _json_text(question) is None:
+        return _NO_OBJECT
     for key in question:
         if key not in ("type", "instructions", "criteria"):
             return f"has the key `{key}`, which the API would ignore"
@@ -136,7 +145,7 @@ def batches(state: Any, questions: Questions) -> list[dict[str, Question]]:
     found: list[dict[str, Question]] = []
     room = 0
     for id, question in questions.items():
-        tokens = estimate_tokens(question)
+        tokens = _question_tokens(question)
         if fixed + tokens > QUESTION_TOKENS:
             raise StateError(
                 f"the state and the question `{id}` come to about {fixed + tokens:,} tokens, "
@@ -159,12 +168,12 @@ def request_tokens(state: Any, questions: Questions) -> int:
 
 def request_body(model: str, state: Any, questions: Questions) -> bytes:
     body = {"state": state, "model": model, "questions": questions}
-    return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode()
+    return _COMPACT.encode(body).encode()
 
 
 def _json_text(value: object) -> str | None:
     try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+        text = _STRICT.encode(value)
     except (TypeError, ValueError):
         return None
-    return None if _SURROGATE.search(text) else text
+    return text if text.isascii() or not _SURROGATE.search(text) else None
