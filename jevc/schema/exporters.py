@@ -20,26 +20,32 @@ def refuse_code(source: Source, path: str, fragment: str | None, named_at: Locat
     if not path.endswith((".py", *_SCRIPTS)):
         return
     text = read_text(source, path, named_at)
-    is_python = path.endswith(".py")
-    names = _pydantic_models(text) if is_python else _zod_schemas(text)
-    # A schema comes after those that it is made of.
-    name = fragment or next(reversed(names), "NAME")
     written = f"{posixpath.splitext(path)[0]}.schema.json"
+    is_python = path.endswith(".py")
+    is_exported = _pydantic_models(text) if is_python else _zod_schemas(text)
+    message = f"`{path}` is source code, and jevc runs none"
+    name = fragment
+    if not name:
+        name, remark = _likeliest(list(is_exported))
+        message += remark
     if is_python:
         command = _python_command(source, path, name, written)
     else:
         command = _zod_command(path, name, written)
-
-    message = f"`{path}` is source code, and jevc runs none"
-    others = [other for other in names if other != name]
-    if not names and not fragment:
-        message += "; no Pydantic model or Zod schema is found in it"
-    elif others and not fragment:
-        message += f"; `#NAME` chooses {listed(others)} in place of `{name}`"
     help = f"run `{command}` in the root, and name `{posixpath.basename(written)}` instead"
-    if not is_python and names.get(name) is False:
+    if not is_exported.get(name, True):
         help = f"export `{name}`, then {help}"
     raise InvalidInput(SCHEMA_IN_CODE.at(named_at, message, help))
+
+
+def _likeliest(names: list[str]) -> tuple[str, str]:
+    """The last, since a schema comes after those that it is made of, and a word on the choice."""
+    if not names:
+        return "NAME", "; no Pydantic model or Zod schema is found in it"
+    *others, last = names
+    if others:
+        return last, f"; `#NAME` chooses {listed(others)} in place of `{last}`"
+    return last, ""
 
 
 def _pydantic_models(text: str) -> dict[str, bool]:

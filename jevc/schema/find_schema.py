@@ -41,8 +41,19 @@ def select(document: Document, fragment: str | None, named_at: Location) -> Keys
     if not choices and not fragment and _is_bare(value, keys):
         return keys
     choices = choices or list(_defined(value, keys))
-    if not fragment:
-        return _only(document, choices, keys, named_at)
+    if fragment:
+        return _named(document, fragment, choices, keys, named_at)
+    return _only(document, choices, keys, named_at)
+
+
+def _named(
+    document: Document,
+    fragment: str,
+    choices: list[tuple[str, Keys]],
+    keys: Keys,
+    named_at: Location,
+) -> Keys:
+    value = value_at(document.data, keys)
     matches = [(name, at) for name, at in choices if name == fragment]
     if matches:
         return _only(document, matches, keys, named_at)

@@ -35,14 +35,20 @@ def label_entries(given: Any, values: Sequence[Any]) -> list[Any] | None:
     """What such a keyword holds for each value. None if it cannot be paired with them."""
     if isinstance(given, dict) and isinstance(given.get("values"), list):
         given = given["values"]
-    if isinstance(given, dict):
-        return [given.get(_text(value)) for value in values]
-    if all(isinstance(entry, dict) and "value" in entry for entry in given):
-        return label_entries({_text(entry["value"]): entry for entry in given}, values)
-    solid = [value for value in values if value is not None]
-    if len(given) == len(solid):  # a nullable enum has no name for null
-        return label_entries(dict(zip(map(_text, solid), given, strict=True)), values)
-    return given if len(given) == len(values) else None
+    by_value = given if isinstance(given, dict) else _by_value(given, values)
+    if by_value is None:
+        return None
+    return [by_value.get(_text(value)) for value in values]
+
+
+def _by_value(entries: list[Any], values: Sequence[Any]) -> dict[str, Any] | None:
+    if all(isinstance(entry, dict) and "value" in entry for entry in entries):
+        return {_text(entry["value"]): entry for entry in entries}
+    if len(entries) != len(values):  # a nullable enum has no name for null
+        values = [value for value in values if value is not None]
+    if len(entries) != len(values):
+        return None
+    return dict(zip(map(_text, values), entries, strict=True))
 
 
 def member_labels(parts: list[Site], values: Sequence[Any]) -> list[str | None]:

@@ -67,14 +67,11 @@ class Outline:
         own = self._reachable(sites, UNIONS)
         every = self._reachable(sites, (*UNIONS, *_ELEMENTS))
         hints = _hints(own, every)
-        holders = [part for part in every if part.keywords.get("properties")]
-        fresh = [part for part in holders if id(part.value) not in self._spelt]
+        fresh, earlier = self._objects(every)
         if fresh and depth >= _DEEPEST:
             hints.append(f"with the fields at {_code(fresh[0].pointer)} in the schema")
             fresh = []
-        for part in holders:
-            if id(part.value) in self._spelt:
-                hints.append(f"with the fields of {_code(self._spelt[id(part.value)])}")
+        hints += [f"with the fields of {_code(other)}" for other in earlier]
         self._spelt.update((id(part.value), path) for part in fresh)
         description = text_of(every)
         head = f"{_code(name)} ({'; '.join(dict.fromkeys(hints + notes))})"
@@ -84,6 +81,16 @@ class Outline:
         for inner, inner_sites in properties_of(fresh).items():
             lines += self._lines(inner, f"{path}.{inner}", inner_sites, [], depth + 1)
         return lines
+
+    def _objects(self, parts: Parts) -> tuple[Parts, list[str]]:
+        """Those still to spell out, and the paths at which the others were."""
+        fresh, earlier = [], []
+        for part in parts:
+            if id(part.value) in self._spelt:
+                earlier.append(self._spelt[id(part.value)])
+            elif part.keywords.get("properties"):
+                fresh.append(part)
+        return fresh, earlier
 
     def _reachable(self, sites: Parts, through: tuple[str, ...]) -> Parts:
         found: dict[int, Site] = {}

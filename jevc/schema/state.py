@@ -108,16 +108,22 @@ def _child_presence(parts: Parts, steps: Steps, below: Callable[[Any], Presence]
     types = _types(parts)
     if types is not None and container not in types:
         return "absent"
+    found = _presence_in_container(parts, steps, below)
+    is_certain = _is_required(parts, steps[0]) and types in (None, {container})
+    return "optional" if found == "required" and not is_certain else found
+
+
+def _presence_in_container(
+    parts: Parts, steps: Steps, below: Callable[[Any], Presence]
+) -> Presence:
     inner = _schemas_at(parts, steps[0])
-    is_required = _is_required(parts, steps[0])
-    is_named = is_required or bool(inner)
+    is_named = bool(inner) or _is_required(parts, steps[0])
     if not is_named and _lists_every_field(parts):
         return "absent"
     found = _both(list(map(below, inner or _extra_schemas(parts))))
     if found == "open" and len(steps) == 1 and is_named:
-        found = "absent" if False in inner else "required"
-    is_certain = is_required and types in (None, {container})
-    return "optional" if found == "required" and not is_certain else found
+        return "absent" if False in inner else "required"
+    return found
 
 
 def _schemas_at(parts: Parts, step: str | int) -> list[Any]:

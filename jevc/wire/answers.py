@@ -39,14 +39,9 @@ def checked_answer(id: str, question: Question, answers: Mapping[str, Any]) -> A
 
 def _check_agreement(id: str, question: Question, answer: Answer) -> None:
     """A caller's own answer may leave out probabilities. Those that it gives must fit it."""
-    given = answer.get("probabilities")
-    if not isinstance(given, Mapping) or not given:
+    spread = _spread(id, answer.get("probabilities"))
+    if not spread:
         return
-    spread = {}
-    for name, chance in given.items():
-        if not _is_number(chance, 1):
-            raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
-        spread[str(name)] = chance
     names = _names(question)
     chances = [spread.get(name, 0) for name in names]
     is_complete = spread.keys() >= set(names)
@@ -61,6 +56,16 @@ def _check_agreement(id: str, question: Question, answer: Answer) -> None:
         raise AnswerError(
             f"the answer to `{id}` has a `{kind}` that its `probabilities` contradict"
         )
+
+
+def _spread(id: str, given: object) -> dict[str, float]:
+    spread = {}
+    if isinstance(given, Mapping):
+        for name, chance in given.items():
+            if not _is_number(chance, 1):
+                raise AnswerError(f"the answer to `{id}` needs `probabilities` from 0 to 1")
+            spread[str(name)] = chance
+    return spread
 
 
 def _adds_up(chances: list[float]) -> bool:

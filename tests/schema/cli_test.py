@@ -10,6 +10,7 @@ import pytest
 import jevc
 from tests.schema.support import BOOLEAN, STRING, having
 from tests.support.machine import REPOSITORY, shared_data
+from tests.support.stub import Stub
 
 EXAMPLE = REPOSITORY / "examples" / "tickets"
 SPEC = "version: 1\nmodel: jev-1.14.0\nschema: s.json\n"
@@ -143,3 +144,21 @@ def test_new_enum_member_makes_the_example_stale(tickets):
     assert set(tickets.errors()) == {"stale-artifact"}
     tickets.ok("compile")
     assert tickets.errors() == [] and "legal" in tickets.read("triage/reducer.py")
+
+
+def test_description_voids_no_recorded_answer_until_the_spec_asks_for_it(project, monkeypatch):
+    schema = having(late=BOOLEAN | {"description": "Is the parcel late?"})
+    write(project, schema, "cases: cases.yaml\nrecording: answers.jsonl\n")
+    project.write("cases.yaml", "cases: [{id: a, state: It is late., expect: {late: true}}]")
+    with Stub({"late": 0.95}) as stub:
+        stub.use(monkeypatch)
+        project.ok("eval")
+    write(project, schema | {"description": "Summarise the mail, and count its words."})
+    project.write("s.jevc.yaml", SPEC + "cases: cases.yaml\nrecording: answers.jsonl\n")
+    assert "unsent-description" in project.ok("compile").text
+    assert project.errors() == []
+    project.replace("s.jevc.yaml", "cases:", "schema_descriptions: all\ncases:")
+    project.ok("compile")
+    assert "Background: Summarise" in project.read("s/decisions.json")
+    run = project.jevc("check")
+    assert run.code == 1 and "jevc eval" in run.text

@@ -70,6 +70,10 @@ def program_refusals(program: Program, name: str) -> Iterator[Refusal]:
     if ranked != [verdict for verdict in VERDICTS if verdict in used]:
         reason = f"`{name}` knows {listed(VERDICTS)}, in that order, and not {listed(ranked)}"
         yield Refusal(None, reason, "use those verdicts, or emit a code target")
+    yield from _rule_refusals(program, name)
+
+
+def _rule_refusals(program: Program, name: str) -> Iterator[Refusal]:
     for rule in program.rules.values():
         why = _why_beyond_a_call(program, rule)
         if why:

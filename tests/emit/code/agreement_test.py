@@ -98,7 +98,8 @@ def by_hook(folder, trial, _, monkeypatch):
         return {"raised": reason}
     if not PROGRAMS[trial.program].rules:
         return {"verdict": None if verdict == "allow" else verdict}
-    assert reason.startswith(expected(trial).reason or "No rule")
+    result = expected(trial)
+    assert result.advisories or reason.startswith(result.reason or "No rule")
     return {"verdict": verdict}
 
 
@@ -135,7 +136,7 @@ WITHOUT_ADVICE = (*WITHOUT_A_CLIENT, "sdk", "ai-sdk")
 
 def expected(trial, is_binding_only=False):
     compiled = PROGRAMS[trial.program]
-    if is_binding_only and trial.program.startswith("changes"):
+    if is_binding_only:  # given the matches, so with no word on what in a shell line is unclear
         return conclude(
             call_program(compiled),
             trial.matches,

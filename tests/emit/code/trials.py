@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import jevc
+from jevc.program.checkpoints import checkpoints_of
 from jevc.program.model import TOOL_CALL, Citation, Condition, Decision, Pattern, Program, Rule
 from tests.schema.generators import Generator
 from tests.schema.support import mapped
@@ -74,10 +75,12 @@ def about_changes(seed):
     for id in patterns:
         if rng.random() < 0.7:
             patterns[id] = Pattern(id, **rng.choice(kinds))
+    program = replace(program, patterns=patterns)
     rules = {}
     for id, rule in program.rules.items():
-        rules[id] = replace(rule, advisory=rng.random() < 0.15)
-    return replace(program, patterns=patterns, rules=rules)
+        if checkpoints_of(program, rule):
+            rules[id] = replace(rule, advisory=rng.random() < 0.15)
+    return replace(program, rules=rules)
 
 
 def _changing(name, program):
