@@ -2,18 +2,25 @@
 
 Random valid lines must split as shfmt splits them. The same lines, damaged at random and mixed
 with wrappers and file commands, must match without an exception and without a long wait.
+Lines of harmless file commands must match as real bash runs them, in a scratch folder.
 """
 
 import argparse
 import random
 import shutil
 import sys
+import tempfile
 import time
 import traceback
 from collections import Counter
+from pathlib import Path
 
+from jevc.matching.call import Call
+from jevc.matching.doubts import why_unknown
+from jevc.matching.files import shown_writes
 from jevc.matching.patterns import match_all
 from jevc.program.model import Pattern, Program
+from tests.support import file_lines
 from tests.support.shell_lines import ours, random_line, shfmts
 
 SLOW_SECONDS = 1
@@ -23,6 +30,7 @@ PATTERNS = (
     Pattern("wipe", command=("rm",), args=("*", "/"), except_args=("dist", "*.tmp")),
     Pattern("edit", writes=("**/*.pem", "a/*/gen", "!a/b", "~/x", "../y")),
     Pattern("peek", reads=(".env*",), cwd=("a",), regex="a.*b"),
+    Pattern("main", field="branch", comparisons=(("is", "main"),)),
 )
 PROGRAM = Program("fuzz", patterns={pattern.id: pattern for pattern in PATTERNS}, root="/a/b")
 PIECES = (
@@ -30,6 +38,10 @@ PIECES = (
     *("$(", "${", "$((", "<<", "<<-", "<<EOF", "\nEOF\n", "$'\\", "{a,b}", "{1..9}", "..", " -- "),
     *(f"; {name} " for name in ("sudo", "env -S", "xargs -I", "bash -c", "eval", "cd", "git -C")),
     *(f"; {name} " for name in ("rm -r", "cp -t", "mv", "ln", "sed -i", "find -exec", "git mv")),
+    *(f"; {name} " for name in ("x=", "export", "read", "printf", "trap", "set", "f() { f; }; f")),
+    *(f"; git {name} " for name in ("checkout", "worktree add", "show", "bisect run", "grep")),
+    *(f"; {name} " for name in ("parallel", "pwsh -c", "mise x", "rtk", "curl -O", "rsync")),
+    *(f" $({name} " for name in ("mktemp", "basename", "dirname", "find", "date", "ls", "rg -l")),
 )
 
 
@@ -40,10 +52,33 @@ def damaged(rng: random.Random, line: str) -> str:
     return line
 
 
+def use_fully(state: dict[str, str]) -> None:
+    call = Call.of(PROGRAM, state)
+    for id, truth in match_all(PROGRAM, state, call).items():
+        if truth is None:
+            why_unknown(PROGRAM.patterns[id], call)
+    for action in call.actions:
+        shown_writes(call, action)
+
+
+def unlike_bash(rng: random.Random, lines: int) -> int:
+    failed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for _ in range(lines):
+            wrong, _ = file_lines.wrong_results(
+                file_lines.random_line(rng), Path(scratch).resolve()
+            )
+            if wrong:
+                failed += 1
+                print(f"unlike bash: {wrong[0]}")
+    return failed
+
+
 def survives(line: str) -> bool:
     started = time.process_time()
     try:
-        match_all(PROGRAM, {"tool": "Bash", "command": line})
+        for tool in ("Bash", "PowerShell"):
+            use_fully({"tool": tool, "command": line, "branch": "main"})
     except Exception:
         traceback.print_exc()
         return False
@@ -73,6 +108,7 @@ def main() -> int:
                 if not survives(mutant):
                     counts["failed"] += 1
                     print(f"raised or was slow: {mutant!r}")
+    counts["failed"] += unlike_bash(rng, options.lines // 4)
     print(", ".join(f"{counts[key]} {key}" for key in ("agreed", "unknown", "invalid", "failed")))
     return 1 if counts["failed"] else 0
 

@@ -74,7 +74,10 @@ def branch(path: str) -> str | None:
 
 def _checkout(path: str) -> tuple[str, str] | None:
     """The top of the checkout that holds `path`, and its git folder."""
-    top = os.path.realpath(path)
+    try:
+        top = os.path.realpath(path)
+    except ValueError:  # no file can have such a name
+        return None
     while not os.path.exists(os.path.join(top, ".git")):
         if top == os.path.dirname(top):
             return None

@@ -1,0 +1,35 @@
+"""Real calls of coding agents. They are only matched, and never run."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import jevc
+from tests.support.machine import shared_data
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("spec", "most_unknown", "stopped"),
+    [("agents", 4, 98), ("generated", 4, 0), ("secrets", 19, 6)],
+)
+def test_few_calls_ask_only_for_an_unknown(spec, most_unknown, stopped, project, monkeypatch):
+    traffic = shared_data("traffic")
+    shutil.copy(traffic / f"{spec}.jevc.yaml", project.root)
+    project.ok("compile")
+    program = replace(jevc.load(project.root / spec / "decisions.json"), root="/home/user/repo")
+    monkeypatch.setenv("HOME", "/home/user")
+    unknown, certain = [], []
+    for file in sorted(traffic.glob("*.jsonl")):
+        for row in file.read_text(encoding="utf-8").splitlines():
+            state = json.loads(row)
+            result = jevc.evaluate(program, state)
+            if any(result.matches.values()):
+                certain.append(state["command"])
+            elif result.verdict != "allow":
+                unknown.append(state["command"])
+                assert "; " in result.reason  # the part at fault, and what to do about it
+    assert len(unknown) <= most_unknown
+    assert len(certain) == stopped
