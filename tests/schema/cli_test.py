@@ -149,7 +149,7 @@ def test_new_enum_member_makes_the_example_stale(tickets):
 def test_description_voids_no_recorded_answer_until_the_spec_asks_for_it(project, monkeypatch):
     schema = having(late=BOOLEAN | {"description": "Is the parcel late?"})
     write(project, schema, "cases: cases.yaml\nrecording: answers.jsonl\n")
-    project.write("cases.yaml", "cases: [{id: a, state: It is late., expect: {late: true}}]")
+    project.write("cases.yaml", "cases: [{id: a, state: It is late., labels: {late: true}}]")
     with Stub({"late": 0.95}) as stub:
         stub.use(monkeypatch)
         project.ok("eval")

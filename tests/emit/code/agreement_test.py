@@ -160,6 +160,7 @@ def test_every_code_target_has_a_driver():
 
 
 @pytest.mark.parametrize("target", DRIVERS)
+@pytest.mark.slow
 def test_target_agrees_with_evaluate_and_raises_on_bad_answers(target, folder, monkeypatch):
     file = TARGETS[target].file_name if target in TARGETS else REDUCER
     trials = [trial for trial in TRIALS.values() if (folder / trial.program / file).exists()]

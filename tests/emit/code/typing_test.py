@@ -101,11 +101,13 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("target", ["sdk", "ai-sdk"])
+@pytest.mark.slow
 def test_wrong_option_or_level_is_a_compile_error(folder, target):
     (folder / "caller.ts").write_text(CALLER.replace("TARGET", target))
     support.tsc(folder, "caller.ts", *(f"{name}_alone/{target}.ts" for name in SAMPLES))
 
 
+@pytest.mark.slow
 def test_python_passes_mypy_strict_and_ruff(folder):
     files = [str(file) for name in PYTHON_FILES for file in folder.glob(f"*/{name}")]
     assert len(files) > 3 * len(SAMPLES)
@@ -116,6 +118,7 @@ def test_python_passes_mypy_strict_and_ruff(folder):
     support.run(program("ruff"), "check", "--select", "B,E4,E7,E9,F,I,SIM,UP", *files, cwd=folder)
 
 
+@pytest.mark.slow
 def test_formatters_leave_the_code_alone(folder):
     tools = {"PYTHONPATH": support.python_tools()}
     support.run(program("ruff"), "format", "--check", "--exclude", "*.md", cwd=folder)

@@ -48,6 +48,7 @@ def test_llm_is_called_only_for_a_residual(guard, residual):
     assert json.loads(done.stdout) == ["deny", expected]
 
 
+@pytest.mark.slow
 def test_middleware_guards_a_real_agent(guard):
     calls = [
         *(

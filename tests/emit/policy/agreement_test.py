@@ -79,6 +79,7 @@ def claude(policy, state, _):
     ("name", "host", "least"),
     [("bouncer", hosts.bouncer, 200), ("toolgate", hosts.toolgate, 80), ("claude", claude, 30)],
 )
+@pytest.mark.slow
 def test_accepted_policy_agrees_with_evaluate(name, host, least):
     backend = TARGETS[name].backend()
     jobs = [Job(seeded(seed), "x") for seed in range(500)]

@@ -252,6 +252,7 @@ def test_toolgate_regex_means_the_same_in_javascript(tmp_path):
     assert json.loads(support.run("node", "--print", script, cwd=tmp_path).stdout) == wanted
 
 
+@pytest.mark.slow
 def test_real_claude_code_obeys_the_permissions_as_our_model_says(project):
     patterns = """patterns:
       ship: {command: shipit prod, then: deny}
