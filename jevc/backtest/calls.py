@@ -1,6 +1,6 @@
 """One program on past tool calls, with no model and none of the files as they were."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from jevc.backtest.counts import Backtest, Example, RuleCount
@@ -32,34 +32,32 @@ class CallCounter:
 
     def add(self, past: PastCall, calls: Sequence[ToolCall], root: str, where: str) -> None:
         """`calls` are those that a hook would make of it: a patch gives one for each file."""
-        self.backtest.judged += 1
         if not self.backtest.rules:
+            self.backtest.add({}, is_stopped=False)
             return
         if self._program.root != root:
             self._program = replace(self._program, root=root)
         examples: dict[str, Example] = {}
         is_stopped = False
         for call in calls:
-            for truths, stops in self._outcomes(past, call):
-                is_stopped = is_stopped or stops
-                for id, truth in truths.items():
-                    if truth or (truth is None and id not in examples):
-                        examples[id] = Example(where, _title(call), bool(truth))
-        for id, example in examples.items():
-            self.backtest.rules[id].add(example)
-        if is_stopped:
-            self.backtest.stopped += 1
+            truths, stops = self._outcome(past, call)
+            is_stopped |= stops
+            for id, truth in truths:
+                if truth or (truth is None and id not in examples):
+                    examples[id] = Example(where, _title(call), bool(truth))
+        self.backtest.add(examples, is_stopped)
 
-    def _outcomes(self, past: PastCall, call: ToolCall) -> Iterator[tuple[dict[str, Truth], bool]]:
-        """Each rule's truth, and whether the verdict would have stopped the call."""
+    def _outcome(self, past: PastCall, call: ToolCall) -> tuple[list[tuple[str, Truth]], bool]:
+        """The rules' truths on all that the call shows, and whether it would have been stopped."""
         try:
             planned = _plans(self._program, past, call)
         except StateError:  # a hook asks about what it cannot judge
-            yield dict.fromkeys(self.backtest.rules), True
-            return
+            return [(id, None) for id in self.backtest.rules], True
+        truths: list[tuple[str, Truth]] = []
         for plan in planned:
-            is_allowed = plan.result({}).verdict == self._program.verdicts[-1]
-            yield rule_truths(plan.program, plan.matches, {}), not is_allowed
+            truths += rule_truths(plan.program, plan.matches, {}).items()
+        verdicts = {plan.result({}).verdict for plan in planned}
+        return truths, verdicts != {self._program.verdicts[-1]}
 
 
 def _why_not_judged(program: Program, rule: Rule) -> str | None:

@@ -80,18 +80,15 @@ def _change(repository: Repository, commit: StoredCommit, entries: Sequence[Entr
 def _count(
     by_checkpoint: dict[str, Program], commit: StoredCommit, change: Change, backtest: Backtest
 ) -> None:
-    backtest.judged += 1
-    is_stopped = False
+    firings: list[Firing] = []
     for checkpoint, program in by_checkpoint.items():
         judgement = judge(program, change, checkpoint)
+        firings += judgement.firings
         for id, reason in judgement.not_checked.items():
             backtest.leave_out(id, reason)
-        for id, firing in _surest(judgement.firings).items():
-            if id in backtest.rules:
-                backtest.rules[id].add(_example(commit, firing))
-                is_stopped = is_stopped or not program.rules[id].advisory
-    if is_stopped:
-        backtest.stopped += 1
+    firings = [firing for firing in firings if firing.rule.id in backtest.rules]
+    examples = {id: _example(commit, firing) for id, firing in _surest(firings).items()}
+    backtest.add(examples, any(not firing.rule.advisory for firing in firings))
 
 
 def _surest(firings: Iterable[Firing]) -> dict[str, Firing]:

@@ -1,5 +1,6 @@
 """What a backtest counts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 MOST_EXAMPLES = 5  # of each rule, for each of fired and unknown
@@ -46,6 +47,14 @@ class Backtest:
         if rule not in self.rules or not self.judged:
             return None
         return self.rules[rule].fired / self.judged
+
+    def add(self, examples: Mapping[str, Example], is_stopped: bool) -> None:
+        """One commit or call, with an example for each rule that fired on it or was unknown."""
+        self.judged += 1
+        if is_stopped:
+            self.stopped += 1
+        for id, example in examples.items():
+            self.rules[id].add(example)
 
     def leave_out(self, rule: str, reason: str) -> None:
         self.rules.pop(rule, None)

@@ -22,13 +22,18 @@ def backtest_sessions(
     root: str, programs: Sequence[Program], folder: str, progress: Progress = iter
 ) -> tuple[list[Backtest], Reading]:
     """With no `folder`, the sessions that began under `root`, from the hosts' own folders."""
-    if folder and not os.path.exists(folder):
+    is_wanted: Callable[[str], bool]
+    if not folder:
+        reading = Reading("of Claude Code or Codex for this project")
+        folders, is_wanted = list(_own_folders(root)), partial(_is_under, root)
+    elif os.path.exists(folder):
+        reading = Reading(f"under {folder}")
+        folders, is_wanted = [folder], bool
+    else:
         raise JevcError(f"{folder} does not exist")
     counters = [CallCounter(program) for program in programs]
-    reading = Reading(f"under {folder}" if folder else "of Claude Code or Codex for this project")
-    is_wanted = bool if folder else partial(_is_under, root)
     seen: set[tuple[str, str]] = set()
-    for path in progress(_transcripts([folder] if folder else _own_folders(root))):
+    for path in progress(_transcripts(folders)):
         transcript = Transcript(path)
         _count(transcript, is_wanted, root, counters, seen)
         if transcript.understood or transcript.skipped:

@@ -20,15 +20,22 @@ def emit_changes(before: Spec, after: Spec) -> Iterator[EmitChange]:
     for was in before.emit:
         heirs = [now for now in after.emit if _is_as_strong(now, was) and _is_as_read(now, was)]
         lost = _no_longer_carried(was, heirs, before, after)
-        places = [now.to for now in after.emit if now.target == was.target]
-        if not places:
-            yield EmitChange(f"It no longer emits `{was.target}`.", bool(lost))
-        elif was.to and was.to not in places:
-            yield EmitChange(f"It no longer writes `{was.target}` to `{was.to}`.", bool(lost))
-        elif lost:
-            yield EmitChange(f"`{was.target}` no longer carries {listed(lost)}.", True)
+        note = _note(was, after, lost)
+        if note:
+            yield EmitChange(note, bool(lost))
         for now in heirs:
             yield from _weaker_options(was, now)
+
+
+def _note(was: EmitRequest, after: Spec, lost: list[str]) -> str | None:
+    places = [now.to for now in after.emit if now.target == was.target]
+    if not places:
+        return f"It no longer emits `{was.target}`."
+    if was.to and was.to not in places:
+        return f"It no longer writes `{was.target}` to `{was.to}`."
+    if lost:
+        return f"`{was.target}` no longer carries {listed(lost)}."
+    return None
 
 
 def _no_longer_carried(

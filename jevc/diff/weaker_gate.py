@@ -25,16 +25,18 @@ def weaker_settings(before: Spec, after: Spec) -> Iterator[str]:
 
 
 def weaker_cases(before: Cases, after: Cases) -> Iterator[str]:
-    now = {case.id: case for case in after.sound}
-    still_there = {*now, *(case.id for case in after.left_out)}
+    still_there = {case.id for case in after.sound} | {case.id for case in after.left_out}
     deleted = [case.id for case in before.sound if case.id not in still_there]
     if deleted:
         yield f"It lost {counted(len(deleted), 'case')}: {listed(deleted, _MOST_NAMED)}."
-    excused = {case.id for case in before.sound if case.known_failure}
-    failing = [id for id, case in now.items() if case.known_failure and id not in excused]
-    if failing:
-        yield f"`known_failure` is new on {listed(failing, _MOST_NAMED)}."
+    excused = sorted(_known_failures(after) - _known_failures(before))
+    if excused:
+        yield f"`known_failure` is new on {listed(excused, _MOST_NAMED)}."
     yield from _dropped_assertions(before, after)
+
+
+def _known_failures(cases: Cases) -> set[str]:
+    return {case.id for case in cases.sound if case.known_failure}
 
 
 def _dropped_assertions(before: Cases, after: Cases) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jevc.analysis.compare import compare
 from jevc.diff.printers import headlines
-from jevc.diff.specs import diff_project
+from jevc.diff.specs import SpecDiff, diff_project
 from jevc.enforce.findings import ASK, Breach, Standing, standing_of_ask
 from jevc.enforce.programs import Compiled, compiled_from
 from jevc.enforce.work import Work
@@ -31,13 +31,20 @@ def loosenings(old: Source, new: Source, scopes: Sequence[str]) -> Iterator[Loos
     before, after = _compiled(old, scopes), _compiled(new, scopes)
     for diff in diff_project(old, new, scopes):
         was, now = before.get(diff.moved_from or diff.path), after.get(diff.path)
-        paths = [diff.path, IGNORE_FILE, *(compiled.path for compiled in (was, now) if compiled)]
-        if diff.may_be_looser:
-            yield Loosening(diff.path, paths, headlines(diff)[:_MOST_DETAILS])
-        elif was and not now:
-            yield Loosening(was.path, paths, ["git no longer holds the compiled program."])
-        if was and now and diff.outcome != "invalid" and _is_edited(was, now, new):
-            yield Loosening(now.path, paths, ["It stops less than its spec does."], is_stale=True)
+        yield from _loosenings_of(diff, was, now, new)
+
+
+def _loosenings_of(
+    diff: SpecDiff, was: Compiled | None, now: Compiled | None, source: Source
+) -> Iterator[Loosening]:
+    paths = [diff.path, IGNORE_FILE]
+    paths += [compiled.path for compiled in filter(None, (was, now))]
+    if diff.may_be_looser:
+        yield Loosening(diff.path, paths, headlines(diff)[:_MOST_DETAILS])
+    elif was and not now:
+        yield Loosening(was.path, paths, ["git no longer holds the compiled program."])
+    if was and now and diff.outcome != "invalid" and _is_edited(was, now, source):
+        yield Loosening(now.path, paths, ["It stops less than its spec does."], is_stale=True)
 
 
 def _is_edited(was: Compiled, now: Compiled, source: Source) -> bool:

@@ -9,6 +9,7 @@ from jevc.cli import options, output
 from jevc.diff import printers as diff_printers
 from jevc.diff.specs import diff_project
 from jevc.errors import FOUND_A_FAULT, JevcError
+from jevc.files.source import Source
 from jevc.sources.discovery import find_specs, in_root, no_spec, shown
 from jevc.sources.git_revision import Revision
 
@@ -46,10 +47,7 @@ def command(
     scopes = [in_root(disk, path) for path in paths] or [""]
     revision = Revision(disk.root, ref)
     for path, scope in zip(paths, scopes, strict=False):
-        if not find_specs(disk, [scope]) and not find_specs(revision, [scope]):
-            if os.path.exists(path):
-                raise no_spec([scope])
-            raise JevcError(f"{path} does not exist, and is no spec in `{ref}`")
+        _require_spec(path, scope, disk, revision, ref)
     diffs = diff_project(revision, disk, scopes)
     if not diffs:
         raise no_spec(scopes)
@@ -63,3 +61,11 @@ def command(
         click.echo(diff_printers.as_text(diffs, partial(shown, disk), failed))
     if failed:
         raise SystemExit(FOUND_A_FAULT)
+
+
+def _require_spec(path: str, scope: str, disk: Source, revision: Source, ref: str) -> None:
+    if find_specs(disk, [scope]) or find_specs(revision, [scope]):
+        return
+    if os.path.exists(path):
+        raise no_spec([scope])
+    raise JevcError(f"{path} does not exist, and is no spec in `{ref}`")
