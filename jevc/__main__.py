@@ -1,7 +1,6 @@
 """The `jevc` program. The quick paths come before the command line proper is imported."""
 
 import gc
-import os
 import sys
 
 
@@ -30,8 +29,6 @@ def _run(arguments: list[str]) -> None:
 
         if replay():
             return
-        # Looking for pydantic's plug-ins reads every installed package's metadata.
-        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     from jevc.cli.main import run
 
     run()

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field
-
 from jevc.cases.scenarios import ONE_STATE, ChangeShape, Scenario, scenario_mistakes
 from jevc.datasets.labels import label_text, labels_of
 from jevc.files.document import Document, Key, Plain, typed
 from jevc.files.parsing import parse_yaml
+from jevc.files.shapes import Shape, as_data, declare
 from jevc.files.source import Source, relative
 from jevc.files.text import read_text
 from jevc.findings.catalog.cases import BAD_DATASET
@@ -23,7 +22,7 @@ from jevc.program.answers import Label
 from jevc.program.model import TOOL_CALL, TOOL_CALL_FIELDS, Decision, Program
 from jevc.spec.collector import Collector
 from jevc.spec.model import Spec
-from jevc.spec.scalars import ITEMS, Fraction, Free, Number, Shape, Text, Words
+from jevc.spec.scalars import ITEMS, Fraction, Free, Number, Text, Words
 from jevc.spec.selection import select
 from jevc.spec.syntax import Checkpoint
 from jevc.spec.validation import validate
@@ -53,16 +52,16 @@ class BandShape(Shape):
 class CaseShape(Shape):
     id: Text
     state: Free = None
-    change: ChangeShape | None = Field(None, description="In place of `state`.")
-    at: Checkpoint | None = Field(None, description="Where a `change` is judged. Default: merge.")
-    earlier: Annotated[list[Any], ITEMS] = Field([], description="Calls that ended well, in order.")
+    change: ChangeShape | None = declare(None, "In place of `state`.")
+    at: Checkpoint | None = declare(None, "Where a `change` is judged. Default: merge.")
+    earlier: Annotated[list[Any], ITEMS] = declare([], "Calls that ended well, in order.")
     verdict: Text | None = None
-    advises: Annotated[list[Text], ITEMS] | None = Field(
-        None, description="Exactly the advisory rules that hold."
+    advises: Annotated[list[Text], ITEMS] | None = declare(
+        None, "Exactly the advisory rules that hold."
     )
-    expect: dict[str, BandShape] = Field({}, description="Bands on recorded answers.")
-    labels: dict[str, Any] = Field({}, description="A boolean, an option or a level index.")
-    known_failure: Text | None = Field(None, description="Why this case fails today.")
+    expect: dict[str, BandShape] = declare({}, "Bands on recorded answers.")
+    labels: dict[str, Any] = declare({}, "A boolean, an option or a level index.")
+    known_failure: Text | None = declare(None, "Why this case fails today.")
 
 
 class _CaseFile(Shape):
@@ -168,7 +167,7 @@ def _case(data: Any, document: Document, index: int, program: Program) -> Case:
         shape.id,
         _state(data.get("state"), is_on_calls),
         shape.verdict,
-        expect={id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()},
+        expect={id: as_data(band) for id, band in shape.expect.items()},
         labels={id: _label(program.decisions.get(id), label) for id, label in shape.labels.items()},
         known_failure=shape.known_failure,
         document=document,

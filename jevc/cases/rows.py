@@ -35,11 +35,9 @@ def without_datasets(spec: Spec) -> Spec:
         return spec
     entries = []
     for entry in spec.shape.cases:  # an exclusion holds its place, so that findings keep theirs
-        exclusion = CaseFileShape.model_validate({"file": f"!{entry.file}"})
+        exclusion = CaseFileShape(file=f"!{entry.file}")
         entries.append(exclusion if entry.is_dataset else entry)
-    return replace(
-        spec, shape=spec.shape.model_copy(update={"cases": entries, "calibration": None})
-    )
+    return replace(spec, shape=spec.shape.replace(cases=entries, calibration=None))
 
 
 def _as_case(row: Row, spec: Spec, index: int) -> Case:

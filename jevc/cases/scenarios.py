@@ -4,14 +4,13 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field
-
 from jevc.files.document import Key, Plain, typed
+from jevc.files.shapes import Before, Shape, declare
 from jevc.program.change import Change, Commit, FileChange, PullRequest, Texts, no_text
 from jevc.program.model import Program
 from jevc.program.plan import Plan
 from jevc.runtime.plan import check_state, plans
-from jevc.spec.scalars import ITEMS, SECTION, Shape, Text
+from jevc.spec.scalars import ITEMS, SECTION, Text
 
 if TYPE_CHECKING:
     from jevc.changes.steps import Rehearsal
@@ -26,25 +25,25 @@ def _whole_text(value: Any) -> Any:
     return value
 
 
-WholeText = Annotated[str | None, BeforeValidator(_whole_text)]
+WholeText = Annotated[str | None, Before(_whole_text)]
 
 
 class FileShape(Shape):
-    before: WholeText = Field(None, description="Leave it out for a new file.")
-    after: WholeText = Field(None, description="Leave it out for a deleted file.")
-    from_: Text | None = Field(None, alias="from", description="The old path of a renamed file.")
+    before: WholeText = declare(None, "Leave it out for a new file.")
+    after: WholeText = declare(None, "Leave it out for a deleted file.")
+    from_: Text | None = declare(None, alias="from", description="The old path of a renamed file.")
 
 
 class PullRequestShape(Shape):
     title: WholeText = ""
     body: WholeText = ""
-    labels: Annotated[list[Text], ITEMS] = Field([])
+    labels: Annotated[list[Text], ITEMS] = declare([])
 
 
 class ChangeShape(Shape):
-    files: Annotated[dict[str, Annotated[FileShape, SECTION]], SECTION] = Field({})
+    files: Annotated[dict[str, Annotated[FileShape, SECTION]], SECTION] = declare({})
     message: WholeText = None
-    author: Text | None = Field(None, description="As in `Name <address>`.")
+    author: Text | None = declare(None, "As in `Name <address>`.")
     branch: Text | None = None
     pull_request: PullRequestShape | None = None
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
 from jevc.cases.expect import band_misses
 from jevc.cases.loader import BandShape, Case, expect_findings
 from jevc.cases.outcomes import CaseOutcome, CaseRun
 from jevc.errors import AnswerError
 from jevc.files.document import Document
 from jevc.files.parsing import load_json, parse_json
+from jevc.files.shapes import Shape, as_data
 from jevc.files.source import Source
 from jevc.files.text import read_text
 from jevc.findings.catalog.cases import BAD_RECORDING, DRIFTED_ANSWER, FAILING_CASE
@@ -28,10 +27,10 @@ _SECTION = "fixtures"
 _RECORD_AGAIN = "record this fixture again"
 
 
-class _Open(BaseModel):
+class _Open(Shape):
     """The original ignores unknown keys, and its files are full of notes."""
 
-    model_config = ConfigDict(strict=True, defer_build=True)
+    ignores_other_keys = True
 
 
 class _Question(_Open):
@@ -126,7 +125,7 @@ def _misses(case: Case, answers: Mapping[str, Answer]) -> Iterator[tuple[Locatio
 
 def _fixture(data: Any, document: Document, index: int) -> Fixture:
     shape = validate(_Fixture, data, document, _SECTION, index)
-    expect = {id: band.model_dump(exclude_none=True) for id, band in shape.expect.items()}
+    expect = {id: as_data(band) for id, band in shape.expect.items()}
     case = Case(shape.id, shape.state, None, expect, {}, None, document, index, _SECTION)
     decisions = {id: _decision(case, id, question) for id, question in shape.questions.items()}
     if findings := list(expect_findings(case, decisions)):

@@ -5,17 +5,16 @@ rule that has another verdict.
 """
 
 from dataclasses import replace
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Annotated, Any, Literal
 
 from jevc.files.document import Document, Key, Node, untyped
+from jevc.files.shapes import Limits, Shape, as_data, declare
 from jevc.findings.catalog.files import DUPLICATE_ID
 from jevc.findings.catalog.spec import BROKEN_REDUCER, INVALID_VALUE, NOUL_CONFIDENCE
 from jevc.findings.model import InvalidInput, Location
 from jevc.findings.wording import suggest
 from jevc.program.model import DEFAULT_BAND, DEFAULT_CONFIDENCE_FLOOR, DEFAULT_VERDICTS
-from jevc.spec.scalars import Number, Shape, Text
+from jevc.spec.scalars import Number, Text
 from jevc.spec.syntax import VERSION
 from jevc.spec.validation import validate
 
@@ -27,8 +26,8 @@ _Tests = dict[str, dict[str, Any]]
 
 
 class _Uncertain(Shape):
-    band: list[Number] | None = Field(default=None, min_length=2, max_length=2)
-    below_confidence: Number | None = Field(default=None, alias="belowConfidence")
+    band: Annotated[list[Number], Limits(min_length=2, max_length=2)] | None = None
+    below_confidence: Number | None = declare(None, alias="belowConfidence")
 
 
 class _Source(Shape):
@@ -44,7 +43,7 @@ class _Decision(Shape):
     criteria: Any = None
     uncertain: _Uncertain = _Uncertain()
     source: _Source | None = None
-    depends_on: list[str] = Field([], alias="dependsOn")
+    depends_on: list[str] = declare([], alias="dependsOn")
 
 
 class _Condition(Shape):
@@ -54,7 +53,7 @@ class _Condition(Shape):
 
 
 class _Rule(Shape):
-    when: list[_Condition] = Field(min_length=1)
+    when: Annotated[list[_Condition], Limits(min_length=1)]
     then: Text
 
 
@@ -73,7 +72,7 @@ class Original(Shape):
     decisions: list[_Decision]
     reduce: _Reducer
     residual: str = ""
-    dropped: list[_Dropped] = Field([])
+    dropped: list[_Dropped] = declare([])
 
 
 def read_original(document: Document) -> tuple[Original, Document]:
@@ -135,7 +134,10 @@ def _check_uncertain(decision: _Decision, at: Location) -> None:
 def _entry(decision: _Decision) -> dict[str, Any]:
     # No `below_confidence`: in a spec it would make the decision's other tests unknown.
     band = decision.uncertain.band
-    entry = decision.model_dump(include={"kind", "instructions", "criteria"}, exclude_none=True)
+    written = as_data(decision)
+    entry = {
+        name: written[name] for name in ("kind", "instructions", "criteria") if name in written
+    }
     return entry | {"uncertain": {"band": band}} if band else entry
 
 

@@ -73,7 +73,7 @@ class Columns:
             message = f"this file has no labels for `{key}` to measure a baseline by"
             raise self._error(("baseline", key), message, suggest(key, labelled))
         id = key if key in self._entry.labels else VERDICT
-        column = column.model_copy(update={"values": column.values or labelled[key].values})
+        column = column.replace(values=column.values or labelled[key].values)
         self.baseline[id] = self._column(id, column, ("baseline", key))
 
     def _column(self, id: str | None, column: ColumnShape, keys: tuple[Key, ...]) -> LabelColumn:

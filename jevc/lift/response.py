@@ -7,17 +7,16 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from pydantic import Field
-
 from jevc.cases.loader import CaseShape
 from jevc.files.document import Document, Key, untyped
 from jevc.files.parsing import parse_json
+from jevc.files.shapes import Shape, declare
 from jevc.files.source import too_large
 from jevc.files.text import decode
 from jevc.findings.model import Finding, InvalidInput, Location
 from jevc.lift import at_signs
 from jevc.limits import FILE_BYTES
-from jevc.spec.scalars import Shape, Text
+from jevc.spec.scalars import Text
 from jevc.spec.syntax import SECTIONS, DecisionShape, PatternShape, RuleShape
 from jevc.spec.validation import validate
 
@@ -25,15 +24,15 @@ SETTINGS = ("verdicts", "otherwise", "on_unknown")
 
 
 class ResponseShape(Shape):
-    request: Text | None = Field(None, description="The id at the end of the request.")
-    patterns: dict[str, PatternShape] = Field({})
-    decisions: dict[str, DecisionShape] = Field({})
-    rules: dict[str, RuleShape] = Field({})
-    remove: list[Text] = Field([], description="Ids of entries and cases to delete.")
-    cases: list[CaseShape] = Field([])
-    prose: list[Text] = Field([], description="Ids of statements that stay prose.")
-    dropped: dict[str, Text] = Field({}, description="By statement id: why it cannot be enforced.")
-    replaced: list[Text] = Field([], description="Ids of statements that are now needless.")
+    request: Text | None = declare(None, "The id at the end of the request.")
+    patterns: dict[str, PatternShape] = declare({})
+    decisions: dict[str, DecisionShape] = declare({})
+    rules: dict[str, RuleShape] = declare({})
+    remove: list[Text] = declare([], "Ids of entries and cases to delete.")
+    cases: list[CaseShape] = declare([])
+    prose: list[Text] = declare([], "Ids of statements that stay prose.")
+    dropped: dict[str, Text] = declare({}, "By statement id: why it cannot be enforced.")
+    replaced: list[Text] = declare([], "Ids of statements that are now needless.")
     # The spec's own checks judge these, once they stand in it.
     verdicts: Any = None
     otherwise: Any = None

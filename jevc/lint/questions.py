@@ -41,7 +41,7 @@ class Objection(NamedTuple):
 def questions(spec: Spec) -> Iterator[Question]:
     for id, decision in spec.program.decisions.items():
         entry = spec.shape.decisions.get(id)
-        is_from_schema = entry is None or "instructions" not in entry.model_fields_set
+        is_from_schema = entry is None or "instructions" not in entry.written()
         text = "\n\n".join(wording(decision.instructions))
         if is_from_schema:
             text = text.partition(BACKGROUND)[0]

@@ -2,9 +2,8 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
-
-from jevc.spec.scalars import Count, Fraction, Shape, Text, as_list
+from jevc.files.shapes import Before, Shape, as_data, declare
+from jevc.spec.scalars import Count, Fraction, Text, as_list
 
 WHOLE_STATE = ""  # stands for the field, where one column is all of the state
 
@@ -24,25 +23,23 @@ def _files(value: Any) -> Any:
 
 class ColumnShape(Shape):
     column: Text
-    values: dict[str, Any] = Field({}, description="From a cell's text to its label, or `null`.")
+    values: dict[str, Any] = declare({}, "From a cell's text to its label, or `null`.")
 
 
-Column = Annotated[ColumnShape, BeforeValidator(_column, json_schema_input_type=str | ColumnShape)]
-Fields = Annotated[
-    dict[str, Text], BeforeValidator(_state, json_schema_input_type=str | dict[str, str])
-]
+Column = Annotated[ColumnShape, Before(_column, takes=str | ColumnShape)]
+Fields = Annotated[dict[str, Text], Before(_state, takes=str | dict[str, str])]
 
 
 class CaseFileShape(Shape):
     """Case files; or, with more than `file`, labelled rows in CSV, TSV or JSON Lines."""
 
     file: Text
-    id: Text | None = Field(None, description="A column. The default is a digest of the state.")
-    state: Fields = Field({}, description="The column of each field, or one column for a text.")
-    labels: dict[str, Column] = Field({}, description="The column of each decision's truth.")
-    verdict: Column | None = Field(None, description="The column of the right verdict.")
-    baseline: dict[str, Column] = Field(
-        {}, description="The column of the LLM's answer, for each decision and for `verdict`."
+    id: Text | None = declare(None, "A column. The default is a digest of the state.")
+    state: Fields = declare({}, "The column of each field, or one column for a text.")
+    labels: dict[str, Column] = declare({}, "The column of each decision's truth.")
+    verdict: Column | None = declare(None, "The column of the right verdict.")
+    baseline: dict[str, Column] = declare(
+        {}, "The column of the LLM's answer, for each decision and for `verdict`."
     )
 
     @property
@@ -52,7 +49,7 @@ class CaseFileShape(Shape):
 
 CaseFiles = Annotated[
     list[CaseFileShape],
-    BeforeValidator(_files, json_schema_input_type=str | CaseFileShape | list[str | CaseFileShape]),
+    Before(_files, takes=str | CaseFileShape | list[str | CaseFileShape]),
 ]
 
 
@@ -62,11 +59,14 @@ class Bars(Shape):
     max_brier: Fraction | None = None
     min_settled_accuracy: Fraction | None = None
     max_escalation: Fraction | None = None
-    min_recall: dict[str, Fraction] = Field({}, description="By label.")
+    min_recall: dict[str, Fraction] = declare({}, "By label.")
     max_below_baseline: Fraction | None = None
     min_cases: Count = 10
 
 
 class CalibrationShape(Shape):
-    decisions: dict[str, Bars] = {}  # noqa: RUF012  (pydantic copies defaults)
+    decisions: dict[str, Bars] = declare({})
     verdict: Bars | None = None
+
+    def model_dump(self, exclude_none: bool) -> Any:
+        return as_data(self)

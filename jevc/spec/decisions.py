@@ -38,7 +38,7 @@ def overridden_decision(mapped: Decision, entry: DecisionShape, collector: Colle
     if entry.kind not in (None, mapped.kind):
         message = f"the schema makes `{id}` a {mapped.kind}, not a {entry.kind}"
         collector.add(checks.BROKEN_OVERRIDE, (*keys, "kind"), message, "remove `kind`")
-    if "instructions" in entry.model_fields_set:
+    if "instructions" in entry.written():
         decision = replace(decision, instructions=entry.instructions)
         _check_instructions(decision, collector)
     if criteria is not None and _criteria_are_sound(replace(mapped, criteria=criteria), collector):
@@ -170,7 +170,7 @@ def _with_band(decision: Decision, band: list[float], collector: Collector) -> D
 
 def band_edge(entry: DecisionShape) -> tuple[str, float] | None:
     """The one-sided threshold in a noul's `fires`, which moves its band rather than bypass it."""
-    tests = entry.fires.model_dump(exclude_unset=True) if entry.fires else {}
+    tests = entry.fires.written() if entry.fires else {}
     if len(tests) != 1:
         return None
     [(op, value)] = tests.items()

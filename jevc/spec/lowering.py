@@ -49,7 +49,7 @@ def lower(
         verdicts=tuple(shape.verdicts),
         otherwise=otherwise,
         on_unknown=on_unknown,
-        unknown_always=shape.unknown_verdict is not shape.on_unknown,
+        unknown_always=bool(shape.on_unknown and shape.on_unknown.is_always),
         wrappers=tuple(shape.wrappers),
         decoder=mapped.decoder if mapped else None,
     )
@@ -107,7 +107,8 @@ def _patterns(shape: SpecShape, broken: set[str], collector: Collector) -> dict[
 
 def _pattern(id: str, entry: PatternShape) -> Pattern:
     """Without its `missing_step`, which names another pattern."""
-    written = entry.model_dump(by_alias=True, exclude_unset=True, exclude={"missing_step"})
+    written = entry.written()
+    written.pop("missing_step", None)
     tests: dict[str, Any] = {}
     for key in written.keys() & PATTERN_KEYS:
         tests[key] = tuple(written[key]) if key in PATTERN_LISTS else written[key]

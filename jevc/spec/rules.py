@@ -107,7 +107,7 @@ def _shorthand(
 ) -> Rule | None:
     keys = (section, id)
     if entry.then is None:
-        for key in sorted(entry.model_fields_set & {"fires", "reason", "at", "advisory"}):
+        for key in sorted(entry.written().keys() & {"fires", "reason", "at", "advisory"}):
             message = f"`{key}` has no effect without `then`"
             collector.add_at_key(BROKEN_REDUCER, (*keys, key), message, "add `then`, or remove it")
         return None
@@ -155,7 +155,7 @@ def _conditions(
 ) -> Iterator[Condition]:
     decision = evidence.decisions.get(id)
     kind = decision.kind if decision else "pattern"
-    tests = test.model_dump(by_alias=True, exclude_unset=True)
+    tests = test.written()
     if not tests:
         collector.add(BROKEN_REDUCER, keys, f"the test on `{id}` is empty", _USAGE[kind])
     for op, value in tests.items():

@@ -2,13 +2,8 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
-
 from jevc.files.document import Plain, typed
-
-
-class Shape(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+from jevc.files.shapes import After, Before, Limits
 
 
 def as_list(value: Any) -> Any:
@@ -47,23 +42,23 @@ def _filled(values: list[Any]) -> list[Any]:
     return values
 
 
-Text = Annotated[str, BeforeValidator(_text)]
-Number = Annotated[float, BeforeValidator(typed)]
-Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(typed)]
-Count = Annotated[int, Field(ge=1), BeforeValidator(typed)]
-Flag = Annotated[bool, BeforeValidator(typed)]
-Free = Annotated[Any, BeforeValidator(typed)]
-Wording = Annotated[Any, BeforeValidator(_wording)]
-Criteria = Annotated[Any, BeforeValidator(_criteria)]
+Text = Annotated[str, Before(_text)]
+Number = Annotated[float, Before(typed)]
+Fraction = Annotated[float, Limits(ge=0, le=1), Before(typed)]
+Count = Annotated[int, Limits(ge=1), Before(typed)]
+Flag = Annotated[bool, Before(typed)]
+Free = Annotated[Any, Before(typed)]
+Wording = Annotated[Any, Before(_wording)]
+Criteria = Annotated[Any, Before(_criteria)]
 
 _ONE_OR_MORE = str | list[str | int | bool]
 Words = Annotated[
     list[Text],
-    AfterValidator(_filled),
-    BeforeValidator(as_list, json_schema_input_type=_ONE_OR_MORE),
+    After(_filled),
+    Before(as_list, takes=_ONE_OR_MORE),
 ]
-Paths = Annotated[list[Text], BeforeValidator(_items, json_schema_input_type=str | list[str])]
+Paths = Annotated[list[Text], Before(_items, takes=str | list[str])]
 
 # A key with nothing under it yet is an empty section.
-SECTION = BeforeValidator(_section)
-ITEMS = BeforeValidator(_items)
+SECTION = Before(_section)
+ITEMS = Before(_items)

@@ -1,20 +1,19 @@
 """Pydantic's errors as findings at the line that caused them."""
 
-import types
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, ValidationError
 
 from jevc import limits
 from jevc.files.document import Document, Key
+from jevc.files.shapes import Shape, alternatives, members, validator
 from jevc.findings.catalog.files import OVER_LIMIT
 from jevc.findings.catalog.spec import BROKEN_REDUCER, INVALID_VALUE, UNKNOWN_KEY
 from jevc.findings.model import Finding, InvalidInput
 from jevc.findings.wording import suggest
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model", bound=Shape)
 
 _EXPECTED = {
     "string_type": "text",
@@ -23,7 +22,6 @@ _EXPECTED = {
     "bool_type": "`true` or `false`",
     "list_type": "a list",
     "dict_type": "a mapping of keys to values",
-    "model_type": "a mapping of keys to values",
 }
 
 
@@ -36,7 +34,8 @@ class ShapeError(InvalidInput):
 def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> Model:
     """`data`, which stands at `keys` in `document`, as a `model`."""
     try:
-        return model.model_validate(data)
+        shape: Model = validator(model).validate_python(data)
+        return shape
     except ValidationError as error:
         count = error.error_count()
         if count > limits.DOCUMENT_FAULTS:
@@ -49,7 +48,7 @@ def validate(model: type[Model], data: Any, document: Document, *keys: Key) -> M
 
 
 def _finding(
-    model: type[BaseModel], detail: ErrorDetails, document: Document, keys: tuple[Key, ...]
+    model: type[Shape], detail: ErrorDetails, document: Document, keys: tuple[Key, ...]
 ) -> Finding:
     path = (*keys, *detail["loc"])
     name = next((f"`{key}`" for key in reversed(path) if isinstance(key, str)), "the file")
@@ -77,21 +76,16 @@ def _expectation(detail: ErrorDetails) -> tuple[str, str]:
     return message.replace("Input should be", "expected"), "correct the value"
 
 
-def _keys_at(model: type[BaseModel], path: tuple[Key, ...]) -> list[str]:
+def _keys_at(model: type[Shape], path: tuple[Key, ...]) -> list[str]:
     """The keys that the mapping at `path` may have."""
     kind: Any = model
     for step in path:
         kind = _bare(kind)
-        kind = get_args(kind)[-1] if get_origin(kind) else _fields(kind)[str(step)]
-    return list(_fields(_bare(kind)))
-
-
-def _fields(model: type[BaseModel]) -> dict[str, Any]:
-    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+        kind = get_args(kind)[-1] if get_origin(kind) else members(kind)[str(step)].kind
+    return list(members(_bare(kind)))
 
 
 def _bare(kind: Any) -> Any:
-    """The type without its validators and its `| None`."""
-    while get_origin(kind) in (Annotated, Union, types.UnionType):
-        kind = get_args(kind)[0]
-    return kind
+    """The type without its annotations and its `| None`."""
+    kind = alternatives(kind)[0]
+    return _bare(get_args(kind)[0]) if get_origin(kind) is Annotated else kind
