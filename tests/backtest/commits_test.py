@@ -71,6 +71,7 @@ def test_rules_that_a_commit_cannot_show_are_listed(project):
           no_keys: {when: {any_file: true, leaks: true}, then: deny}
     """
     project.write("guard.jevc.yaml", spec)
+    project.write("app.py", "KEY = 1")
     assert counts(project)[0] == 0
     project.commit()
     [tested] = json.loads(project.ok("backtest", "--format", "json").out)["specs"]
