@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from jevc.files.shapes import members
 from jevc.lift.lessons import page
 from jevc.lift.response import ResponseShape
 from jevc.spec.syntax import DecisionShape, PatternShape, RuleShape
@@ -47,7 +48,7 @@ def test_example_is_accepted_and_each_of_its_rules_fires(project, name):
 def test_every_key_is_taught(shape):
     """The request has no schema, so a key that no page names would never be used."""
     taught = set(re.findall(r'[`"](\w+)(?=[`"])', " ".join(map(page, PAGES))))
-    keys = {field.alias or name for name, field in shape.model_fields.items()}
+    keys = set(members(shape))
     assert keys - taught <= {"fires"}  # a rule says the same
 
 
