@@ -75,12 +75,13 @@ def cli() -> None:
     """Compile the rules in prompts and JSON schemas into checked build artifacts."""
 
 
-def run() -> None:
+def run(prepared: object = None) -> None:
+    """`prepared` is work that a quick path has done, for the command to find in its context."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # UTF-8 under a C locale too
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(prog_name="jevc")
+        cli(prog_name="jevc", obj=prepared)
     except Exception:
         import traceback
 

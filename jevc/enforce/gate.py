@@ -4,7 +4,6 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -31,12 +30,11 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 _LONG_RUN_FILES = 500
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     work: Work
-    breaches: list[Breach] = field(default_factory=list)
-    checked: set[tuple[str, str]] = field(default_factory=set)  # each a spec and a rule
-    not_checked: dict[tuple[str, str], str] = field(default_factory=dict)  # with the reason
+    breaches: list[Breach]
+    checked: set[tuple[str, str]]  # each a spec and a rule
+    not_checked: dict[tuple[str, str], str]  # with the reason
 
 
 class Request(NamedTuple):
@@ -54,8 +52,9 @@ def enforce(disk: Disk, request: Request, progress: Progress = iter) -> Outcome:
         tracked = Staged(disk.root) if request.since is None else Revision(disk.root, "HEAD")
         programs = programs_in_force(tracked, disk, request.scopes)
         work = _work(repository, request, programs)
-        outcome = Outcome(work, list(_looser_rules(disk.root, tracked, request.scopes, work)))
-        if not programs and not outcome.breaches:  # else the change removes the last spec
+        loosenings = list(_looser_rules(disk.root, tracked, request.scopes, work))
+        outcome = Outcome(work, loosenings, set(), {})
+        if not programs and not loosenings:  # else the change removes the last spec
             raise no_spec(request.scopes)
         for compiled in programs:
             if rules_at(compiled.program, work.checkpoint):

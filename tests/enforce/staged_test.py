@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from jevc.cli import commit_hook
 from jevc.limits import FILE_BYTES
 from tests.support.project import Project
 from tests.support.ruled import (
@@ -332,7 +333,8 @@ def test_the_model_is_asked_about_the_added_text(asking, monkeypatch):
         stub.use(monkeypatch)
         assert rules_of(enforced(asking)) == ["no_keys"]
         assert enforced(asking, "--offline") == []
-    assert len(stub.requests) == 1
+        assert "error[no_keys]" in asking.spawn("enforce").out
+    assert len(stub.requests) == 2
 
 
 def test_it_cannot_run_without_a_repository_or_a_spec(project, tmp_path):
@@ -341,6 +343,23 @@ def test_it_cannot_run_without_a_repository_or_a_spec(project, tmp_path):
     (bare.root / ".git").rename(bare.root / "was-git")
     run = bare.jevc("enforce")
     assert run.code == 2 and "not a git repository" in run.err
+
+
+@pytest.mark.parametrize("text", [CLEAN + "fine()\n", BARE])
+@pytest.mark.parametrize("arguments", [(), ("prompts",), ("--message-file", "AGENTS.md"), ("no",)])
+def test_the_hooks_quick_path_says_what_the_command_does(
+    ruled, monkeypatch, capsys, arguments, text
+):
+    stage(ruled, "src/app.py", text)
+    run = ruled.jevc("enforce", *arguments)
+    monkeypatch.chdir(ruled.root)
+    monkeypatch.setattr(sys, "argv", ["jevc", "enforce", *arguments])
+    code = 0
+    try:
+        commit_hook.serve(arguments)
+    except SystemExit as stop:
+        code = stop.code
+    assert (code, *capsys.readouterr()) == (run.code, run.out, run.err)
 
 
 def test_a_commit_loads_no_parser_of_specs(ruled):

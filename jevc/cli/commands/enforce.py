@@ -3,7 +3,7 @@
 import click
 
 from jevc.cli import options, output
-from jevc.enforce.gate import Request, enforce
+from jevc.enforce.gate import Outcome, Request, enforce
 from jevc.enforce.report import not_checked_records, summary
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
@@ -57,7 +57,8 @@ def command(
         raise click.UsageError("--pull-request goes with --since")
     disk = options.open_project(root, paths)
     request = Request(scopes_of(disk, paths), since, message_file, pull_request, offline)
-    outcome = enforce(disk, request, output.progress)
+    prepared = click.get_current_context().find_object(Outcome)
+    outcome = prepared or enforce(disk, request, output.progress)
     breaches = outcome.breaches
     findings = [breach.finding for breach in breaches]
     text = printed(
