@@ -5,6 +5,7 @@ from typing import Any
 
 from jevc.cases.loader import Cases
 from jevc.compiler.known_checks import all_checks
+from jevc.files.shapes import as_data
 from jevc.findings.wording import counted, listed
 from jevc.spec.model import Spec
 
@@ -83,8 +84,7 @@ def _bars(spec: Spec) -> dict[tuple[str, ...], float]:
     calibration = spec.shape.calibration
     if calibration is None:
         return {}
-    written = calibration.model_dump(exclude_none=True)
-    return dict(_numbers(written, ()))
+    return dict(_numbers(as_data(calibration), ()))
 
 
 def _numbers(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], float]]:

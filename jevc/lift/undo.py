@@ -8,16 +8,15 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
-
 from jevc.errors import JevcError
 from jevc.files.naming import undo_path
+from jevc.files.shapes import Shape, validator
 from jevc.limits import DATA_FILE_BYTES
 from jevc.sources.disk import Disk
 from jevc.sources.writing import write_files
 
 
-class _Replaced(BaseModel):
+class _Replaced(Shape):
     old_text: str | None  # None for a new file
     new_digest: str
 
@@ -46,8 +45,9 @@ def undo_unfinished(disk: Disk, spec_path: str) -> bool:
     if data is None:
         return False
     try:
-        record = TypeAdapter(dict[str, _Replaced]).validate_json(data)
-    except ValidationError:
+        files = json.loads(data).items()
+        record = {file: validator(_Replaced).validate_python(entry) for file, entry in files}
+    except (ValueError, AttributeError, RecursionError):
         help = "delete it, and restore the spec, its cases and its lock from git"
         raise JevcError(f"{path} is damaged", help=help) from None
     old: dict[str, bytes | None] = {}

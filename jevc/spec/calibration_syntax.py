@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from jevc.files.shapes import Before, Shape, as_data, declare
+from jevc.files.shapes import Before, Shape, declare
 from jevc.spec.scalars import Count, Fraction, Text, as_list
 
 WHOLE_STATE = ""  # stands for the field, where one column is all of the state
@@ -67,6 +67,3 @@ class Bars(Shape):
 class CalibrationShape(Shape):
     decisions: dict[str, Bars] = declare({})
     verdict: Bars | None = None
-
-    def model_dump(self, exclude_none: bool) -> Any:
-        return as_data(self)
