@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -65,6 +65,12 @@ def enforce(root: Path, count: int) -> Usage:
     return usage
 
 
+def refused(root: Path) -> Callable[[], Usage]:
+    (root / "src/careless.py").write_text("try:\n    run()\nexcept:\n    pass\n")
+    git(root, "add", "--all")
+    return partial(timing.run, [timing.installed() / "jevc", "enforce"], root, codes=(1,))
+
+
 def git_processes(root: Path) -> int:
     trace = timing.scratch() / "trace"
     env = {"PATH": os.environ["PATH"], "GIT_TRACE": str(trace)}
@@ -85,6 +91,9 @@ def measure() -> Iterator[Figure]:
     yield Figure("enforce, 5 files", against_python(partial(enforce, small, 5)), 8)
     yield Figure("the same with adds_code", against_python(partial(enforce, with_code, 5)), 11)
     yield peer_figure(small)
+    yield Figure(
+        "enforce, 5 files of which one is refused", against_python(refused(staged(4))), None
+    )
     large, larger = staged(1_000), staged(10_000)
     ratio = against(partial(enforce, larger, 10_000), partial(enforce, large, 1_000), 3)
     yield Figure("enforce, 10,000 files against 1,000", ratio, 11)
