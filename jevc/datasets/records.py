@@ -7,12 +7,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+_JOINER = re.compile(r"(?<=\w)[-_](?=\w)")  # `llm_team` is the header "LLM team"
 
 
 class Record(NamedTuple):
     row: int  # as a spreadsheet counts
     line: int  # where it begins; a cell may hold several lines
     cells: Mapping[str, Any]  # by column, as the spec spells it; None if empty
+    has_semicolons: bool = False  # as where a comma marks decimals, and a dot thousands
 
 
 class BadCell(Exception):
@@ -22,9 +24,9 @@ class BadCell(Exception):
 
 
 def cell_value(value: Any) -> Any:
-    """Without the spaces around it, and None if that leaves nothing."""
+    """Without the spaces around it, or no-break ones inside. None if that leaves nothing."""
     if isinstance(value, str):
-        return value.strip() or None
+        return value.replace("\xa0", " ").strip() or None
     return value
 
 
@@ -34,7 +36,8 @@ def cell_text(value: Any) -> str:
 
 def folded(text: str) -> str:
     """Without what a spreadsheet or a typist changes: letter case, spacing, and `2.0` for `2`."""
-    text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    text = _JOINER.sub(" ", unicodedata.normalize("NFKC", text))
+    text = " ".join(text.casefold().split())
     number = _WHOLE_NUMBER.fullmatch(text)
     return number[1] if number else text
 

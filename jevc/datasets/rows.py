@@ -5,6 +5,7 @@ import json
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from jevc.datasets.columns import VERDICT, Columns, LabelColumn
@@ -96,7 +97,9 @@ def _row(record: Record, columns: Columns, path: str, digests: Counter[str]) -> 
 def _state(record: Record, columns: Columns) -> Any:
     state: dict[str, Any] = {}
     for name, field in columns.state:
-        value = field.blank if record.cells[name] is None else _read(record, name, field.read)
+        value = field.blank
+        if record.cells[name] is not None:
+            value = _read(record, name, partial(field.read, has_semicolons=record.has_semicolons))
         if not field.steps:
             return value
         if value is not None:

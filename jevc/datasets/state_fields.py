@@ -11,6 +11,7 @@ from jevc.datasets.records import BadCell, cell_text, folded, spellings
 from jevc.program.model import Program
 
 _NUMBER = re.compile(r"[-+]?(?:(\d{1,300})|\d*\.\d+|\d+(?:\.\d+)?[eE][-+]?\d+)", re.ASCII)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number"}
 
 
@@ -32,19 +33,26 @@ class StateField:
         """What an empty cell gives. With None, the field is left out."""
         return "" if self.is_required and "string" in self._types else None
 
-    def read(self, cell: Any) -> Any:
+    def read(self, cell: Any, has_semicolons: bool = False) -> Any:
         if not isinstance(cell, str):  # JSON has types of its own
-            return cell_text(cell) if self._types == {"string"} and _is_scalar(cell) else cell
+            return self._from_json(cell)
         if not self._types or "string" in self._types:
             options = spellings(cell, self._options)
             return options[0] if len(options) == 1 else cell
         if "boolean" in self._types and folded(cell) in BOOLEANS:
             return BOOLEANS[folded(cell)]
         if self._types & {"number", "integer"}:
-            return _number(cell)
+            return _number(cell, has_semicolons)
         if self._types & {"array", "object"}:
             return _structure(cell)
         raise BadCell(f"{quoted(cell)} is not a boolean", "write `true` or `false`")
+
+    def _from_json(self, value: Any) -> Any:
+        if isinstance(value, float):
+            value = _whole_if_possible(value)
+        if isinstance(value, int | float) and self._types == {"string"}:
+            return cell_text(value)
+        return value
 
     def _read_schema(self, root: Mapping[str, Any]) -> None:
         schemas = list(_branches(root, root))
@@ -94,19 +102,24 @@ def _branches(schema: Any, root: Mapping[str, Any]) -> Iterator[Mapping[str, Any
             pending.append(target)
 
 
-def _is_scalar(value: Any) -> bool:
-    return isinstance(value, int | float)
+def _whole_if_possible(value: float) -> int | float:
+    """`2.00` is `2`, and so it has the same recorded answers."""
+    return int(value) if value.is_integer() else value
 
 
-def _number(text: str) -> int | float:
+def _number(written: str, has_semicolons: bool) -> int | float:
+    grouped = _THOUSANDS.fullmatch(written)
+    if grouped and (grouped[1] == "," or has_semicolons):
+        help = "write thousands with digits alone, and add a 0 to three decimals"
+        raise BadCell(f"{quoted(written)} may have thousands or decimals", help)
+    text = written.replace(",", ".")
     number = _NUMBER.fullmatch(text)
     if not number or not math.isfinite(float(text)):
-        help = "write digits alone, with `.` before the decimals and nothing between the thousands"
-        raise BadCell(f"{quoted(text)} is not a number", help)
+        help = "write digits alone, with no unit and nothing between the thousands"
+        raise BadCell(f"{quoted(written)} is not a number", help)
     if number[1]:
         return int(text)
-    value = float(text)
-    return int(value) if value.is_integer() else value  # `2.00` is `2`, and has the same answers
+    return _whole_if_possible(float(text))
 
 
 def _structure(text: str) -> Any:

@@ -44,7 +44,8 @@ def read_table(text: str, path: str, columns: Sequence[str]) -> Iterator[Record]
             help = f"put double quotes around a cell that holds a {_SEPARATORS[header.separator]}"
             raise InvalidInput(BAD_DATASET.at(Location(path, line), message, help))
         cells += [None] * (width - len(cells))
-        yield Record(row, line, {column: cells[place] for column, place in places.items()})
+        named = {column: cells[place] for column, place in places.items()}
+        yield Record(row, line, named, has_semicolons=header.separator == ";")
 
 
 def _find_header(text: str, path: str, columns: Sequence[str]) -> _Header:
@@ -63,7 +64,8 @@ def _find_header(text: str, path: str, columns: Sequence[str]) -> _Header:
     if not best.missing:
         return best
     message = f"the header has no column {listed(best.missing)}"
-    help = suggest(best.missing[0], filter(None, best.names))
+    unused = [name for name in best.names if name and not spellings(name, columns)]
+    help = suggest(best.missing[0], unused) if unused else "add it, or correct the spec"
     if len(best.missing) == len(columns):
         message = f"no row names the columns {listed(columns)}"
         help = "add a header row, or correct the columns under `cases` in the spec"

@@ -85,9 +85,21 @@ def test_field_is_a_number_if_a_pattern_compares_it_with_one():
     assert row.state == {"total": 99.5, "code": "12"}
 
 
-def test_number_with_a_comma_is_not_guessed_at():
-    message = told("[{file: t.csv, state: {total: a}, verdict: b}]", "a;b\n1,234;ask\n", LARGE)
-    assert "row 2, column `a`: `1,234` is not a number" in message
+@pytest.mark.parametrize(("cell", "number"), [("99,5", 99.5), ("0,125", 0.125), ("1.2340", 1.234)])
+def test_decimals_follow_a_comma_or_a_dot(cell, number):
+    (row,) = rows("state: {total: a}, verdict: b", f"a;b\n{cell};ask\n", LARGE)
+    assert row.state == {"total": number}
+
+
+@pytest.mark.parametrize("cell", ["1,234", "1.234", "1.234,5", "$5", "nan"])
+def test_number_is_not_guessed_at(cell):
+    message = told("[{file: t.csv, state: {total: a}, verdict: b}]", f"a;b\n{cell};ask\n", LARGE)
+    assert f"row 2, column `a`: `{cell}` " in message
+
+
+def test_header_may_spell_a_column_as_words():
+    (row,) = rows("state: the_text, labels: {urgent: is_urgent}", "The text,Is-Urgent\na\xa0b,y\n")
+    assert (row.state, row.labels) == ("a b", {"urgent": True})
 
 
 @pytest.mark.parametrize(
