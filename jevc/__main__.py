@@ -24,6 +24,11 @@ def _run(arguments: list[str]) -> None:
 
         claude_hook.serve()
         return
+    if arguments[:1] == ["enforce"]:  # it runs on every commit
+        from jevc.cli import commit_hook
+
+        commit_hook.serve(arguments[1:])
+        return
     if arguments[:1] in (["check"], ["compile"]):
         from jevc.cache.whole_run import replay
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from jevc.errors import ProgramError
@@ -69,12 +70,16 @@ def find_code(query: Query, language: str, path: str, text: str) -> list[Span]:
 
 
 def _find(query: Query, grammar: str, text: str) -> list[Any]:
+    rule = {"pattern": query} if isinstance(query, str) else dict(query)
+    return list(_parsed(grammar, text).find_all(config={"rule": rule}))
+
+
+@lru_cache(maxsize=2)  # the two sides of one file, which every pattern looks at in turn
+def _parsed(grammar: str, text: str) -> Any:
     from ast_grep_py import SgRoot
 
-    rule: Any = {"pattern": query} if isinstance(query, str) else dict(query)
     # A lone surrogate stands for a byte that is not UTF-8, and cannot be handed over.
-    text = text.encode(errors="replace").decode()
-    return list(SgRoot(text, grammar).root().find_all(config={"rule": rule}))
+    return SgRoot(text.encode(errors="replace").decode(), grammar).root()
 
 
 def _refusal(query: Query, grammar: str) -> str | None:
