@@ -264,7 +264,10 @@ def test_every_real_file_passes_through_with_no_word_lost(project):
         body = project.read(f"in/{file.name}")
         body = body.split("\n---", 1)[1] if body.startswith("---") else body
         [residual] = project.root.glob("prompts/*/residual.md")
-        assert residual.read_text().split() == body.split(), file.name
+        text = residual.read_text()
+        if text.startswith("What follows"):  # the scope, from the front matter
+            text = text.partition("\n")[2]
+        assert text.split() == body.split(), file.name
 
 
 def test_copied_program_among_the_users_files_is_no_orphan(guarded):
