@@ -50,8 +50,6 @@ def _branch_at(call: Call, folder: str, history: History) -> object:
             return None
         if _applies(call, switch, folder):
             return _branch_after(call, switch)
-        if switch.is_new_checkout and _is_below(call, folder, switch.folder):
-            return None
     if _share_checkout(call, folder, start_folder(call.fields)) and "branch" in call.fields:
         branch = call.fields["branch"]
         return branch if isinstance(branch, str) else None
@@ -61,23 +59,20 @@ def _branch_at(call: Call, folder: str, history: History) -> object:
 def _applies(call: Call, switch: Switch, folder: str) -> bool:
     if switch.is_new_checkout:
         return _is_below(call, folder, switch.folder)
-    if switch.may_be_path and _is_path(call, switch):
+    if switch.branch == COMPUTED and _may_be_path(call, switch):  # a file that is there
         return False
     return is_plain(switch.folder) and _share_checkout(call, folder, switch.folder)
 
 
-def _is_path(call: Call, switch: Switch) -> bool:
-    path = call.absolute(resolved(switch.folder, switch.may_be_path))
-    if call.checkouts:
-        return switch.branch == COMPUTED and call.checkouts.exists(path)
-    return False
+def _may_be_path(call: Call, switch: Switch) -> bool:
+    if not switch.may_be_path or not call.checkouts:
+        return False
+    return call.checkouts.exists(call.absolute(resolved(switch.folder, switch.may_be_path)))
 
 
 def _branch_after(call: Call, switch: Switch) -> str | None:
-    path = call.absolute(resolved(switch.folder, switch.may_be_path))
-    if switch.may_be_path and call.checkouts and call.checkouts.exists(path):
-        return None  # git takes it for a branch only if there is one of that name
-    return switch.branch if is_plain(switch.branch) else None
+    """git takes a word for a path only if no branch has that name, which is not looked up."""
+    return switch.branch if is_plain(switch.branch) and not _may_be_path(call, switch) else None
 
 
 def _share_checkout(call: Call, folder: str, other: str) -> bool:

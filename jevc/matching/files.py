@@ -16,8 +16,8 @@ from jevc.matching.spellings import inside_root
 from jevc.program.logic import all_of, any_of
 from jevc.program.model import Truth
 from jevc.shell.effects import Effect, How
-from jevc.shell.flow import Shell
 from jevc.shell.model import is_plain
+from jevc.shell.running.flow import Shell
 
 
 class Write(NamedTuple):

@@ -69,12 +69,10 @@ def is_on_branch(pattern: Pattern, call: Call) -> bool:
 
 def _concerned(program: Program, id: str, call: Call) -> list[Action]:
     """The actions whose branch matters: those that the other patterns of its rules may match."""
-    others = []
+    others: list[Pattern] = []
     for rule in program.rules.values():
         if id in rule.evidence:
-            others += [
-                program.patterns[other] for other in rule.evidence if other in program.patterns
-            ]
+            others += filter(None, map(program.patterns.get, rule.evidence))
     others = list(filter(looks_at_actions, others))
     concerned = []
     for action in call.actions:

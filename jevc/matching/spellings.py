@@ -13,6 +13,7 @@ from jevc.shell.model import COMPUTED, DEEP, PART, is_plain
 ANYWHERE = "?"  # the anchor of a path whose start is computed
 ROOT_FOLDER = Route("", ())
 
+_HOME = Route("~", ())
 _LONGEST_PATH = 4096
 _CLIMBS_OUT = re.compile(rf"[{COMPUTED}{DEEP}].*/\.\.(?=/|$)", re.DOTALL)
 
@@ -27,19 +28,20 @@ Spellings = tuple[Spelling, ...]
 
 def possibilities(path: str, root: str | None) -> tuple[Spellings, ...]:
     """The spellings of each path that this one may be."""
-    return _possibilities(path, root, _home(os.environ.get("HOME")))
+    return _possibilities(path, root, os.path.expanduser("~"))
 
 
 def folders_under(spellings: Spellings, root: str | None) -> list[Spelling]:
     """The root and the home folder, if the path is a folder above them."""
-    home = globs.route(_home(os.environ.get("HOME")))
+    spelled = dict.fromkeys(_roots(root), ROOT_FOLDER)
+    spelled.setdefault(globs.route(os.path.expanduser("~")), _HOME)
     found = []
     for route, is_sure in spellings:
         if route.anchor not in ("", "~") and not route.names:
             found.append(Spelling(ROOT_FOLDER, is_sure))
-        for folder, spelled in [*((top, ROOT_FOLDER) for top in _roots(root)), (home, _HOME)]:
+        for folder, spelling in spelled.items():
             if _may_hold(route, folder):
-                found.append(Spelling(spelled, is_sure and all(map(is_plain, route.names))))
+                found.append(Spelling(spelling, is_sure and all(map(is_plain, route.names))))
     return found
 
 
@@ -47,14 +49,6 @@ def inside_root(path: str, root: str | None) -> str | None:
     """A plain path from the root, or None if it lies outside."""
     route = possibilities(path, root)[0][0].route
     return None if route.anchor else "/".join(route.names) or "."
-
-
-_HOME = Route("~", ())
-
-
-@lru_cache(maxsize=4)
-def _home(variable: str | None) -> str:
-    return os.path.expanduser("~")
 
 
 @lru_cache(maxsize=1024)
@@ -93,9 +87,11 @@ def _spellings(path: str, root: str | None, home: str) -> Spellings:
     if not start:
         return tuple(map(Spelling, routes))
     absolute = globs.route("/".join((start, *written.names)))
-    inside = [spelling for top in _roots(root) for spelling in _within(absolute, top, "")]
-    if sure := [spelling for spelling in inside if spelling.is_sure]:
-        return (sure[0],)
+    inside: list[Spelling] = []
+    for top in _roots(root):
+        inside += _within(absolute, top, "")
+        if inside and inside[-1].is_sure:
+            return (inside[-1],)
     routes.append(absolute)
     if root and written.anchor in ("/", "~"):
         routes.append(globs.route(os.path.relpath("/" + "/".join(absolute.names), root)))

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 
 from jevc.shell import searches
-from jevc.shell.flow import Shell, absolute
 from jevc.shell.model import (
     COMPUTED,
     DEEP,
@@ -18,6 +17,7 @@ from jevc.shell.model import (
     resolved,
 )
 from jevc.shell.options import gnu_name, split_arguments
+from jevc.shell.running.flow import Shell, absolute
 from jevc.shell.words import with_escapes_read
 
 _CONVERSION = re.compile(r"%.?", re.DOTALL)

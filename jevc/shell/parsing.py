@@ -53,7 +53,7 @@ def parse(text: str, budget: Budget, depth: int = 0) -> Statement:
 
 def written_commands(line: str) -> list[tuple[str, ...]]:
     """The words of each simple command, with no value followed. Raises Unparsed."""
-    from jevc.shell.expansion import without_values
+    from jevc.shell.running.expansion import without_values
 
     budget = Budget()
     commands = []

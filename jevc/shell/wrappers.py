@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from jevc.shell import searches
-from jevc.shell.flow import options_set
 from jevc.shell.git import git_folder
 from jevc.shell.model import COMPUTED, DEEP, LISTED, PART, Words, is_plain, joined, program_name
 from jevc.shell.options import Option, gnu_name, leading_options, split_arguments
+from jevc.shell.running.builtins import options_set
 
 
 class Wrapper(NamedTuple):

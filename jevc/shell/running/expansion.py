@@ -4,9 +4,9 @@ import re
 from fnmatch import fnmatchcase
 
 from jevc.files.globs import expand_braces
-from jevc.shell.flow import UNKNOWN, Shell
 from jevc.shell.model import COMPUTED, DEEP, LISTED, WILD, Budget, Redirect, Run, Words, is_plain
 from jevc.shell.outputs import printed
+from jevc.shell.running.flow import UNKNOWN, Shell
 from jevc.shell.syntax import (
     HOLE,
     Array,
