@@ -28,6 +28,7 @@ filegroup(
 jevc_update(
     name = "update",
     programs = [
+        "//examples/migration:router",
         "//examples/tickets:triage",
         "//prompts:guard",
     ],

@@ -281,7 +281,7 @@ def test_this_repository_and_a_second_checkout_share_a_cache(release, cache, tmp
             if name == "first":
                 check_schema_example(bazel, project)
     built, served = runners
-    assert {GUARD, "//examples/tickets:triage"} <= built.keys()
+    assert built.keys() == {GUARD, "//examples/migration:router", "//examples/tickets:triage"}
     assert built == dict.fromkeys(built, "worker")
     assert served == dict.fromkeys(built, hit)
 
