@@ -31,6 +31,7 @@ _MESSAGES = r"commit|message|subject|pull|prs?\b|mrs?\b|merge|branch|title|label
 _STEPS = (
     r"before|after|first|prior|then|when|once|until|finish|done|complet|run|rerun|execut|read"
     r"|pass|skip|ensure|sure|verif|validat|format|lint|check|regenerat|consult|follow"
+    r"|see\b|refer|conform|review"
 )
 _CUES = {
     "changes": "|".join((_FILES, _CODE, _COMPANIONS, _MESSAGES, _STEPS)),  # the others build on it

@@ -56,8 +56,10 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
     """`delivery` tells the agent how to hand its response in, and why its last was refused."""
     if spec.program.state == TOOL_CALL:
         parts = [*lessons.guard_pages(unseen(spec)), *_program(spec, cases)]
+        closing = [lessons.page("method")]  # last, where it is not lost behind a long prompt
     else:
         parts = [*lessons.application_pages(), *_program(spec, cases), *_application(spec)]
+        closing = []
     if spec.resolution.findings:
         parts += [
             "## Quotes to repair",
@@ -71,6 +73,7 @@ def lift_request(spec: Spec, cases: Sequence[Case], delivery: str) -> str:
         "statement starts with its id. One marked `!` must be cited, or listed under `prose` or "
         "`dropped`. Statements reviewed earlier are left out; open the file if you need them.",
         fenced("\n".join(_statement_lines(spec))),
+        *closing,
         f'Start the response with `"request": "{request_id(spec)}"`.',
         delivery,
     ]

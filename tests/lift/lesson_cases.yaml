@@ -1,5 +1,28 @@
 # By page: the cases that the request leaves out, to stay short.
+commands:
+  - {verdict: deny, state: {tool: Bash, command: cd ios && gradle test, cwd: .}}
+  - {verdict: deny, state: {tool: Bash, command: gradle test}}
+  - {verdict: allow, state: {tool: Bash, command: gradle test, cwd: android/app}}
 changes:
+  - {verdict: deny, change: {files: {app/a/B.java: {after: a}}}}
+  - {verdict: allow, change: {files: {app/a/B.java: {before: a, after: b}}}}
+  - {verdict: deny, change: {files: {adr/1.md: {after: "## Context\n## Options\n"}}}}
+  - {verdict: allow, change: {files: {adr/1.md: {after: "## Context\n## Decision\n"}}}}
+  - verdict: deny
+    at: stop
+    change: {files: {NEWS.md: {before: "## Next\n## v1\n- a\n", after: "## Next\n## v1\n- a\n- b\n"}}}
+  - verdict: allow
+    at: stop
+    change: {files: {NEWS.md: {before: "## Next\n## v1\n- a\n", after: "## Next\n- b\n## v1\n- a\n"}}}
+  - {verdict: deny, change: {files: {wiki/a.md: {after: "[b](https://example.com/wiki/b)"}}}}
+  - {verdict: allow, change: {files: {wiki/a.md: {after: "[b](b.md)"}}}}
+  - verdict: allow
+    advises: [long_line]
+    change:
+      files:
+        wiki/a.md:
+          after: These words are folded into one line, which goes on for so long
+            that it is well past the hundredth column.
   - {verdict: deny, change: {files: {db/migrations/1.sql: {before: a}}}}
   - {verdict: deny, change: {files: {bin/a.sh: {after: "ls\n"}}}}
   - {verdict: allow, change: {files: {bin/a.sh: {after: "# SPDX-License-Identifier: MIT\n"}}}}
@@ -13,6 +36,11 @@ changes:
   - verdict: allow
     change: {files: {tests/a.py: {before: "def test_a(): ...\n", after: "def test_b(): ...\n"}}}
 syntax:
+  - {verdict: deny, change: {files: {a.py: {after: "with open(b):\n  a.save()\n"}}}}
+  - {verdict: allow, change: {files: {a.py: {after: "with atomic():\n  if b:\n    a.save()\n"}}}}
+  - {verdict: deny, change: {files: {a.py: {after: "parser.error('a')\nsys.exit(2)\n"}}}}
+  - {verdict: allow, change: {files: {a.py: {after: "print('a')\nsys.exit(2)\n"}}}}
+  - {verdict: allow, advises: [counts_to_zero], change: {files: {a.rb: {after: "b if a.size == 0\n"}}}}
   - {verdict: deny, change: {files: {src/a.ts: {after: "console.log(1, 2)\n"}}}}
   - {verdict: allow, change: {files: {src/log.ts: {after: "console.log(1)\n"}}}}
   - {verdict: deny, change: {files: {a.tsx: {after: "const a = b as Array<any>\n"}}}}
@@ -49,8 +77,19 @@ messages:
   - {verdict: allow, change: {branch: main}, at: commit}
   - {verdict: deny, state: {tool: Bash, command: git commit -m 'Add a page'}}
   - verdict: allow
-    state: {tool: Bash, command: "gh pr create --title A --body '## Test plan' --label agent-made"}
+    state: {tool: Bash, command: "gh pr create --title A --body '## Why\n## Test plan' -l area:ui"}
+  - {verdict: deny, state: {tool: Bash, command: gh issue create --title A}}
+  - {verdict: allow, state: {tool: Bash, command: "gh issue create --title A --label area:ui"}}
+  - {verdict: deny, change: {pull_request: {body: "## Why\n## Test plan\nRisk: some"}}}
+  - {verdict: allow, change: {pull_request: {body: "## Why\n## Test plan\nRisk: low, I think"}}}
+  - {verdict: deny, change: {branch: feat/a, files: {db/schema.sql: {after: a}}}}
+  - {verdict: allow, change: {branch: feat/db-a, files: {db/schema.sql: {after: a}}}}
+  - {verdict: allow, change: {branch: feat/a, files: {a.py: {after: a}}}}
 steps:
+  - {verdict: deny, state: {tool: Bash, command: gh issue create}, earlier: []}
+  - verdict: allow
+    state: {tool: Bash, command: gh issue create}
+    earlier: [{tool: Bash, command: cat TERMS.md}]
   - {verdict: deny, state: {tool: Edit, path: docs/a.md, content: a}, earlier: []}
   - verdict: allow
     state: {tool: Edit, path: docs/a.md, content: a}
