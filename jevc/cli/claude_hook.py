@@ -26,10 +26,9 @@ def decide(program: str | Mapping[str, object], payload: object) -> tuple[str, s
 
 def _dialect_of(payload: Payload) -> str:
     """Cursor and Copilot run Claude Code's entries too."""
-    if "prompt_id" not in payload:
-        for name in ("cursor", "copilot_as_claude"):
-            if payload.keys() & dialect_named(name).MARKS:
-                return name
+    for name in ("cursor", "claude", "copilot_as_claude"):
+        if payload.keys() & dialect_named(name).MARKS:
+            return name
     return "claude"
 
 

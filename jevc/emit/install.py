@@ -85,9 +85,9 @@ class Copies:
             self.interim[self._path(target)] = _as_json(record)
 
     def _register(self, target: Target, place: str, moments: Collection[Moment]) -> None:
-        settings = Settings(self._current(place) or "", place)
-        entries_in(settings, target).register(self._path(target), moments)
-        self.texts[place] = settings.text
+        entries = entries_in(Settings(self._current(place) or "", place), target)
+        entries.register(self._path(target), moments)
+        self.texts[place] = entries.text
 
     def _refuse_if_switched_off(self, target: Target, place: str) -> None:
         host = host_named(str(target.host))
@@ -134,7 +134,7 @@ class Copies:
 class DeadHooks(NamedTuple):
     place: str
     scripts: list[str]
-    text: str  # of the place, without them
+    text: str | None  # of the place, without them; None if it must go
 
 
 def entries_in(settings: Settings, target: Target) -> Entries:
@@ -157,7 +157,7 @@ def dead_hooks(
                 settings = Settings(decode(data, place), place)
                 dead = _remove_dead_hooks(source, settings, present, outs)
                 if dead:
-                    yield DeadHooks(place, dead, settings.text)
+                    yield DeadHooks(place, dead, entries_in(settings, present[0]).text)
 
 
 def _remove_dead_hooks(

@@ -9,7 +9,7 @@ from jevc.hosts.tools import object_at, text_at, tool_calls
 from jevc.session.calls import ToolCall
 
 TITLE = "Copilot"
-SIGNS = (".github/copilot-instructions.md", ".github/instructions", ".github/hooks")
+SIGNS = (".github/copilot-instructions.md", ".github/instructions")
 LIFT_COMMAND = "copilot -s --available-tools=none"
 FIRST_STEP = "start `copilot` here, and trust the folder"
 LIMITS = ()
@@ -38,6 +38,10 @@ TOOLS = {
     "web_fetch": Tool("WebFetch"),
     "report_intent": Tool("report_intent"),
     "update_todo": Tool("TodoWrite"),
+    "ask_user": Tool("AskUserQuestion"),
+    "skill": Tool("Skill"),
+    "task": Tool("Task"),
+    "read_bash": Tool("TaskOutput"),
 }
 REPLIES = {
     "deny": {"permissionDecision": "deny", "permissionDecisionReason": TEXT},

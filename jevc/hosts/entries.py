@@ -35,6 +35,12 @@ class Entries:
         self._settings = settings
         self._folder = "" if self._layout.starts_at_top else folder
 
+    @property
+    def text(self) -> str | None:
+        """Of the file. None if nothing is left of it."""
+        is_empty = self._settings.data in ({}, self._layout.frame)
+        return None if is_empty and self._layout.holds_only_hooks else self._settings.text
+
     def scripts(self) -> list[str]:
         """Each script that jevc has registered."""
         scripts = []

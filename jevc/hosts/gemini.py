@@ -22,6 +22,7 @@ ALSO_RUNS = ""
 SETTINGS = (".gemini/settings.json",)
 _NAME = "jevc"
 LAYOUT = Layout(
+    holds_only_hooks=False,
     keys={"name": _NAME, "type": "command", "timeout": SECONDS * 1000},
     # On GitHub's runners, a hook gets no other variables than those that it names.
     call_keys={"env": {key: f"${{{key}:-}}" for key in ("TYPESAFE_API_KEY", "TYPESAFE_BASE_URL")}},
@@ -43,6 +44,9 @@ TOOLS = {
     "web_fetch": Tool("WebFetch"),
     "google_web_search": Tool("WebSearch"),
     "write_todos": Tool("TodoWrite"),
+    "ask_user": Tool("AskUserQuestion"),
+    "activate_skill": Tool("Skill"),
+    "update_topic": Tool("update_topic"),
 }
 # It knows `ask`, but then hangs when nobody is there, and a hook cannot tell whether anybody is.
 REPLIES = {

@@ -15,7 +15,7 @@ HAND_OVER = "Do not work around this. Ask the user to take this step, or to chan
 _NOTHING: Payload = {}
 
 # A payload is in the first of these whose MARKS it has.
-DIALECTS = ("cursor", "copilot", "gemini", "codex", "copilot_as_claude", "claude")
+DIALECTS = ("cursor", "copilot", "gemini", "claude", "codex", "copilot_as_claude")
 
 
 class Tool(NamedTuple):
@@ -76,6 +76,7 @@ class Layout(NamedTuple):
     last_argument: str = ""  # shell text that `script_at` needs
     starts_at_top: bool = False  # the path starts from git's top level, whatever holds the file
     is_grouped: bool = True  # each hook is in a group, which has the matcher
+    holds_only_hooks: bool = True  # so the file goes with its last hook
     frame: Payload = _NOTHING  # what the file must hold beside `hooks`
     command_keys: tuple[str, ...] = ("command",)
     keys: Payload = _NOTHING  # of each hook

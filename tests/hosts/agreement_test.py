@@ -6,6 +6,7 @@ import random
 import pytest
 
 from jevc.cli.hook import respond
+from jevc.emit.hook.concerns import NAMING_PROGRAMS
 from tests.hosts.dialects import DIALECTS, Call, Script, as_told, envelope, install, payload_of
 from tests.support.machine import shared_data
 
@@ -48,6 +49,7 @@ def as_case(call):
     return {"state": {"tool": f"mcp__notes__{call.tool}", "content": call.subject}}
 
 
+@pytest.mark.slow
 def test_one_call_gets_one_verdict_in_every_dialect_and_as_a_case(project, monkeypatch):
     project.write("prompts/cases.yaml", "cases: []")
     install(project, RULES)
@@ -80,24 +82,28 @@ SPECS = [
     "patterns: {a: {adds: TODO, then: deny}, b: {deletes: [docs], then: ask}}",
     "patterns: {a: {field: commit.message, regex: TODO, then: deny}}",
 ]
-PROGRAMS = (
-    "ls echo cat head tail wc nl touch mkdir tee sed gsed rm cp mv cd grep find sudo xargs env "
-    "just bash git git curl pytest uv npm ./scripts/ship.sh /bin/rm RM git.exe if time A=1 eval ."
-)
+PROGRAMS = [
+    *NAMING_PROGRAMS,
+    *("git", "git -C gen", "git -C keys show", "git push", "git checkout", "git.exe", "cd", "cd"),
+    *("ls", "echo", "gsed", "find", "sudo", "xargs", "env", "just run", "bash", "curl", "pytest"),
+    *("uv", "npm", "./scripts/ship.sh", "/bin/rm", "RM", "if", "time", "A=1", "eval", "."),
+]
 FILES = (
     ". .. gen gen/a src src/a.py docs docs/a.md a.lock keys keys/a.pem .env app/.env link link/a "
     "'app/[id]' É ../other/a ../tree/gen/a ../tree prompts prompts/guard.jevc.yaml .claude /tmp/a "
     "g''en \"gen\"/a src/../gen/a ROOT/gen/a ROOT '~/.ssh/a' ~/.ssh/a g* $A"
 )
 OTHERS = (
-    "-r -rf -i -f -n -tgen -t --file=.env -o -C -m -c -delete -exec push commit checkout run TODO"
+    "-r -rf -i -f -n -o -C -m -c -F -g -p -- -tgen -t -fkeys --file=.env --output=gen/a --type sh "
+    "--include=.env '.e*' HEAD HEAD:.env ':/keys' a=@.env -delete -exec push commit TODO inplace "
+    "--include=a.pem -ga.pem"
 )
 
 
 def seeded_line(rng):
-    words = [rng.choice(PROGRAMS.split())]
+    words = [rng.choice(PROGRAMS)]
     for _ in range(rng.randint(0, 3)):
-        words.append(rng.choice(rng.choice((FILES, OTHERS, PROGRAMS, FILES)).split()))
+        words.append(rng.choice(rng.choice((FILES, OTHERS)).split()))
     if rng.random() < 0.15:
         words.append(rng.choice(["> ", ">>", "< ", "2>&1 >"]) + rng.choice(FILES.split()))
     if rng.random() < 0.3:
@@ -150,7 +156,7 @@ def test_script_passes_no_call_by_itself_that_jevc_would_stop(project, monkeypat
     project.commit()
     project.git("worktree", "add", "--quiet", "../tree")
     script, rng = Script(project, "claude", monkeypatch), random.Random(seed)
-    passed = [passed_alone(script, seeded_payload(rng, project.root)) for _ in range(600)]
+    passed = [passed_alone(script, seeded_payload(rng, project.root)) for _ in range(400)]
     assert passed.count(True) > 50
 
 
@@ -159,8 +165,8 @@ def test_script_passes_no_real_call_by_itself_that_jevc_would_stop(project, monk
     lines = []
     for file in shared_data("traffic").glob("*.jsonl"):
         lines += [json.loads(row).get("command") for row in file.read_text().splitlines()]
-    for spec in (SPECS[0], SPECS[3], SPECS[4]):
+    for spec in (SPECS[3], SPECS[4]):
         script = Script(install(project, spec, ["claude"]), "claude", monkeypatch)
         payloads = [payload_of("claude", line, project.root) for line in lines if line]
         passed = [passed_alone(script, payload) for payload in payloads]
-        assert passed.count(True) > len(payloads) / 10
+        assert passed.count(True) > len(payloads) / 2

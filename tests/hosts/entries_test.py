@@ -1,6 +1,8 @@
 """jevc's entries in the hosts' files."""
 
+import itertools
 import json
+import os
 
 import pytest
 
@@ -164,3 +166,38 @@ def test_moved_spec_leaves_no_dead_entry_in_any_host(project):
     for host in HOSTS:
         assert "prompts/" not in project.read(PLACES[host])
         assert [len(items) for items in events(project, host).values()] == [1, 1]
+
+
+def test_file_that_held_only_our_hooks_goes_with_them(project):
+    install(project, STEP)
+    install(project, STEP, [])
+    left = {path: data for path, data in project.snapshot().items() if path in PLACES.values()}
+    assert left == {PLACES["claude"]: b"{}\n", PLACES["gemini"]: b"{}\n"}
+
+
+def test_kill_in_compile_leaves_no_permission_behind(project, monkeypatch):
+    def compile_with(command, replacements=None):
+        emit = f"emit: [claude: {{to: {SETTINGS}}}]"
+        patterns = f"patterns: {{ship: {{command: {command}, then: deny}}}}"
+        project.write("guard.jevc.yaml", f"version: 1\nstate: tool-call\n{emit}\n{patterns}\n")
+        left = itertools.repeat(os.replace) if replacements is None else [os.replace] * replacements
+        steps = iter(left)
+
+        def replace(*paths):
+            next(steps, interrupt)(*paths)
+
+        with monkeypatch.context() as patched:
+            patched.setattr(os, "replace", replace)
+            project.jevc("compile", "--no-cache")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    compile_with("first")
+    sound = project.snapshot()
+    for replacements in range(5):
+        for next_command in ("first", "second"):
+            compile_with("second", replacements)
+            compile_with(next_command)
+            compile_with("first")
+            assert project.snapshot() == sound, (replacements, next_command)

@@ -66,6 +66,12 @@ def model(monkeypatch):
         yield stub.use(monkeypatch)
 
 
+def lose_the_key(monkeypatch):
+    """Only the hosted API needs one, so a port that is closed stands in for it."""
+    monkeypatch.setattr("jevc.client.endpoint.DEFAULT_HOST", "127.0.0.1")
+    monkeypatch.setenv("TYPESAFE_BASE_URL", "http://127.0.0.1:0/hosted")
+
+
 def without_jevc(project):
     """A PATH whose Python cannot import jevc."""
     project.write("../bare/python3", f'#!/bin/sh\nexec {sys.executable} -I -S "$@"\n')
@@ -131,6 +137,7 @@ def test_entry_denies_asks_and_advises_in_the_dialect_that_it_gets(guard, dialec
 )
 @pytest.mark.parametrize("dialect", ["codex", "copilot", "copilot-guest"])
 def test_each_file_of_a_patch_is_judged(guard, monkeypatch, dialect, body, verdict):
+    lose_the_key(monkeypatch)
     patch = f"*** Begin Patch\n{body}\n*** End Patch\n"
     name = "Edit" if dialect == "copilot-guest" else "apply_patch"
     payload = envelope(
@@ -194,9 +201,8 @@ def test_failure_is_never_let_through(guard, monkeypatch, dialect):
         assert "hunter2" not in reason
 
     script = Script(guard, dialect, monkeypatch)
-    with monkeypatch.context() as hosted:  # only the hosted API needs a key
-        hosted.setattr("jevc.client.endpoint.DEFAULT_HOST", "127.0.0.1")
-        hosted.setenv("TYPESAFE_BASE_URL", "http://127.0.0.1:0/hosted")
+    with monkeypatch.context() as hosted:
+        lose_the_key(hosted)
         stopped("TYPESAFE_API_KEY")
     with Stub(intercept=lambda _: Fault(401, {})) as stub:
         stub.use(monkeypatch)

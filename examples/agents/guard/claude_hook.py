@@ -34,47 +34,49 @@ PROTECTED: list[str] = [
 CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
   "verdicts": {
     "tools": [],
-    "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
-      "busybox", "caffeinate", "chgrp", "chmod", "chown", "chronic", "chrt", "cmd",
-      "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
-      "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
-      "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
-      "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
-      "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git checkout",
-      "git clean", "git commit", "git diff", "git mv", "git push", "git rebase",
-      "git reset", "git restore", "git rm", "git submodule", "gln", "gmv", "grm",
-      "gsed", "gsort", "gtimeout", "gxargs", "install", "ionice", "ksh", "ln", "mawk",
-      "mise exec", "mise x", "nawk", "nice", "nix develop", "nix shell", "nix-shell",
-      "noglob", "nohup", "npm", "op run", "parallel", "patch", "perl", "powershell",
-      "powershell.exe", "pwsh", "pwsh.exe", "rm", "rmdir", "rsync", "rtk", "rtk err",
-      "rtk proxy", "rtk read", "rtk summary", "rtk test", "scp", "script", "setsid",
-      "sh", "shred", "sort", "source", "sponge", "sshpass", "stdbuf", "strace", "su",
-      "sudo", "taskset", "time", "timeout", "trap", "trash", "truncate", "unbuffer",
-      "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run", "xxd", "yarn", "yq",
-      "zsh"],
+    "commands": [".", "asdf exec", "ash", "aws-vault exec", "bash", "builtin", "busybox",
+      "caffeinate", "chronic", "chrt", "cmd", "cmd.exe", "command", "coproc", "dash",
+      "devbox run", "direnv exec", "doas", "doppler run", "dotenv", "dotenv run",
+      "dotenvx run", "env", "eval", "exec", "find -exec", "find -execdir", "find -ok",
+      "find -okdir", "flock", "gfind -exec", "gfind -execdir", "gfind -ok",
+      "gfind -okdir", "git bisect", "git commit", "git push", "git rebase",
+      "git reset", "git submodule", "grm", "gtimeout", "gxargs", "ionice", "ksh",
+      "mise exec", "mise x", "nice", "nix develop", "nix shell", "nix-shell", "noglob",
+      "nohup", "npm", "op run", "parallel", "powershell", "powershell.exe", "pwsh",
+      "pwsh.exe", "rm", "rtk", "rtk err", "rtk proxy", "rtk read", "rtk summary",
+      "rtk test", "script", "setsid", "sh", "source", "sshpass", "stdbuf", "strace",
+      "su", "sudo", "taskset", "time", "timeout", "trap", "unbuffer", "watch", "xargs",
+      "xvfb-run", "yarn", "zsh"],
+    "file_commands": ["awk", "base64", "chgrp", "chmod", "chown", "cp", "curl", "dd", "find -delete",
+      "gawk", "gcp", "gfind -delete", "git checkout", "git clean", "git diff",
+      "git mv", "git restore", "git rm", "gln", "gmv", "grm", "gsed", "gsort",
+      "install", "ln", "mawk", "mkdir", "mv", "nawk", "patch", "perl", "rm", "rmdir",
+      "rsync", "scp", "sed", "shred", "sort", "sponge", "tee", "touch", "trash",
+      "truncate", "uniq", "unlink", "wget", "xxd", "yq"],
     "reads": [],
     "writes": ["*", "*/guard", "*/guard.jevc.lock", "*/guard.jevc.yaml", "*/migrations/*.sql",
       ".claude/settings.json", ".claude/settings.local.json", "pnpm-lock.yaml"]
   },
   "call": {
     "tools": [],
-    "commands": [".", "asdf exec", "ash", "awk", "aws-vault exec", "base64", "bash", "builtin",
-      "busybox", "caffeinate", "cd", "chgrp", "chmod", "chown", "chronic", "chrt",
-      "cmd", "cmd.exe", "command", "coproc", "curl", "dash", "dd", "devbox run",
-      "direnv exec", "doas", "doppler run", "dotenv", "dotenv run", "dotenvx run",
-      "env", "eval", "exec", "find -delete", "find -exec", "find -execdir", "find -ok",
-      "find -okdir", "flock", "gawk", "gcp", "gfind -delete", "gfind -exec",
-      "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git checkout",
-      "git clean", "git diff", "git mv", "git rebase", "git restore", "git rm",
-      "git submodule", "gln", "gmv", "grm", "gsed", "gsort", "gtimeout", "gxargs",
-      "install", "ionice", "ksh", "ln", "mawk", "mise exec", "mise x", "nawk", "nice",
-      "nix develop", "nix shell", "nix-shell", "noglob", "nohup", "op run", "parallel",
-      "patch", "perl", "powershell", "powershell.exe", "pwsh", "pwsh.exe", "rmdir",
-      "rsync", "rtk", "rtk err", "rtk proxy", "rtk read", "rtk summary", "rtk test",
-      "scp", "script", "setsid", "sh", "shred", "sort", "source", "sponge", "sshpass",
-      "stdbuf", "strace", "su", "sudo", "taskset", "time", "timeout", "trap", "trash",
-      "truncate", "unbuffer", "uniq", "unlink", "watch", "wget", "xargs", "xvfb-run",
-      "xxd", "yq", "zsh"],
+    "commands": [".", "asdf exec", "ash", "aws-vault exec", "bash", "builtin", "busybox",
+      "caffeinate", "cd", "chronic", "chrt", "cmd", "cmd.exe", "command", "coproc",
+      "dash", "devbox run", "direnv exec", "doas", "doppler run", "dotenv",
+      "dotenv run", "dotenvx run", "env", "eval", "exec", "find -exec",
+      "find -execdir", "find -ok", "find -okdir", "flock", "gfind -exec",
+      "gfind -execdir", "gfind -ok", "gfind -okdir", "git bisect", "git rebase",
+      "git submodule", "gtimeout", "gxargs", "ionice", "ksh", "mise exec", "mise x",
+      "nice", "nix develop", "nix shell", "nix-shell", "noglob", "nohup", "op run",
+      "parallel", "powershell", "powershell.exe", "pwsh", "pwsh.exe", "rtk", "rtk err",
+      "rtk proxy", "rtk read", "rtk summary", "rtk test", "script", "setsid", "sh",
+      "source", "sshpass", "stdbuf", "strace", "su", "sudo", "taskset", "time",
+      "timeout", "trap", "unbuffer", "watch", "xargs", "xvfb-run", "zsh"],
+    "file_commands": ["awk", "base64", "chgrp", "chmod", "chown", "cp", "curl", "dd", "find -delete",
+      "gawk", "gcp", "gfind -delete", "git checkout", "git clean", "git diff",
+      "git mv", "git restore", "git rm", "gln", "gmv", "grm", "gsed", "gsort",
+      "install", "ln", "mawk", "mkdir", "mv", "nawk", "patch", "perl", "rm", "rmdir",
+      "rsync", "scp", "sed", "shred", "sort", "sponge", "tee", "touch", "trash",
+      "truncate", "uniq", "unlink", "wget", "xxd", "yq"],
     "reads": [],
     "writes": ["*", "*/guard", "*/guard.jevc.lock", "*/guard.jevc.yaml",
       ".claude/settings.json", ".claude/settings.local.json"]
@@ -93,6 +95,7 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       "rtk", "rtk err", "rtk proxy", "rtk read", "rtk summary", "rtk test", "script",
       "setsid", "sh", "source", "sshpass", "stdbuf", "strace", "su", "sudo", "taskset",
       "time", "timeout", "trap", "unbuffer", "watch", "xargs", "xvfb-run", "zsh"],
+    "file_commands": [],
     "reads": [],
     "writes": []
   }
@@ -121,7 +124,7 @@ DIALECTS: dict[str, dict[str, Any]] = json.loads(r'''{
     "events": "preToolUse postToolUse agentStop",
     "tools": {"bash": "Bash command", "view": "Read path", "create": "Write path file_text",
       "edit": "Edit path new_str", "grep": "Grep", "rg": "Grep", "glob": "Glob"},
-    "others": "web_fetch report_intent update_todo",
+    "others": "web_fetch report_intent update_todo ask_user skill task read_bash",
     "replies": {"deny": {"permissionDecision": "deny", "permissionDecisionReason": "TEXT"},
       "ask": {"permissionDecision": "ask", "permissionDecisionReason": "TEXT"},
       "note": {"additionalContext": "TEXT"}, "send back": {"decision": "block",
@@ -134,9 +137,25 @@ DIALECTS: dict[str, dict[str, Any]] = json.loads(r'''{
       "write_file": "Write file_path content", "replace": "Edit file_path new_string",
       "grep_search": "Grep", "search_file_content": "Grep", "read_many_files": "Grep",
       "glob": "Glob", "list_directory": "Glob"},
-    "others": "web_fetch google_web_search write_todos",
+    "others": "web_fetch google_web_search write_todos ask_user activate_skill update_topic",
     "replies": {"deny": {"decision": "deny", "reason": "TEXT"},
       "note": {"systemMessage": "TEXT"}, "send back": {"decision": "block",
+      "reason": "TEXT"}}
+  },
+  "claude": {
+    "marks": "prompt_id",
+    "events": "PreToolUse PostToolUse Stop",
+    "tools": {"Bash": "Bash command", "Read": "Read file_path",
+      "Write": "Write file_path content", "Edit": "Edit file_path new_string",
+      "Grep": "Grep", "Glob": "Glob"},
+    "others": "Agent AskUserQuestion EnterPlanMode ExitPlanMode Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch",
+    "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
+      "ask": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "permissionDecision": "ask", "permissionDecisionReason": "TEXT"}},
+      "note": {"systemMessage": "TEXT",
+      "hookSpecificOutput": {"hookEventName": "PreToolUse",
+      "additionalContext": "TEXT"}}, "send back": {"decision": "block",
       "reason": "TEXT"}}
   },
   "codex": {
@@ -156,23 +175,7 @@ DIALECTS: dict[str, dict[str, Any]] = json.loads(r'''{
     "events": "PreToolUse PostToolUse Stop",
     "tools": {"Bash": "Bash command", "Read": "Read path", "Write": "Write path file_text",
       "Edit": "Edit path new_str", "Grep": "Grep", "Glob": "Glob"},
-    "others": "WebFetch report_intent TodoWrite",
-    "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
-      "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
-      "ask": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
-      "permissionDecision": "ask", "permissionDecisionReason": "TEXT"}},
-      "note": {"systemMessage": "TEXT",
-      "hookSpecificOutput": {"hookEventName": "PreToolUse",
-      "additionalContext": "TEXT"}}, "send back": {"decision": "block",
-      "reason": "TEXT"}}
-  },
-  "claude": {
-    "marks": "",
-    "events": "PreToolUse PostToolUse Stop",
-    "tools": {"Bash": "Bash command", "Read": "Read file_path",
-      "Write": "Write file_path content", "Edit": "Edit file_path new_string",
-      "Grep": "Grep", "Glob": "Glob"},
-    "others": "Agent AskUserQuestion EnterPlanMode ExitPlanMode Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch",
+    "others": "WebFetch report_intent TodoWrite AskUserQuestion Skill Task TaskOutput",
     "replies": {"deny": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
       "permissionDecision": "deny", "permissionDecisionReason": "TEXT"}},
       "ask": {"hookSpecificOutput": {"hookEventName": "PreToolUse",
@@ -183,20 +186,33 @@ DIALECTS: dict[str, dict[str, Any]] = json.loads(r'''{
       "reason": "TEXT"}}
   }
 }''')
-# Programs that touch only what they are given: how, and whether with all that is under it.
-NAMING_PROGRAMS: dict[str, dict[str, bool]] = {
-    "cat": {"reads": False},
-    "head": {"reads": False},
-    "tail": {"reads": False},
-    "wc": {"reads": False},
-    "nl": {"reads": False},
-    "touch": {"writes": False},
-    "mkdir": {"writes": False},
-    "tee": {"writes": False},
-    "sed": {"reads": False, "writes": False},
-    "rm": {"writes": True},
-    "cp": {"reads": True, "writes": True},
-    "mv": {"reads": True, "writes": True},
+# Programs that touch only what they are given. A `+` stands for all that is under it too.
+NAMING_PROGRAMS: dict[str, str] = {
+    "cat": "reads",
+    "head": "reads",
+    "tail": "reads",
+    "wc": "reads",
+    "nl": "reads",
+    "cut": "reads",
+    "jq": "reads",
+    "grep": "reads",
+    "rg": "reads",
+    "gh": "reads",
+    "git blame": "reads",
+    "git commit": "reads",
+    "git log": "reads",
+    "git show": "reads",
+    "awk": "reads writes",
+    "sed": "reads writes",
+    "sort": "reads writes",
+    "uniq": "reads writes",
+    "git diff": "reads writes",
+    "touch": "writes",
+    "mkdir": "writes",
+    "tee": "writes",
+    "cp": "reads+ writes+",
+    "mv": "reads+ writes+",
+    "rm": "writes+",
 }
 
 WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+"""
@@ -319,16 +335,27 @@ def concerns_command(wanted: dict[str, list[str]], words: list[str], folders: li
         if len(words) != 2 or words[1].startswith(("-", "+", "~")) or len(folders) > 4:
             return True
         folders += [os.path.join(folder, words[1]) for folder in folders]
-    for command in wanted["commands"]:
+    modes = NAMING_PROGRAMS.get(" ".join(["git", *words[1:2]]) if name == "git" else name)
+    for command in wanted["commands"] + ([] if modes else wanted["file_commands"]):
         if command.partition(" ")[0] == name and set(command.split()[1:]) <= set(words):
             return True
-    paths = [word for word in words[1:] if not word.startswith("-")]
-    for option in set(words[1:]).difference(paths):
-        paths += [option[start:] for start in range(len(option))]  # `-tFOLDER`
-    for mode, is_tree in NAMING_PROGRAMS.get(name, {}).items():
-        if any(may_touch(wanted[mode], path, folders, is_tree) for path in paths):
+    for mode in (modes or "").split():
+        globs, is_tree = wanted[mode.rstrip("+")], mode.endswith("+")
+        if globs and re.search(r"[*?[{]| -\w*g| --include| --i?glob", " ".join(words)):
+            return True  # the program may expand it, or look for a name in every folder
+        if any(may_touch(globs, path, folders, is_tree) for path in paths_in(words[1:])):
             return True
     return False
+
+
+def paths_in(words: list[str]) -> set[str]:
+    """Each word, and each end of one that could be a path, as in `-tFOLDER` and `HEAD:FILE`."""
+    paths = set()
+    for word in words:
+        for start in range(len(word)):
+            if start == 0 or word.startswith("-") or word[start - 1] in "=:":
+                paths.add(word[start:])
+    return paths
 
 
 def may_touch(globs: list[str], path: str, folders: list[str], is_tree: bool = False) -> bool:
@@ -445,7 +472,7 @@ def recognise(payload: Any) -> tuple[str, str]:
     event = keys.get("hook_event_name")
     fitting = [name for name in DIALECTS if event in DIALECTS[name]["events"].split()]
     marked = [name for name in fitting or DIALECTS if keys.keys() & DIALECTS[name]["marks"].split()]
-    dialect = HOST if HOST in fitting or not fitting else fitting[-1]
+    dialect = HOST if HOST in fitting or not fitting else fitting[0]
     dialect = marked[0] if marked else dialect
     told = [moment for moment in MOMENTS if moment in sys.argv[1:]]
     if told:

@@ -6,7 +6,6 @@ It may say too much, and must never say too little. One test of each clause is e
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from jevc.files import globs
 from jevc.program import checkpoints
@@ -16,14 +15,14 @@ from jevc.shell.options import other_names
 
 TOOLS = ("Bash", "Read", "Write", "Edit", "Grep", "Glob")  # the script calls all the rest `other`
 EVERY_TOOL = (*TOOLS, "other")
-# Programs that touch only what they are given: how, and whether with all that is under it.
+# Programs that touch only what they are given. A `+` stands for all that is under it too.
 NAMING_PROGRAMS = {
-    **{name: {"reads": False} for name in ("cat", "head", "tail", "wc", "nl")},
-    **{name: {"writes": False} for name in ("touch", "mkdir", "tee")},
-    "sed": {"reads": False, "writes": False},
-    "rm": {"writes": True},
-    "cp": {"reads": True, "writes": True},
-    "mv": {"reads": True, "writes": True},
+    **dict.fromkeys(("cat", "head", "tail", "wc", "nl", "cut", "jq", "grep", "rg"), "reads"),
+    **dict.fromkeys(("gh", "git blame", "git commit", "git log", "git show"), "reads"),
+    **dict.fromkeys(("awk", "sed", "sort", "uniq", "git diff"), "reads writes"),
+    **dict.fromkeys(("touch", "mkdir", "tee"), "writes"),
+    **dict.fromkeys(("cp", "mv"), "reads+ writes+"),
+    "rm": "writes+",
 }
 _SHOWN_BY = {"commit": "git commit", "pull_request": "gh pr"}
 
@@ -90,16 +89,15 @@ class _Concerns:
         if commands or self.reads or self.writes:
             commands |= programs_that("runs")
             commands.update(wrapper.split()[0].rpartition("/")[2] for wrapper in program.wrappers)
-        modes: dict[Literal["reads", "writes"], set[str]] = {
-            "reads": self.reads,
-            "writes": self.writes,
-        }
-        for mode in modes:
-            if modes[mode]:
-                commands |= {name for name in programs_that(mode) if name not in NAMING_PROGRAMS}
+        file_commands: set[str] = set()
+        if self.reads:
+            file_commands |= programs_that("reads")
+        if self.writes:
+            file_commands |= programs_that("writes")
         return {
             "tools": sorted(self.tools),
             "commands": sorted(commands),
+            "file_commands": sorted(file_commands),
             "reads": sorted(self.reads),
             "writes": sorted(writes),
         }

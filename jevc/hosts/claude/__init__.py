@@ -14,6 +14,7 @@ SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 # Copilot and Cursor run these entries too, and ignore `args`. So the command is one line.
 LAYOUT = Layout(
     script_at="os.path.join(os.getenv('CLAUDE_PROJECT_DIR',''),sys.argv[1])",
+    holds_only_hooks=False,
     keys={"type": "command", "timeout": SECONDS},
     call_keys={"onFailure": "block"},  # or a hook that runs out of time stops nothing
 )
@@ -23,7 +24,7 @@ _OTHER_TOOLS = (
     "TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch"
 )
 
-MARKS = ()
+MARKS = ("prompt_id",)
 CALL_KEYS = ("tool_name", "tool_input")
 EVENTS: dict[Moment, str] = {"call": "PreToolUse", "after": "PostToolUse", "stop": "Stop"}
 TOOLS = {
