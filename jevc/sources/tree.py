@@ -143,6 +143,8 @@ def _matcher(ignore_file: bytes) -> Callable[[str], bool]:
     from jevc.files.text import decode
 
     try:
-        return GitIgnoreSpec.from_lines(decode(ignore_file, IGNORE_FILE).split("\n")).match_file
+        rules = GitIgnoreSpec.from_lines(decode(ignore_file, IGNORE_FILE).split("\n"))
     except ValueError as error:
         raise JevcError(f"{IGNORE_FILE}: {error}") from None
+    # The rules are UTF-8, whatever encoding the locale gives to the names of files.
+    return lambda path: rules.match_file(os.fsencode(path).decode(errors="surrogateescape"))

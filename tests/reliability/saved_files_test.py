@@ -96,6 +96,14 @@ def test_closed_pipe_is_quiet_and_never_turns_a_failure_into_a_pass(guarded, com
     assert done.returncode or not (is_broken and command == "check")
 
 
+@pytest.mark.slow
+def test_ignore_file_matches_accents_in_an_ascii_locale(guarded):
+    guarded.write("café/AGENTS.md", "Be brief.\n")
+    guarded.write(".jevcignore", "café/\n")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert guarded.spawn("check", "--strict", env=os.environ | ascii_only).code == 0
+
+
 def test_git_worktree(guarded, tmp_path):
     guarded.commit()
     guarded.git("worktree", "add", "--quiet", str(tmp_path / "tree"))
