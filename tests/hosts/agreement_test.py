@@ -100,6 +100,14 @@ OTHERS = (
 )
 
 
+# Ways to reach a file that the line does not spell out. Chance alone would seldom find them.
+INDIRECT = [
+    *("touch link/a", "cd gen && touch a", "cd keys; cat a.pem", "rm -r docs", "rm -r ../tree"),
+    *("cp a -tgen", "cp -r keys dist", "mv prompts a", "grep -r a --include=a.pem", "rg -g'.e*' a"),
+    *("git show HEAD:.env", "git -C gen rm a", "echo >gen/a", "sudo git push", "just run pytest"),
+]
+
+
 def seeded_line(rng):
     words = [rng.choice(PROGRAMS)]
     for _ in range(rng.randint(0, 3)):
@@ -158,6 +166,8 @@ def test_script_passes_no_call_by_itself_that_jevc_would_stop(project, monkeypat
     script, rng = Script(project, "claude", monkeypatch), random.Random(seed)
     passed = [passed_alone(script, seeded_payload(rng, project.root)) for _ in range(400)]
     assert passed.count(True) > 50
+    for line in INDIRECT:
+        passed_alone(script, payload_of("claude", line, project.root))
 
 
 @pytest.mark.slow
