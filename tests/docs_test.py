@@ -2,6 +2,7 @@
 
 A block with a `title` is written as that file. Each `$` line of a `console` block is run, in one
 repository for each page; it exits 0 unless it says otherwise, and prints the lines under it.
+It prints nothing else, except where the page has `...`.
 """
 
 import os
@@ -10,6 +11,7 @@ import runpy
 import shlex
 import shutil
 import subprocess
+from subprocess import PIPE, STDOUT
 
 import pytest
 
@@ -44,13 +46,18 @@ def test_commands_print_what_is_shown(project, page):
         for step in re.split(r"^\$ ", body, flags=re.M)[1:] if language == "console" else ():
             line, *shown = step.splitlines()
             done = subprocess.run(
-                line, shell=True, cwd=project.root, env=env, capture_output=True, text=True
+                line, shell=True, cwd=project.root, env=env, stdout=PIPE, stderr=STDOUT, text=True
             )
-            printed = " ".join((done.stdout + done.stderr).split())
-            assert done.returncode == line.endswith("# exits 1"), printed
-            for wanted in (" ".join(it.split()) for it in shown if it != "..."):
-                assert wanted in printed, line
-                printed = printed.partition(wanted)[2]
+            assert done.returncode == line.endswith("# exits 1"), done.stdout
+            assert re.fullmatch(as_regex(shown), squeezed(done.stdout)), f"{line}\n{done.stdout}"
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def as_regex(lines):
+    return "".join(".*" if line.strip() == "..." else re.escape(squeezed(line)) for line in lines)
 
 
 @pages("jevc ")
@@ -66,15 +73,14 @@ def test_every_flag_that_is_named_exists(project, page):
 @pages("](")
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(
-        r"\]\(([^)#\s]*)(?:#([^)]+))?\)", BLOCK.sub("", page.read_text())
+        r"\]\((?!https:)([^)#\s]*)(?:#([^)]+))?\)", BLOCK.sub("", page.read_text())
     ):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings
-            ]
+            words = [re.sub(r"[^\w -]", "", heading) for heading in headings]
+            assert anchor in [heading.lower().replace(" ", "-") for heading in words]
 
 
 def test_generated_pages_are_current():
