@@ -33,7 +33,7 @@ _TOOLS_THAT_OPEN_NO_FILE = frozenset(
 _NO_ARGUMENTS = ("tool", "cwd", "branch", "request")
 _COMMAND_KEYS = ("command", "cmd", "argv")
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]")  # globs have no Windows drives
-_NO_PATH = re.compile(r"\n|^[^/]*\s.*\s|^\w+://")  # text, a sentence, a URL
+_NO_PATH = r"\n|^[^/]*\s.*\s|^\w+://"  # text, a sentence, a URL
 _LONGEST_PATH = 4096
 
 
@@ -210,7 +210,7 @@ def _mentions(texts: list[str]) -> list[Effect]:
             from urllib.parse import unquote
 
             text = unquote(text.removeprefix("file://"))
-        if text and len(text) <= _LONGEST_PATH and not _NO_PATH.search(text):
+        if text and len(text) <= _LONGEST_PATH and not re.search(_NO_PATH, text):
             path = _DRIVE.sub(f"{COMPUTED}/", text, count=1).replace("\\", "/")
             effects += _either_way(path, "guessed")
     return effects

@@ -14,7 +14,19 @@ from jevc.matching.patterns import is_on_branch, looks_at_actions, match_action,
 from jevc.program.model import Pattern
 from jevc.program.state import value_at
 from jevc.shell.effects import Effect
-from jevc.shell.model import COMPUTED, DEEP, NUMBER, PART, ROOT, WILD, Command, is_plain
+from jevc.shell.model import (
+    COMPUTED,
+    DEEP,
+    NUMBER,
+    PART,
+    ROOT,
+    WILD,
+    Budget,
+    Command,
+    Unparsed,
+    is_plain,
+)
+from jevc.shell.syntax import HOLE
 
 _LONGEST_QUOTE = 80
 _SHOWN = str.maketrans({COMPUTED: "...", WILD: "*", PART: "*", NUMBER: "*", DEEP: "**", ROOT: "."})
@@ -38,7 +50,7 @@ def why_unknown(pattern: Pattern, call: Call) -> str:
 
 def _about_action(pattern: Pattern, call: Call, action: Action) -> str:
     if not action.is_readable:
-        return _about_line(call.fields.get("command"))
+        return _about_line(call.fields.get("command"), call.fields.get("tool") == "PowerShell")
     for reading in action.readings:
         if sentence := _about_reading(pattern, call, action.command, reading):
             return sentence
@@ -52,15 +64,36 @@ def _about_action(pattern: Pattern, call: Call, action: Action) -> str:
     return "Its regex ran out of time on this call; use a shorter command."
 
 
-def _about_line(line: object) -> str:
+def _about_line(line: object, is_powershell: bool) -> str:
     if not isinstance(line, str | list | tuple):
         return "The state does not say what the call runs."
     if len(line) > SHELL_LINE_CHARACTERS:
         return "The line is too long to read; split it, or put its text in a file."
+    part = ""
+    if isinstance(line, str) and is_plain(line) and HOLE not in line and not is_powershell:
+        part = _unreadable_part(line)
+    if part.startswith("`"):
+        return (
+            f"The backticks at {_quoted(part.split('`')[1])} hold no valid command; "
+            "put text that has backticks in single quotes."
+        )
+    where = f" from {_quoted(part)} on" if part.strip() else ""
     return (
-        "The line cannot be read as shell; check its quotes, brackets and heredocs, "
+        f"The line cannot be read as shell{where}; check its quotes, brackets and heredocs, "
         "or split it into shorter lines."
     )
+
+
+def _unreadable_part(line: str) -> str:
+    from jevc.shell.parsing import parse
+
+    try:
+        parse(line, Budget())
+    except Unparsed as error:
+        return str(error)
+    except RecursionError:
+        pass
+    return ""
 
 
 def _about_reading(pattern: Pattern, call: Call, command: Command | None, reading: Reading) -> str:

@@ -9,11 +9,9 @@ from jevc.shell.model import DEEP, NUMBER, PART, WILD, is_plain
 WILDCARD = re.compile(r"[*?]|\[.*\]|\\.")
 
 _UNKNOWN_PART = re.compile(f"[{WILD}{PART}{NUMBER}{DEEP}]+")
-_DIGITS = re.compile(rf"[\d{NUMBER}]+")
+_DIGITS = rf"[\d{NUMBER}]+"
 # `find -name '*.go'` is not taken to find `.env.go`.
-_SOURCE_FILES = re.compile(
-    r"\.(c|cc|cpp|cs|css|go|h|hpp|html|java|jsx?|kt|mdx?|php|pyc?|rb|rs|scss|swift|tsx?|vue)$"
-)
+_SOURCE_FILES = r"\.(c|cc|cpp|cs|s?css|go|h|html|java|[jt]sx?|kt|mdx?|php|pyc?|rb|rs|swift|vue)$"
 
 
 def always_matches(glob: str, name: str) -> bool:
@@ -29,7 +27,12 @@ def may_match(glob: str, name: str) -> bool:
     ours = WILDCARD.split(glob)
     if glob.startswith(".") and name.startswith(WILD):  # the shell's `*` passes over dot files
         return False
-    if glob.startswith(".") and name.startswith(PART) and ours[1:] and _SOURCE_FILES.search(name):
+    if (
+        glob.startswith(".")
+        and name.startswith(PART)
+        and ours[1:]
+        and re.search(_SOURCE_FILES, name)
+    ):
         return glob.endswith(name.rpartition(".")[2])
     if len(ours) == 1:
         return _can_be(name, glob)
@@ -49,6 +52,6 @@ def asks_for(glob: str, name: str) -> bool:
 
 def _can_be(name: str, text: str) -> bool:
     if NUMBER in name and is_plain(name.replace(NUMBER, "")):
-        return _DIGITS.sub("0", name) == _DIGITS.sub("0", text)
+        return re.sub(_DIGITS, "0", name) == re.sub(_DIGITS, "0", text)
     escaped = re.sub(r"[*?\[]", r"[\g<0>]", name)
     return fnmatchcase(text, _UNKNOWN_PART.sub("*", escaped))

@@ -28,7 +28,10 @@ Words = tuple[str, ...]
 
 
 class Unparsed(Exception):
-    """The text is not valid shell, or is too long or too deep to read."""
+    """The text is not valid shell, or is too long or too deep to read.
+
+    Its text is the part at fault, where that is known.
+    """
 
 
 class Budget:

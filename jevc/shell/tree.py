@@ -122,12 +122,25 @@ def _tree(text: str, masked: bytes, budget: Budget) -> Tree:
         if mistaken is None:
             break
         only_text.add(mistaken)
-    unclosed = any(_HEREDOC_OPERATOR.match(text, start) for start in inputs - heredocs.keys())
-    in_string = any(_is_quoted(root, heredoc) for heredoc in heredocs.values())
-    if root.has_error or unclosed or in_string:
+    for start in sorted(inputs - heredocs.keys()):
+        if _HEREDOC_OPERATOR.match(text, start):  # no line closes it
+            raise Unparsed(text[start:])
+    if root.has_error:
+        raise Unparsed(text[_first_error(root).start_byte :])
+    if any(_is_quoted(root, heredoc) for heredoc in heredocs.values()):
         raise Unparsed
     nested = {node.start_byte: node for node in nodes if node.type in _NESTED}
     return Tree(text, root, nested, heredocs)
+
+
+def _first_error(node: Node) -> Node:
+    """Or the backticks around it, which were mostly meant as text."""
+    for child in node.children:
+        if node.is_error or child.type == "`":
+            break
+        if child.has_error and not child.is_missing:
+            return _first_error(child)
+    return node
 
 
 def _mask(found: re.Match[str]) -> str:

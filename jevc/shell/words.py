@@ -27,11 +27,11 @@ _PART = re.compile(
 )
 _SPECIAL_IN_STRING = re.compile(r'[\\$`"]')
 _SPECIAL_IN_HEREDOC = re.compile(r"[\\$`]")
-_ANSI_ESCAPE = re.compile(
-    r"\\(?:([0-7]{1,3})|(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8})|c(.)|(.))", re.DOTALL
+_ANSI_ESCAPE = (
+    r"(?s)\\(?:([0-7]{1,3})|(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8})|c(.)|(.))"
 )
 _ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
-_BRACED = re.compile(r"\$\{(\w+|[$@*?!#])(\[[@*]\]|:?[-?]|%%?|##?|)([^'\"`\\(){}]*)\}", re.ASCII)
+_BRACED = r"(?a)\$\{(\w+|[$@*?!#])(\[[@*]\]|:?[-?]|%%?|##?|)([^'\"`\\(){}]*)\}"
 
 
 def read_word(text: str, start: int, read_nested: ReadNested) -> tuple[Word, int]:
@@ -59,7 +59,7 @@ def read_parameter(text: str) -> Parameter | None:
     """None for a form whose value is not worked out."""
     if not text.startswith(("${", "$[", "$(")):
         return Parameter(text[1:])
-    braced = _BRACED.fullmatch(text)
+    braced = re.fullmatch(_BRACED, text)
     if not braced:
         return None
     name, operator, argument = braced.groups()
@@ -78,7 +78,7 @@ def unescaped(template: str) -> str:
 
 def with_escapes_read(text: str) -> str:
     """As `$'...'` and `printf` read backslashes."""
-    return _ANSI_ESCAPE.sub(_ansi, text).replace(HOLE, COMPUTED)
+    return re.sub(_ANSI_ESCAPE, _ansi, text).replace(HOLE, COMPUTED)
 
 
 class _Reader:

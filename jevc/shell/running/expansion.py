@@ -29,7 +29,7 @@ _GLOB_OR_ESCAPE = re.compile(r"\\(.)|[*?]|\[[^\[\]/\\]+\]", re.DOTALL)
 _ANY_DEPTH = re.compile(rf"(?<![^/]){WILD}{WILD}(?=/)")
 _MAY_CLIMB = re.compile(rf"(?<![^/])\.{WILD}(?=/)")  # `.*/` may be `../`
 _ARITHMETIC = re.compile(r"(?:\(\(|\$\[)(.*)")
-_COUNTED = re.compile(r"\b(\w+)\s*(?:[-+*/%|&^<>]{0,2}=(?!=)|\+\+|--)|(?:\+\+|--)\s*(\w+)")
+_COUNTED = r"\b(\w+)\s*(?:[-+*/%|&^<>]{0,2}=(?!=)|\+\+|--)|(?:\+\+|--)\s*(\w+)"
 _SET_IN_PASSING = re.compile(r"\$\{(\w+):?=|\{(\w+)\}[<>]")
 _WITH_ATTRIBUTE = re.compile(r"\b(?:declare|typeset|local)\s+-\w*[nilucA]([^;&|\n]*)")
 _LONGEST_BRACE_WORD = 1024
@@ -45,7 +45,7 @@ class Expander:
         """Stop following the variables that the script sets in ways that are not modelled."""
         found = _SET_IN_PASSING.findall(script)
         for arithmetic in _ARITHMETIC.findall(script):
-            found += _COUNTED.findall(arithmetic.rpartition("))")[0] or arithmetic)
+            found += re.findall(_COUNTED, arithmetic.rpartition("))")[0] or arithmetic)
         for names in found:
             self._untracked.update(names)
         for declaration in _WITH_ATTRIBUTE.findall(script):
