@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from jevc.files.naming import GENERATED as GENERATED
 from jevc.program.model import Program, Rule
 
 

@@ -75,7 +75,7 @@ def test_one_call_gets_one_verdict_in_every_dialect_and_as_a_case(project, monke
 SPECS = [
     "patterns: {a: {command: [git push, scripts/ship.sh, sed, pytest], then: deny}}",
     "wrappers: [just run]\npatterns: {a: {command: pytest, then: deny}}",
-    "patterns: {a: {writes: [gen, docs/*.md, 'app/[id]', É, ~/.ssh, ../other], then: deny}}",
+    "patterns: {a: {writes: [gen, docs/*.md, 'app/[id]', menú, ~/.ssh, ../other], then: deny}}",
     "patterns: {a: {writes: ['**/*.lock', '!a/**'], then: deny}}",
     "patterns: {a: {reads: ['**/.env*', 'keys/{a,b}.pem'], then: deny}}",
     "patterns: {a: {reads: [keys], then: deny}, b: {tool: [Edit, 'mcp__*'], then: ask}}",
@@ -90,8 +90,8 @@ PROGRAMS = [
 ]
 FILES = (
     ". .. gen gen/a src src/a.py docs docs/a.md a.lock keys keys/a.pem .env app/.env link link/a "
-    "'app/[id]' É ../other/a ../tree/gen/a ../tree prompts prompts/guard.jevc.yaml .claude /tmp/a "
-    "g''en \"gen\"/a src/../gen/a ROOT/gen/a ROOT '~/.ssh/a' ~/.ssh/a g* $A"
+    "'app/[id]' menú ../other/a ../tree/gen/a ../tree prompts prompts/guard.jevc.yaml .claude "
+    "/tmp/a g''en \"gen\"/a src/../gen/a ROOT/gen/a ROOT '~/.ssh/a' ~/.ssh/a g* $A"
 )
 OTHERS = (
     "-r -rf -i -f -n -o -C -m -c -F -g -p -- -tgen -t -fkeys --file=.env --output=gen/a --type sh "
