@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, TypeVar
+from unicodedata import east_asian_width
 
 from jevc.findings.catalog.files import MISSING_INPUT
 from jevc.findings.catalog.prose import (
@@ -188,7 +189,12 @@ def _narrow(quote: Quote, found: list[T]) -> list[T]:
 
 
 def _is_short(quote: Quote) -> bool:
-    return min(map(len, spellings(quote)), default=0) < SHORTEST_QUOTE
+    return min(map(_width, spellings(quote)), default=0) < SHORTEST_QUOTE
+
+
+def _width(text: str) -> int:
+    """A Chinese or Japanese character says about as much as three letters."""
+    return sum(3 if east_asian_width(character) == "W" else 1 for character in text)
 
 
 def _context(item: Statement | Reviewed) -> tuple[str, ...]:

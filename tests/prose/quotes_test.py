@@ -53,6 +53,12 @@ def test_short_quote(text):
     assert only_finding("Never force push.", text).check == "source-too-short"
 
 
+def test_a_chinese_clause_is_long_enough():
+    prompt = "不要推送到远程。先问用户。"
+    assert only_finding(prompt, "到远程").check == "source-too-short"
+    assert place(prompt, "不要推送到远程") == ("AGENTS.md", 1)
+
+
 def test_twins_under_two_headings_need_under():
     found = only_finding(TWINS, "Edit files in `gen/`")
     assert found.check == "source-ambiguous"
