@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from benchmarks import timing
@@ -72,13 +71,13 @@ def large_program(seed: int, otherwise: str = "allow") -> Program:
 
 def edited(program: Program) -> Program:
     removed, exempted, widened, *rest = program.rules.values()
-    rules = [replace(exempted, unless=removed.when), replace(widened, when=(widened.when[0][:1],))]
-    return replace(program, rules={each.id: each for each in (*rules, *rest)})
+    rules = [exempted._replace(unless=removed.when), widened._replace(when=(widened.when[0][:1],))]
+    return program._replace(rules={each.id: each for each in (*rules, *rest)})
 
 
 def rebanded(program: Program) -> Program:
-    decisions = {id: replace(each, band=(0.3, 0.7)) for id, each in program.decisions.items()}
-    return replace(program, decisions=decisions)
+    decisions = {id: each._replace(band=(0.3, 0.7)) for id, each in program.decisions.items()}
+    return program._replace(decisions=decisions)
 
 
 def _decision(rng: random.Random, id: str) -> Decision:

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from statistics import median
 from unittest import mock
 
@@ -58,7 +57,7 @@ def measure() -> list[Figure]:
         url = server.stdout.readline().strip()
         variables = {"TYPESAFE_BASE_URL": url, "TYPESAFE_API_KEY": "", "no_proxy": "127.0.0.1"}
         with mock.patch.dict(os.environ, variables):
-            plain = against_httpx(replace(tickets, state=None), url)
+            plain = against_httpx(tickets._replace(state=None), url)
             checked = against_httpx(tickets, url)
         server.communicate("\n")
     return [

@@ -7,8 +7,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jevc.api import load
     from jevc.errors import AnswerError, ApiError, JevcError, ProgramError, StateError
-    from jevc.program.evaluation import DecisionResult, Result
     from jevc.program.model import Program
+    from jevc.program.result import DecisionResult, Result
     from jevc.runtime.evaluate import aevaluate, evaluate
 
 __all__ = [
@@ -28,11 +28,11 @@ __all__ = [
 _HOMES = {
     "AnswerError": "jevc.errors",
     "ApiError": "jevc.errors",
-    "DecisionResult": "jevc.program.evaluation",
+    "DecisionResult": "jevc.program.result",
     "JevcError": "jevc.errors",
     "Program": "jevc.program.model",
     "ProgramError": "jevc.errors",
-    "Result": "jevc.program.evaluation",
+    "Result": "jevc.program.result",
     "StateError": "jevc.errors",
     "aevaluate": "jevc.runtime.evaluate",
     "evaluate": "jevc.runtime.evaluate",

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 
 from jevc.errors import ProgramError
 from jevc.program.model import Program
@@ -19,7 +18,7 @@ def load(path: str | os.PathLike[str] | Mapping[str, object]) -> Program:
     """
     if isinstance(path, Mapping):
         here = os.getcwd()
-        return replace(from_json(dict(path), "the program"), root=top_level(here) or here)
+        return from_json(dict(path), "the program")._replace(root=top_level(here) or here)
     file = os.path.realpath(path)
     file = os.path.join(file, FILE_NAME) if os.path.isdir(file) else file
     root = top_level(os.path.dirname(file))
@@ -28,7 +27,7 @@ def load(path: str | os.PathLike[str] | Mapping[str, object]) -> Program:
         program = _from_spec(file, root) if is_spec else _from_compiled(file)
     except OSError as error:
         raise ProgramError(f"cannot read {error.filename}: {error.strerror}") from None
-    return replace(program, root=root or os.getcwd())
+    return program._replace(root=root or os.getcwd())
 
 
 def _from_compiled(file: str) -> Program:

@@ -1,7 +1,6 @@
 """One program on past tool calls, with no model and none of the files as they were."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from jevc.backtest.counts import Backtest, Example, RuleCount
 from jevc.backtest.transcripts import PastCall
@@ -36,7 +35,7 @@ class CallCounter:
             self.backtest.add({}, is_stopped=False)
             return
         if self._program.root != root:
-            self._program = replace(self._program, root=root)
+            self._program = self._program._replace(root=root)
         examples: dict[str, Example] = {}
         is_stopped = False
         for call in calls:
@@ -56,7 +55,7 @@ class CallCounter:
         truths: list[tuple[str, Truth]] = []
         for plan in planned:
             truths += rule_truths(plan.program, plan.matches, {}).items()
-        verdicts = {plan.result({}).verdict for plan in planned}
+        verdicts = {plan.conclude({}).verdict for plan in planned}
         return truths, verdicts != {self._program.verdicts[-1]}
 
 

@@ -9,7 +9,6 @@ those that pass costs nothing more.
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from jevc.calibration.samples import settled_label
@@ -42,7 +41,7 @@ def error_bound(
 ) -> ErrorBound:
     candidates = []
     for setting in _settings(decision):
-        trial = replace(decision, **setting)
+        trial = decision._replace(**setting)
         outcomes = []
         for answer, label in labelled:
             settled = settled_label(trial, answer)

@@ -1,7 +1,6 @@
 """The new keys at `call`: the matches for each file, commit or pull request that it shows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any, TypeVar
@@ -62,7 +61,7 @@ class _Matcher:
 
     @cached_property
     def _of_call(self) -> Matches:
-        return match_all(replace(self._program, patterns=self._parts), self._state, self._call)
+        return match_all(self._program._replace(patterns=self._parts), self._state, self._call)
 
     def _truths(self, pattern: Pattern, place: Place, actions: Sequence[Action]) -> Iterator[Truth]:
         yield self._of_call.get(pattern.id, True)

@@ -1,7 +1,6 @@
 """Cuts a change into what each rule is judged on: each file, each commit, or the whole."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from jevc.changes.files import ChangedFile, Spot
@@ -123,7 +122,7 @@ def _planned(scope: Program, place: Place, whole: WholeChange) -> Iterator[Chang
         return
     if not parts:
         rules = {id: assuming(rule, on_file, holds=False) for id, rule in scope.rules.items()}
-        scope = replace(scope, rules=rules)
+        scope = scope._replace(rules=rules)
         yield _subject(scope, place, matches, _waiting(scope, matches))
     for spot, text in parts:
         edit = {"tool": "Edit", "path": place.file.path, "content": text}

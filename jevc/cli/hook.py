@@ -6,7 +6,6 @@ Those scripts are checked in, so both must keep their names and meanings in ever
 import json
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from jevc.api import load
@@ -23,7 +22,7 @@ def respond(request: Mapping[str, Any]) -> tuple[str, str]:
         dialect, answers = dialect_named(request["dialect"]), []
         for root in [request["root"]] if request["root"] else possible_roots(program):
             protected = protected_globs(request["protected"], request["folder"], root)
-            rooted = replace(program, root=root)
+            rooted = program._replace(root=root)
             answers.append(
                 answer(rooted, dialect, request["moment"], request["payload"], protected)
             )

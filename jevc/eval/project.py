@@ -66,5 +66,5 @@ def _recorded(
         options.progress.say(f"{shown(disk, spec.path)}: nothing to compare, since {why}")
         return record(disk, spec, options), None
     run = record(disk, spec, options._replace(refresh=False))
-    guest = replace(spec, program=replace(spec.program, model=model))
+    guest = replace(spec, program=spec.program._replace(model=model))
     return run, record(disk, guest, options, is_pinned=False)

@@ -1,7 +1,7 @@
 """How one state gets its verdict, from the patterns and from answers already recorded."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -32,7 +32,7 @@ from jevc.wire.answers import Answer
 
 def trace(view: View, source: Source, state: object, root: str) -> str:
     """Raises StateError for a state that `jevc.evaluate` would refuse."""
-    planned = plans(replace(view.spec.program, root=root, checkouts=Disk()), state)
+    planned = plans(view.spec.program._replace(root=root, checkouts=Disk()), state)
     call = min(planned, key=_rank_before_asking)
     asked = list(call.questions)
     path = view.spec.recording
@@ -142,14 +142,14 @@ class _Trace:
         """The rules that would hold but for an exception."""
         patterns = self.program.patterns
         unexcepted = {
-            id: match_call(replace(pattern, except_args=()), self.call)
+            id: match_call(pattern._replace(except_args=()), self.call)
             for id, pattern in patterns.items()
             if pattern.except_args and not new_keys(pattern)
         }
         for id, rule in self.program.rules.items():
             if self.truths[id] is False:
                 for key, bare, matches in (
-                    ("unless", replace(rule, unless=()), self.matches),
+                    ("unless", rule._replace(unless=()), self.matches),
                     ("except_args", rule, {**self.matches, **unexcepted}),
                 ):
                     if logic.rule_truth(self.program, bare, matches, self.answers):

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from jevc.errors import JevcError, ProgramError, StateError
 from jevc.hosts.protocol import Dialect, Moment, Payload
 from jevc.hosts.state import named_fields, placed_call, session_of, working_folder
 from jevc.matching import checkout
-from jevc.program.evaluation import Result
+from jevc.program.evaluation import Conclusion
 from jevc.program.model import Pattern, Program
 from jevc.session import guard
 from jevc.session.calls import ToolCall
@@ -102,7 +101,7 @@ def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
         return "allow", ""
     folder = working_folder(payload)
     root = checkout.root_for(folder, program.root or folder)
-    findings = guard.at_stop(replace(program, root=root), session)
+    findings = guard.at_stop(program._replace(root=root), session)
     if not findings:
         return "allow", ""
     return "send back", "\n".join(
@@ -110,7 +109,7 @@ def _at_stop(program: Program, payload: Payload, session: str) -> Answer:
     )
 
 
-def _advice(program: Program, result: Result) -> str:
+def _advice(program: Program, result: Conclusion) -> str:
     lines = ["This call goes ahead, but mind this advice."]
     for id in result.advisories:
         lines += [program.rules[id].explanation, *program.rules[id].source_lines]

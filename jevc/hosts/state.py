@@ -1,7 +1,6 @@
 """A host's call as a `tool-call` state that holds no more than the program needs."""
 
 import os
-from dataclasses import replace
 
 from jevc.hosts.protocol import Payload
 from jevc.hosts.tools import text_at
@@ -52,7 +51,7 @@ def placed_call(program: Program, call: ToolCall, cwd: str) -> tuple[Program, To
     if call.moved_from is not None:
         origin = checkout.from_root(os.path.join(cwd, call.moved_from), root)
         call = call._replace(moved_from=_spelled(origin, root, state.get("cwd", ".")))
-    return replace(program, root=root, checkouts=checkout.Disk()), call
+    return program._replace(root=root, checkouts=checkout.Disk()), call
 
 
 def working_folder(payload: Payload) -> str:

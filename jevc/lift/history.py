@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from jevc.analysis.fingerprint import content, evidence_of
 from jevc.backtest.commits import backtest_commits
@@ -30,7 +29,7 @@ def tried(root: str, before: Program, spec: Spec) -> Tested:
     after = spec.program
     known = [_meaning(before, rule) for rule in before.rules.values()]
     rules = {id: rule for id, rule in after.rules.items() if _meaning(after, rule) not in known}
-    program = replace(after, rules=rules)
+    program = after._replace(rules=rules)
     backtest = Backtest()
     if rules and program.state == TOOL_CALL:
         with suppress(JevcError):  # a project outside git has no history to try them on
@@ -57,7 +56,7 @@ def noisy_rules(tested: Tested, response: LiftResponse) -> Iterator[Finding]:
 
 def _meaning(program: Program, rule: Rule) -> tuple[Rule, list[str]]:
     evidence = evidence_of(program)
-    return replace(rule, reason=None, sources=()), [content(evidence[id]) for id in rule.evidence]
+    return rule._replace(reason=None, sources=()), [content(evidence[id]) for id in rule.evidence]
 
 
 def _examples(count: RuleCount) -> Iterator[str]:

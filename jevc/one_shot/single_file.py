@@ -100,9 +100,9 @@ def _from_original(source: Source, written: Document) -> SingleFile:
     for decision in original.decisions:
         if decision.source:
             citation = Citation(decision.source.file, decision.source.quote)
-            decisions[decision.id] = replace(decisions[decision.id], sources=(citation,))
+            decisions[decision.id] = decisions[decision.id]._replace(sources=(citation,))
     dropped = tuple(Dropped(Citation("", rule.quote), rule.reason) for rule in original.dropped)
-    spec = replace(spec, program=replace(spec.program, decisions=decisions, dropped=dropped))
+    spec = replace(spec, program=spec.program._replace(decisions=decisions, dropped=dropped))
     return SingleFile(spec, posixpath.basename(written.path), original.residual)
 
 

@@ -1,7 +1,6 @@
 """Where each rule is checked: wherever all of its evidence is seen."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from jevc.findings.wording import listed
 from jevc.program.model import (
@@ -56,12 +55,12 @@ def change_field(path: str) -> str:
 
 def call_part(pattern: Pattern) -> Pattern:
     """The pattern without its new keys."""
-    part = replace(pattern, **{key: getattr(Pattern, key) for key in _NEW_KEYS})
+    part = pattern._replace(**{key: Pattern._field_defaults[key] for key in _NEW_KEYS})
     return without_field(part) if change_field(pattern.field or "") else part
 
 
 def without_field(pattern: Pattern) -> Pattern:
-    return replace(pattern, field=None, regex=None, not_regex=None, comparisons=())
+    return pattern._replace(field=None, regex=None, not_regex=None, comparisons=())
 
 
 def named_by(decision: Decision) -> set[str]:
@@ -190,7 +189,7 @@ def at_checkpoint(program: Program, checkpoint: str) -> Program:
             rules = [_skipping_the_unshown(program, rule) for rule in rules]
         part = with_rules(program, rules)
         if checkpoint != "call":
-            part = replace(part, otherwise=program.verdicts[-1], decoder=None)
+            part = part._replace(otherwise=program.verdicts[-1], decoder=None)
         program.memo[checkpoint] = part
     narrowed: Program = program.memo[checkpoint]
     return narrowed
@@ -222,7 +221,7 @@ def with_rules(program: Program, rules: Iterable[Rule]) -> Program:
     for id, decision in program.decisions.items():
         if id in used or decision.mapped or not program.rules:
             decisions[id] = decision
-    return replace(program, rules=by_id, patterns=patterns, decisions=decisions)
+    return program._replace(rules=by_id, patterns=patterns, decisions=decisions)
 
 
 def _skipping_the_unshown(program: Program, rule: Rule) -> Rule:
@@ -237,11 +236,11 @@ def _skipping_the_unshown(program: Program, rule: Rule) -> Rule:
             for index, condition in enumerate(clause):
                 pattern = program.patterns.get(condition.id)
                 if pattern and new_keys(pattern) and not pattern.missing_step:
-                    conditions[index] = replace(condition, op=op)
+                    conditions[index] = condition._replace(op=op)
             changed.append(tuple(conditions))
         return tuple(changed)
 
-    return replace(rule, when=with_op(rule.when, "surely"), unless=with_op(rule.unless, "maybe"))
+    return rule._replace(when=with_op(rule.when, "surely"), unless=with_op(rule.unless, "maybe"))
 
 
 def needs_after_call(program: Program) -> bool:

@@ -1,9 +1,7 @@
 """The one definition of evaluation: which questions to ask, and what the answers mean."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from jevc.program.logic import (
     Answers,
@@ -20,38 +18,18 @@ from jevc.program.state import has_path
 from jevc.wire.answers import Answer, checked_answer
 
 
-@dataclass(frozen=True)
-class DecisionResult:
-    answer: Mapping[str, Any] | None  # in wire form; None if the question was not asked
-    fired: bool
-    uncertain: bool
+class Conclusion(NamedTuple):
+    """What the rules make of one subject. `Result` says what its fields mean."""
 
-
-@dataclass(frozen=True)
-class Result:
-    verdict: str | None  # None for a program with no rules
-    rules: tuple[str, ...]  # those that gave the verdict: true ones, or else open ones
+    verdict: str | None
+    rules: tuple[str, ...]
     reason: str | None
-    escalate: bool
-    decisions: Mapping[str, DecisionResult]
-    matches: Mapping[str, bool | None]  # by pattern id; None is unknown
-    value: Any = None  # a schema's decoded instance
-    advisories: tuple[str, ...] = ()  # the advisory rules that hold
-    model: str | None = None  # the one that answered, as its server names it; None with no call
-    usage: Mapping[str, int | None] | None = None  # the call's input_tokens and output_tokens
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as JSON data."""
-        data: dict[str, Any] = _plain(self)
-        return data
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Result | DecisionResult):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+    advisories: tuple[str, ...]
+    matches: Matches
+    answers: Answers  # those that were needed, checked
+    truths: Mapping[str, Truth]  # by rule id
+    model: str | None = None
+    usage: Mapping[str, int | None] | None = None
 
 
 def unanswerable(program: Program, state: object) -> set[str]:
@@ -90,8 +68,8 @@ def to_ask_as_well(
 
 def conclude(
     program: Program, matches: Matches, answers: Mapping[str, Any], skipped: Collection[str] = ()
-) -> Result:
-    """The result from wire `answers`. Raises AnswerError unless each one in `to_ask` is sound."""
+) -> Conclusion:
+    """From wire `answers`. Raises AnswerError unless each one in `to_ask` is sound."""
     asked = {}
     for id in to_ask(program, matches, skipped):
         asked[id] = checked_answer(id, program.decisions[id].question, answers)
@@ -101,21 +79,14 @@ def conclude(
     truths = rule_truths(program, matches, asked)
     verdict = verdict_of(program, truths)
     deciding, reason = _deciding_rules(program, truths, verdict)
-    decisions = _decision_results(program, asked, truths)
-    value = None
-    if program.decoder is not None:
-        from jevc.program.decoding import decode
-
-        value = decode(program, asked)
-    return Result(
+    return Conclusion(
         verdict=verdict,
         rules=tuple(rule.id for rule in deciding),
         reason=reason,
-        escalate=any(result.uncertain for result in decisions.values()),
-        decisions=decisions,
-        matches=dict(matches),
-        value=value,
         advisories=tuple(id for id, rule in program.rules.items() if rule.advisory and truths[id]),
+        matches=matches,
+        answers=asked,
+        truths=truths,
     )
 
 
@@ -137,32 +108,6 @@ def _deciding_rules(
         return deciding, _reason(deciding)
     deciding = open_rules(program, truths)
     return deciding, f"Cannot tell whether this applies: {_reason(deciding)}"
-
-
-def _decision_results(
-    program: Program, answers: Answers, truths: Mapping[str, Truth]
-) -> dict[str, DecisionResult]:
-    in_true_rules: set[str] = set()
-    for id, rule in program.rules.items():
-        if truths[id]:
-            in_true_rules.update(condition.id for condition in chain(*rule.when))
-    return {
-        id: _decision_result(decision, answers.get(id), truths, id in in_true_rules)
-        for id, decision in program.decisions.items()
-    }
-
-
-def _decision_result(
-    decision: Decision, answer: Answer | None, truths: Mapping[str, Truth], in_true_rule: bool
-) -> DecisionResult:
-    if answer is None:
-        return DecisionResult(None, fired=False, uncertain=False)
-    fired: Truth = in_true_rule
-    if decision.id in truths:  # the shorthand: a rule of the same id
-        fired = truths[decision.id]
-    elif decision.kind == "noul":
-        fired = banded(decision, answer["noul"])
-    return DecisionResult(answer, bool(fired), is_uncertain(decision, answer))
 
 
 def _reason(rules: list[Rule]) -> str | None:

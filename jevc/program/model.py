@@ -1,7 +1,9 @@
-"""The IR: what a spec resolves to, and all that evaluation and the emitters see."""
+"""The IR: what a spec resolves to, and all that evaluation and the emitters see.
+
+These are named tuples, since importing dataclasses would add a quarter to a hook's time.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,8 +18,7 @@ DEFAULT_CONFIDENCE_FLOOR = 0.5
 DEFAULT_VERDICTS = ("deny", "ask", "allow")
 
 
-@dataclass(frozen=True)
-class Citation:
+class Citation(NamedTuple):
     file: str  # relative to the spec
     quote: str  # prose with its white space normalised, or a JSON pointer into a schema
 
@@ -29,8 +30,7 @@ class Step(NamedTuple):
     after_changes_to: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(NamedTuple):
     """A test in code. Every key that is set must hold, for one simple command and for one file."""
 
     id: str
@@ -70,12 +70,12 @@ class Pattern:
 
 
 _NOT_KEYS = ("id", "comparisons", "sources")
-PATTERN_KEYS = tuple(key.name for key in fields(Pattern) if key.name not in _NOT_KEYS)
-PATTERN_LISTS = tuple(key for key in PATTERN_KEYS if getattr(Pattern, key) == ())  # words or globs
+PATTERN_KEYS = tuple(key for key in Pattern._fields if key not in _NOT_KEYS)
+# The keys that hold words or globs.
+PATTERN_LISTS = tuple(key for key in PATTERN_KEYS if Pattern._field_defaults[key] == ())
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     """A question for the model."""
 
     id: str
@@ -95,8 +95,7 @@ class Decision:
         return question if self.criteria is None else question | {"criteria": self.criteria}
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """One test on one pattern or decision.
 
     | op                                | value      | on                      |
@@ -118,8 +117,7 @@ class Condition:
 Clauses = tuple[tuple[Condition, ...], ...]  # one clause must hold, in all its conditions
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     when: Clauses
     then: str
@@ -154,34 +152,47 @@ class Rule:
         return list(dict.fromkeys(condition.id for condition in self.conditions))
 
 
-@dataclass(frozen=True)
-class Dropped:
+class Dropped(NamedTuple):
     """Input that is deliberately not compiled."""
 
     source: Citation
     reason: str
 
 
-@dataclass(frozen=True)
-class Program:
-    """A compiled spec. Get one from `jevc.load`; its attributes are not a stable API."""
+_EMPTY: Mapping[str, Any] = {}
 
+
+class _ProgramFields(NamedTuple):
     name: str
     model: str = DEFAULT_MODEL
     state: str | Mapping[str, Any] | None = None  # TOOL_CALL, a JSON Schema, or unchecked
-    patterns: Mapping[str, Pattern] = field(default_factory=dict)
-    decisions: Mapping[str, Decision] = field(default_factory=dict)
-    rules: Mapping[str, Rule] = field(default_factory=dict)
+    patterns: Mapping[str, Pattern] = _EMPTY
+    decisions: Mapping[str, Decision] = _EMPTY
+    rules: Mapping[str, Rule] = _EMPTY
     verdicts: tuple[str, ...] = DEFAULT_VERDICTS  # earlier outranks later
     otherwise: str = "allow"
     on_unknown: str | None = "ask"  # None only when no test can be unknown
     decoder: Any = None  # JSON: the plan that turns answers into a schema's instance
     prompts: tuple[str, ...] = ()  # every prompt file read, relative to the spec
     dropped: tuple[Dropped, ...] = ()
-    root: str | None = field(default=None, compare=False)  # absolute; known at run time only
-    checkouts: Any = field(default=None, compare=False)  # a hook's look at the disk, for matching
+    root: str | None = None  # absolute; known at run time only
+    checkouts: Any = None  # a hook's look at the disk, for matching
     unknown_always: bool = False  # `on_unknown: {always: ...}`
     wrappers: tuple[str, ...] = ()  # commands that run the command after them
+
+
+class Program(_ProgramFields):
+    """A compiled spec. Get one from `jevc.load`; its attributes are not a stable API."""
+
+    def __eq__(self, other: object) -> bool:
+        """Where it runs is no part of what it is."""
+        if not isinstance(other, Program):
+            return NotImplemented
+        placed_alike = other._replace(root=self.root, checkouts=self.checkouts)
+        return tuple(self) == tuple(placed_alike)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     @cached_property
     def memo(self) -> dict[str, Any]:

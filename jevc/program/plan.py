@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from jevc.program.evaluation import Result, conclude
+from jevc.program.evaluation import Conclusion, conclude
 from jevc.program.logic import Matches
 from jevc.program.model import Program
 
@@ -20,5 +20,5 @@ class Plan(NamedTuple):
     def questions(self) -> dict[str, Any]:
         return {id: self.program.decisions[id].question for id in (*self.asked, *self.for_advice)}
 
-    def result(self, answers: Mapping[str, Any]) -> Result:
+    def conclude(self, answers: Mapping[str, Any]) -> Conclusion:
         return conclude(self.program, self.matches, answers, self.skipped)

@@ -1,7 +1,6 @@
 """The verdicts that can still follow while some answers are missing."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from jevc.program.logic import Answers, Matches, rule_truth, rule_truths, verdict_of
 from jevc.program.model import Clauses, Program, Rule
@@ -31,7 +30,7 @@ def assuming(rule: Rule, missing: Collection[str], holds: bool) -> Rule:
     """The rule when every missing answer is for it, or when every one is against it."""
     when = _settled(rule.when, missing, passes=holds)
     unless = _settled(rule.unless, missing, passes=not holds)
-    return replace(rule, when=when, unless=unless)
+    return rule._replace(when=when, unless=unless)
 
 
 def _settled(clauses: Clauses, missing: Collection[str], passes: bool) -> Clauses:

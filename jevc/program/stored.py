@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from jevc.errors import ProgramError
 from jevc.program.checkpoints import CHECKPOINTS, checkpoints_of, is_plain
 from jevc.program.logic import COMPARE
 from jevc.program.model import (
+    DEFAULT_BAND,
     PATTERN_KEYS,
     PATTERN_LISTS,
     TOOL_CALL,
@@ -173,7 +173,7 @@ def pattern_json(pattern: Pattern) -> _Json:
         step, globs = pattern.missing_step
         entry["missing_step"] = {
             "step": step.id,
-            "matches": pattern_json(replace(step, sources=())),
+            "matches": pattern_json(step._replace(sources=())),
             "after_changes_to": list(globs),
         }
     return entry | _source_json(pattern.sources)
@@ -222,7 +222,7 @@ def _decision_json(decision: Decision) -> _Json:
 
 def _decision(id: str, entry: _Json) -> Decision:
     question = entry["question"]
-    low, high = entry["band"] if question["type"] == "noul" else Decision.band
+    low, high = entry["band"] if question["type"] == "noul" else DEFAULT_BAND
     return Decision(
         id,
         kind=question["type"],

@@ -1,30 +1,25 @@
 """The reason that an agent is given, where a rule's own would not tell it what to do."""
 
-from dataclasses import replace
-
 from jevc.changes.steps import STEP_COUNTS, steps_in
 from jevc.matching.call import Call
 from jevc.matching.doubts import why_unknown
 from jevc.matching.patterns import match_call
 from jevc.program.checkpoints import call_part
-from jevc.program.evaluation import Result
-from jevc.program.logic import rule_truth
+from jevc.program.evaluation import Conclusion
 from jevc.program.model import Pattern, Rule
 from jevc.program.plan import Plan
 
 
-def with_guidance(result: Result, plan: Plan) -> Result:
-    program = plan.program
-    rules = [program.rules[id] for id in result.rules]
-    answers = {id: decision.answer for id, decision in result.decisions.items() if decision.answer}
-    if any(rule_truth(program, rule, plan.matches, answers) for rule in rules):
-        if any(steps_in(program, rule) for rule in rules):
-            return replace(result, reason=f"{result.reason} {STEP_COUNTS}")
-        return result
+def with_guidance(conclusion: Conclusion, plan: Plan) -> Conclusion:
+    rules = [plan.program.rules[id] for id in conclusion.rules]
+    if any(conclusion.truths[id] for id in conclusion.rules):
+        if any(steps_in(plan.program, rule) for rule in rules):
+            return conclusion._replace(reason=f"{conclusion.reason} {STEP_COUNTS}")
+        return conclusion
     doubts = _doubts(rules, plan)
     if not doubts:  # it is the model that cannot tell
-        return result
-    return replace(result, reason=f"Cannot tell whether a rule applies: {' '.join(doubts)}")
+        return conclusion
+    return conclusion._replace(reason=f"Cannot tell whether a rule applies: {' '.join(doubts)}")
 
 
 def _doubts(rules: list[Rule], plan: Plan) -> list[str]:

@@ -156,7 +156,7 @@ class Ledger:
         )
         decisions = {}
         for id, decision in self._decisions.items():
-            decisions[id] = self._with_background(replace(decision, instructions=worded[id]))
+            decisions[id] = self._with_background(decision._replace(instructions=worded[id]))
         self._warn_unsent()
         return Mapped(
             decisions,
@@ -184,7 +184,7 @@ class Ledger:
             return decision
         instructions = decision.instructions + BACKGROUND + "\n".join(background)
         self._schemas.spend(len(instructions) // 200)
-        return replace(decision, instructions=instructions)
+        return decision._replace(instructions=instructions)
 
     def _warn_unsent(self) -> None:
         if self._descriptions is not None or not self._unsent:

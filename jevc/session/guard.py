@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from jevc.errors import JevcError
 from jevc.program.checkpoints import is_plain, needs_after_call, needs_stop, steps_of
-from jevc.program.evaluation import Result
+from jevc.program.evaluation import Conclusion
 from jevc.program.model import Program
-from jevc.runtime.evaluate import carry_out
+from jevc.runtime.concluding import carry_out
 from jevc.runtime.plan import check_state, plans
 from jevc.session.calls import ToolCall
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jevc.session.memory import Memory
 
 
-def before_call(program: Program, call: ToolCall, session_id: str) -> Result:
+def before_call(program: Program, call: ToolCall, session_id: str) -> Conclusion:
     if is_plain(program) or program.root is None:
         return carry_out(plans(program, call.state))
     from jevc.changes.shown import Sight

@@ -1,7 +1,6 @@
 """The steps that a spec names, and whether each of its rules has somewhere to run."""
 
 from collections.abc import Container, Mapping
-from dataclasses import replace
 
 from jevc.findings.catalog.spec import BROKEN_PATTERN, NO_CHECKPOINT, UNSEEN_CHECKPOINT
 from jevc.findings.wording import listed, suggest
@@ -79,7 +78,7 @@ def _where_seen(program: Program, rule: Rule) -> str:
 
 
 def _way_out(program: Program, rule: Rule) -> str:
-    possible = checkpoints_of(program, replace(rule, at=CHECKPOINTS))
+    possible = checkpoints_of(program, rule._replace(at=CHECKPOINTS))
     if possible:
         return f"keep `at` within {listed(possible)}"
     return "use tests that one checkpoint sees together: `changes` in place of `writes`, say"

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from jevc.files.document import Document, Key, Plain
@@ -73,12 +72,12 @@ def with_citations(program: Program, resolution: Resolution, spec_path: str) -> 
 
     def cited(entries: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            id: replace(entry, sources=tuple(own.get(id) or inherited.get(id, ())))
+            id: entry._replace(sources=tuple(own.get(id) or inherited.get(id, ())))
             for id, entry in entries.items()
         }
 
     patterns, decisions, rules = map(cited, (program.patterns, program.decisions, program.rules))
-    return replace(program, patterns=patterns, decisions=decisions, rules=rules)
+    return program._replace(patterns=patterns, decisions=decisions, rules=rules)
 
 
 def check_rules_have_sources(shape: SpecShape, program: Program, collector: Collector) -> None:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import replace
 from typing import Any
 
 from jevc.files.document import Key
@@ -39,9 +38,9 @@ def overridden_decision(mapped: Decision, entry: DecisionShape, collector: Colle
         message = f"the schema makes `{id}` a {mapped.kind}, not a {entry.kind}"
         collector.add(checks.BROKEN_OVERRIDE, (*keys, "kind"), message, "remove `kind`")
     if "instructions" in entry.written():
-        decision = replace(decision, instructions=entry.instructions)
+        decision = decision._replace(instructions=entry.instructions)
         _check_instructions(decision, collector)
-    if criteria is not None and _criteria_are_sound(replace(mapped, criteria=criteria), collector):
+    if criteria is not None and _criteria_are_sound(mapped._replace(criteria=criteria), collector):
         if mapped.kind == "score" and len(criteria) != len(mapped.criteria):
             message = f"the schema gives `{id}` {len(mapped.criteria)} levels, not {len(criteria)}"
             help = "describe each of the schema's values, lowest first"
@@ -52,9 +51,9 @@ def overridden_decision(mapped: Decision, entry: DecisionShape, collector: Colle
                 help = suggest(option, mapped.criteria)
                 at = (*keys, "criteria", option)
                 collector.add_at_key(checks.BROKEN_OVERRIDE, at, message, help)
-            decision = replace(decision, criteria=mapped.criteria | criteria)
+            decision = decision._replace(criteria=mapped.criteria | criteria)
         else:
-            decision = replace(decision, criteria=criteria)
+            decision = decision._replace(criteria=criteria)
     return _with_uncertainty(decision, entry, collector)
 
 
@@ -152,7 +151,7 @@ def _with_floor(decision: Decision, floor: float, collector: Collector) -> Decis
     elif not 0 <= floor <= 1:
         help = "write a fraction, such as 0.5"
         collector.add(checks.THRESHOLD_RANGE, keys, "a confidence runs from 0 to 1", help)
-    return replace(decision, below_confidence=floor)
+    return decision._replace(below_confidence=floor)
 
 
 def _with_band(decision: Decision, band: list[float], collector: Collector) -> Decision:
@@ -164,7 +163,7 @@ def _with_band(decision: Decision, band: list[float], collector: Collector) -> D
         message = "a band is two numbers from 0 to 1, the lower first"
         collector.add(checks.THRESHOLD_RANGE, keys, message, "write it as `[0.35, 0.65]`")
     else:
-        return replace(decision, band=(band[0], band[1]))
+        return decision._replace(band=(band[0], band[1]))
     return decision
 
 
@@ -198,4 +197,4 @@ def _with_moved_band(decision: Decision, entry: DecisionShape) -> Decision:
         band = value, value
     else:
         band = math.nextafter(value, -1), high
-    return replace(decision, band=band)
+    return decision._replace(band=band)

@@ -67,8 +67,7 @@ def load_spec(source: Source, path: str, document: Document | None = None) -> Sp
         raise InvalidInput(*collector.all, *resolution.findings)
     program = lower(Program(spec_name(path), shape.model, state), shape, mapped, broken, collector)
     folder = posixpath.dirname(path)
-    program = replace(
-        with_citations(program, resolution, path),
+    program = with_citations(program, resolution, path)._replace(
         prompts=tuple(relative(file.path, folder) + file.fragment for file in prose.files),
         dropped=_dropped(lock, mapped, folder),
     )

@@ -37,12 +37,11 @@ def lower(
     decisions = _decisions(shape, mapped, collector)
     for id, decision in decisions.items():
         if not decision.mapped:
-            decisions[id] = replace(decision, needs=needed_paths(decision, empty.state))
+            decisions[id] = decision._replace(needs=needed_paths(decision, empty.state))
     evidence = Evidence(patterns, decisions, broken | (shape.decisions.keys() - decisions.keys()))
     rules = written_rules(shape, evidence, collector)
     otherwise, on_unknown = fallback_verdicts(shape, rules, evidence, collector)
-    program = replace(
-        empty,
+    program = empty._replace(
         patterns=patterns,
         decisions=decisions,
         rules=rules,
@@ -98,7 +97,7 @@ def _patterns(shape: SpecShape, broken: set[str], collector: Collector) -> dict[
         pattern = bare[id]
         if entry.missing_step:
             step = written_step(id, shape, bare, broken, collector)
-            pattern = replace(pattern, missing_step=step)
+            pattern = pattern._replace(missing_step=step)
         for key, message, help in mistakes(pattern):
             collector.add(checks.BROKEN_PATTERN, ("patterns", id, key), f"`{id}`: {message}", help)
         patterns[id] = pattern

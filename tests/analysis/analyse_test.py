@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from jevc.analysis.analyse import analyse
@@ -82,7 +80,7 @@ def test_of_identical_rules_the_first_stays(verdict):
 
 def test_one_pattern_under_two_ids():
     rules = {"r": rule("deny", "p"), "s": rule("deny", "q")}
-    assert found(rules, patterns=[replace(pattern("p"), id="q")]) == [("redundant-rule", "s")]
+    assert found(rules, patterns=[pattern("p")._replace(id="q")]) == [("redundant-rule", "s")]
 
 
 def test_a_covered_rule_that_still_asks_when_unknown_is_needed():

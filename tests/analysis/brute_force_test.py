@@ -2,7 +2,6 @@ import itertools
 import os
 import random
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -24,7 +23,7 @@ def entries(findings, check):
 
 def without(program, truths, ids):
     rules = {id: rule for id, rule in program.rules.items() if id not in ids}
-    return verdict_of(replace(program, rules=rules), {id: truths[id] for id in rules})
+    return verdict_of(program._replace(rules=rules), {id: truths[id] for id in rules})
 
 
 def true_ranks(program, truths, skipped=()):
@@ -154,7 +153,7 @@ def test_findings_agree_with_brute_force(kinds):
 def test_no_rule_is_called_needless_whose_doubt_counts_under_always():
     rng, removed = random.Random(4), 0
     for _ in range(ROUNDS):
-        program = replace(small_program(rng), unknown_always=True)
+        program = small_program(rng)._replace(unknown_always=True)
         every = worlds(program)
         for id in entries(analyse(program), "redundant-rule") if every else ():
             removed += 1
@@ -171,23 +170,23 @@ def edited(rng, program):
     band = tuple(sorted(rng.choices(CUTS[1:-1], k=2)))
     setting = {"band": band} if decision.kind == "noul" else {"below_confidence": band[0]}
     edits = [
-        {"rules": program.rules | {id: replace(rule, then=rng.choice(program.verdicts))}},
-        {"rules": program.rules | {id: replace(rule, when=rule.when + other.when)}},
-        {"rules": program.rules | {id: replace(rule, unless=other.when)}},
+        {"rules": program.rules | {id: rule._replace(then=rng.choice(program.verdicts))}},
+        {"rules": program.rules | {id: rule._replace(when=rule.when + other.when)}},
+        {"rules": program.rules | {id: rule._replace(unless=other.when)}},
         {"rules": {key: rule for key, rule in program.rules.items() if key != id} or program.rules},
-        {"decisions": program.decisions | {decision.id: replace(decision, **setting)}},
+        {"decisions": program.decisions | {decision.id: decision._replace(**setting)}},
         {"otherwise": rng.choice(program.verdicts)},
         {"on_unknown": rng.choice(program.verdicts[:-1])},
         {"unknown_always": not program.unknown_always},
         {"verdicts": tuple(rng.sample(program.verdicts, len(program.verdicts)))},
     ]
-    return replace(program, **rng.choice(edits))
+    return program._replace(**rng.choice(edits))
 
 
 def test_comparisons_agree_with_brute_force():
     rng, seen = random.Random(2), set()
     for _ in range(3 * ROUNDS):
-        old = replace(small_program(rng), unknown_always=rng.random() < 0.3)
+        old = small_program(rng)._replace(unknown_always=rng.random() < 0.3)
         new = edited(rng, edited(rng, old) if rng.random() < 0.5 else old)
         old, new = rng.sample([old, new], 2)
         if (every := worlds(old, new, most=600)) is None:

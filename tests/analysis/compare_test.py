@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -26,7 +25,7 @@ def told(old, new):
 
 def with_evidence(base, evidence):
     key = "patterns" if isinstance(evidence, Pattern) else "decisions"
-    return replace(base, **{key: getattr(base, key) | {evidence.id: evidence}})
+    return base._replace(**{key: getattr(base, key) | {evidence.id: evidence}})
 
 
 def shuffled(rng, base):
@@ -39,16 +38,15 @@ def shuffled(rng, base):
         return tuple(rng.sample(items, len(items)))
 
     def clauses(old):
-        return mixed(mixed(replace(c, id=names[c.id]) for c in clause) for clause in old)
+        return mixed(mixed(c._replace(id=names[c.id]) for c in clause) for clause in old)
 
     def section(entries):
-        return {names[entry.id]: replace(entry, id=names[entry.id]) for entry in mixed(entries)}
+        return {names[entry.id]: entry._replace(id=names[entry.id]) for entry in mixed(entries)}
 
     rules = [
-        replace(r, when=clauses(r.when), unless=clauses(r.unless)) for r in base.rules.values()
+        r._replace(when=clauses(r.when), unless=clauses(r.unless)) for r in base.rules.values()
     ]
-    return replace(
-        base,
+    return base._replace(
         patterns=section(base.patterns.values()),
         decisions=section(base.decisions.values()),
         rules=section(rules),
@@ -97,7 +95,7 @@ def test_a_difference_at_one_exact_value():
 def test_a_new_confidence_floor():
     team = Decision("c", "choice", "Which?", {"x": None, "y": None})
     old = program({"r": rule("deny", "c=x")}, decisions=[team])
-    relation, looser, _ = told(old, with_evidence(old, replace(team, below_confidence=0.6)))
+    relation, looser, _ = told(old, with_evidence(old, team._replace(below_confidence=0.6)))
     assert (relation, looser) == ("mixed", "`c` is `x` at confidence 0.3: deny to ask")
 
 
@@ -119,7 +117,7 @@ def test_each_changed_rule_gets_an_example_up_to_a_limit():
     ("evidence", "note"),
     [
         (Pattern("p", command=("rm",)), "The pattern `p` changed."),
-        (replace(noul("a"), instructions="Is it?"), "The question `a` changed."),
+        (noul("a")._replace(instructions="Is it?"), "The question `a` changed."),
         (noul("a", criteria={"true": "Yes.", "false": "No."}), "The question `a` changed."),
     ],
 )
@@ -130,7 +128,7 @@ def test_reworded_evidence_cannot_be_compared(evidence, note):
 
 
 def test_a_reworded_question_does_not_hide_a_removed_rule():
-    new = program({"s": rule("deny", "a")}, decisions=[replace(noul("a"), instructions="Is it?")])
+    new = program({"s": rule("deny", "a")}, decisions=[noul("a")._replace(instructions="Is it?")])
     assert told(GUARD, new) == ("not-comparable", "`p` matches: deny to allow")
 
 
@@ -165,14 +163,14 @@ def test_the_order_of_a_patterns_list_counts_only_with_a_negation(key, words, re
 
 
 def test_true_and_one_are_different_values_in_a_pattern():
-    new = with_evidence(GUARD, replace(pattern("p"), comparisons=(("is", 1),)))
+    new = with_evidence(GUARD, pattern("p")._replace(comparisons=(("is", 1),)))
     assert told(GUARD, new) == ("not-comparable",)
 
 
 def test_another_model_counts_only_where_a_question_is_asked():
-    assert told(GUARD, replace(GUARD, model="jev-2.0.0")) == ("not-comparable",)
+    assert told(GUARD, GUARD._replace(model="jev-2.0.0")) == ("not-comparable",)
     plain = program({"r": rule("deny", "p")})
-    assert told(plain, replace(plain, model="jev-2.0.0")) == ("equivalent",)
+    assert told(plain, plain._replace(model="jev-2.0.0")) == ("equivalent",)
 
 
 def test_a_new_verdict_is_ranked_by_the_list_that_has_it():
@@ -197,7 +195,7 @@ def test_the_first_rule_is_stricter_and_losing_the_last_is_looser():
 @pytest.mark.parametrize(
     ("settings", "relation"),
     [
-        ({"decisions": [replace(noul("a"), id="b")]}, "equivalent"),
+        ({"decisions": [noul("a")._replace(id="b")]}, "equivalent"),
         ({"decisions": [noul("b")]}, "not-comparable"),
         ({"decisions": [noul("a"), noul("b")]}, "not-comparable"),
         ({"decisions": [noul("a", band=(0.1, 0.9))]}, "not-comparable"),
@@ -212,7 +210,7 @@ def test_without_rules_the_answers_are_the_meaning(settings, relation):
 
 def test_past_the_budget_it_is_never_equivalent():
     old = pigeonholes(5)
-    new = replace(old, otherwise="deny")
+    new = old._replace(otherwise="deny")
     assert compare(old, new).relation == "equivalent"
     assert compare(old, new, steps=100_000).relation == "undecided"
 
@@ -222,7 +220,7 @@ def test_no_key_of_a_pattern_is_ignored(key):
     rules = {"p": Rule("p", ((Condition("p", "is", True),),), "deny")}
     base = Pattern("p", comparisons=(("is", 1),))
     value = ("x",) if key in PATTERN_LISTS else "x"
-    changed = replace(base, **{key: value})
+    changed = base._replace(**{key: value})
     old = Program("guard", patterns={"p": base}, rules=rules)
     new = Program("guard", patterns={"p": changed}, rules=rules)
     assert compare(old, new).relation == "not-comparable"

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from dataclasses import replace
 
 import jevc
 from jevc.program.evaluation import unanswerable
@@ -18,10 +17,10 @@ def small_program(rng, **options):
     program = random_program(rng, most=rng.choice([2, 3, 3, 4]), **options)
     if rng.random() < 0.3:
         decisions = {
-            id: replace(decision, needs=tuple(rng.sample(FIELDS, rng.randint(0, 2))))
+            id: decision._replace(needs=tuple(rng.sample(FIELDS, rng.randint(0, 2))))
             for id, decision in program.decisions.items()
         }
-        program = replace(program, decisions=decisions)
+        program = program._replace(decisions=decisions)
     return program
 
 
@@ -106,7 +105,7 @@ def program(rules, **settings):
     made = {
         "patterns": {id: pattern(id) for id in ids if id >= "p"},
         "decisions": {id: noul(id) for id in ids if id < "p"},
-        "rules": {id: replace(rule, id=id) for id, rule in rules.items()},
+        "rules": {id: rule._replace(id=id) for id, rule in rules.items()},
     }
     for key in ("patterns", "decisions"):
         made[key] |= {entry.id: entry for entry in settings.pop(key, [])}

@@ -1,7 +1,6 @@
 """Each command lands in a checkout of its own."""
 
 import subprocess
-from dataclasses import replace
 
 import pytest
 
@@ -96,12 +95,12 @@ def test_the_shell_and_the_edit_tools_agree(path, glob, top):
     ],
 )
 def test_the_branch_is_that_of_the_command_that_the_rule_concerns(line, on_main, top):
-    program = replace(COMMIT_ON_MAIN, root=f"{top}/app", checkouts=Disk())
+    program = COMMIT_ON_MAIN._replace(root=f"{top}/app", checkouts=Disk())
     assert match_all(program, shell(line, top, branch="main"))["on_main"] is on_main
 
 
 def test_a_write_lands_on_the_branch_of_its_file(top):
-    edits_main = replace(ON_MAIN, writes=("**",))
+    edits_main = ON_MAIN._replace(writes=("**",))
     for line, truth in (("touch a", True), ("touch ../beside/a", False)):
         assert match(edits_main, shell(line, top, branch="main"), f"{top}/app", Disk()) is truth
 

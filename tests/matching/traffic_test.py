@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -19,7 +18,7 @@ def test_few_calls_ask_only_for_an_unknown(spec, most_unknown, stopped, project,
     traffic = shared_data("traffic")
     shutil.copy(traffic / f"{spec}.jevc.yaml", project.root)
     project.ok("compile")
-    program = replace(jevc.load(project.root / spec / "decisions.json"), root="/home/user/repo")
+    program = jevc.load(project.root / spec / "decisions.json")._replace(root="/home/user/repo")
     monkeypatch.setenv("HOME", "/home/user")
     unknown, certain = [], []
     for file in sorted(traffic.glob("*.jsonl")):

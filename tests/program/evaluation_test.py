@@ -1,14 +1,18 @@
 import random
-from dataclasses import replace
 
 import pytest
 
 from jevc.errors import AnswerError
-from jevc.program.evaluation import DecisionResult, conclude, to_ask, unanswerable
+from jevc.program.evaluation import conclude, to_ask, unanswerable
 from jevc.program.logic import rule_truths, verdict_of
 from jevc.program.model import Citation, Condition, Decision, Pattern, Program, Rule
+from jevc.program.result import DecisionResult, result_of
 from jevc.program.state import value_at
 from tests.support.programs import random_answers, random_matches, random_program
+
+
+def result_for(program, matches, answers, skipped=()):
+    return result_of(program, conclude(program, matches, answers, skipped))
 
 
 def when(**truths):
@@ -48,9 +52,9 @@ def test_only_open_rules_are_asked_about():
 
 
 def test_mapped_decision_is_always_asked():
-    decisions = {id: replace(each, mapped=True) for id, each in PROGRAM.decisions.items()}
+    decisions = {id: each._replace(mapped=True) for id, each in PROGRAM.decisions.items()}
     matches = EDITS | {"edits": False}
-    assert to_ask(replace(PROGRAM, decisions=decisions), matches) == ["secret", "risky"]
+    assert to_ask(PROGRAM._replace(decisions=decisions), matches) == ["secret", "risky"]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +75,7 @@ def test_mapped_decision_is_always_asked():
     ],
 )
 def test_result_says_why(secret, risky, verdict, rules, reason, escalate):
-    result = conclude(PROGRAM, EDITS, nouls(secret=secret, risky=risky))
+    result = result_for(PROGRAM, EDITS, nouls(secret=secret, risky=risky))
     assert (result.verdict, result.rules, result.reason) == (verdict, rules, reason)
     assert result.escalate is escalate
     assert result.decisions["secret"].fired is (secret == 0.9)
@@ -89,9 +93,9 @@ def test_each_decision_says_whether_it_fired(choice, noul, fired):
         Rule("shorthand", ((Condition("shorthand", "in", ("a",)),),), "deny"),
         Rule("never", when(alone=True), "deny", unless=when(alone=True)),
     ]
-    program = replace(PROGRAM, decisions=decisions, rules={rule.id: rule for rule in rules})
+    program = PROGRAM._replace(decisions=decisions, rules={rule.id: rule for rule in rules})
     chosen = {"choice": choice, "confidence": 1}
-    result = conclude(program, EDITS, {"named": chosen, "shorthand": chosen} | nouls(alone=noul))
+    result = result_for(program, EDITS, {"named": chosen, "shorthand": chosen} | nouls(alone=noul))
     assert [each.fired for each in result.decisions.values()] == [fired, fired, fired, False]
     assert result.decisions["alone"].answer["noul"] == noul
     assert result.decisions["unused"] == DecisionResult(None, fired=False, uncertain=False)
@@ -99,9 +103,9 @@ def test_each_decision_says_whether_it_fired(choice, noul, fired):
 
 
 def test_program_with_no_rules_asks_all_and_has_no_verdict():
-    program = replace(PROGRAM, rules={})
+    program = PROGRAM._replace(rules={})
     assert to_ask(program, EDITS) == ["secret", "risky"]
-    result = conclude(program, EDITS, nouls(secret=0.9, risky=0.1))
+    result = result_for(program, EDITS, nouls(secret=0.9, risky=0.1))
     assert (result.verdict, result.rules, result.reason) == (None, (), None)
 
 
@@ -111,16 +115,16 @@ def test_program_with_no_rules_asks_all_and_has_no_verdict():
 def test_confidence_floor(floor, confidence, uncertain):
     decision = Decision("d", "score", "How?", ["low", "high"], below_confidence=floor)
     answers = {"d": {"score": 1, "confidence": confidence}}
-    assert conclude(Program("p", decisions={"d": decision}), {}, answers).escalate is uncertain
+    assert result_for(Program("p", decisions={"d": decision}), {}, answers).escalate is uncertain
 
 
 def test_missing_answer_raises_even_when_the_others_decide():
     with pytest.raises(AnswerError, match="`risky` is missing"):
-        conclude(PROGRAM, EDITS, nouls(secret=0.9))
+        result_for(PROGRAM, EDITS, nouls(secret=0.9))
 
 
 def test_skipped_decision_is_unknown_whatever_answer_is_given():
-    result = conclude(PROGRAM, EDITS, nouls(secret=0, risky=0), skipped={"secret"})
+    result = result_for(PROGRAM, EDITS, nouls(secret=0, risky=0), skipped={"secret"})
     assert (result.verdict, result.decisions["secret"].answer) == ("ask", None)
 
 
@@ -145,7 +149,7 @@ def test_skipping_questions_never_changes_a_verdict():
         asked = {id: answers[id] for id in to_ask(program, matches)}
         saved += len(asked) < len(answers)
         in_full = verdict_of(program, rule_truths(program, matches, answers))
-        assert conclude(program, matches, asked).verdict == in_full
+        assert result_for(program, matches, asked).verdict == in_full
     assert saved > 500
 
 
@@ -154,7 +158,7 @@ def test_order_of_rules_means_nothing():
     for _ in range(500):
         program = random_program(rng)
         given = random_matches(rng, program), random_answers(rng, program)
-        first = conclude(program, *given)
-        second = conclude(replace(program, rules=dict(reversed(program.rules.items()))), *given)
+        first = result_for(program, *given)
+        second = result_for(program._replace(rules=dict(reversed(program.rules.items()))), *given)
         assert (first.verdict, set(first.rules)) == (second.verdict, set(second.rules))
         assert (first.reason is None) == (not first.rules)

@@ -2,7 +2,6 @@ import asyncio
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 import typesafe_sdk
@@ -115,7 +114,7 @@ def test_another_model_answers(stub, evaluate):
     stub.model = "jev-1.13.0"
     with pytest.raises(jevc.AnswerError, match=r"`jev-1.13.0` answered, .* pins `jev-1.14.0`"):
         evaluate(GUARD, WRITE)
-    assert evaluate(replace(GUARD, model="jev-latest"), WRITE).verdict == "allow"
+    assert evaluate(GUARD._replace(model="jev-latest"), WRITE).verdict == "allow"
     stub.model = SECRET
     with pytest.raises(jevc.AnswerError, match=r"^another model answered"):
         evaluate(GUARD, WRITE)

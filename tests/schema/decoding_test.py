@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from jevc.errors import ProgramError
@@ -10,7 +8,7 @@ from tests.schema.support import BOOLEAN, having, mapped
 
 def program_for(schema, **changes):
     result = mapped(schema)
-    decisions = {id: replace(each, **changes) for id, each in result.decisions.items()}
+    decisions = {id: each._replace(**changes) for id, each in result.decisions.items()}
     return Program("s", decisions=decisions, decoder=result.decoder)
 
 

@@ -6,6 +6,7 @@ from jevc.files.source import Overlay
 from jevc.findings.model import Location
 from jevc.program.evaluation import conclude
 from jevc.program.model import Program
+from jevc.program.result import result_of
 from jevc.schema.mapper import map_schema
 
 SPEC = Location("spec.jevc.yaml", 3, 9)
@@ -49,4 +50,5 @@ def decoded(result, picks):
         for id, d in result.decisions.items()
     }
     decoder = json.loads(json.dumps(result.decoder))
-    return conclude(Program("s", decisions=result.decisions, decoder=decoder), {}, answers).value
+    program = Program("s", decisions=result.decisions, decoder=decoder)
+    return result_of(program, conclude(program, {}, answers)).value

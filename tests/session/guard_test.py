@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 
@@ -40,7 +39,7 @@ def edit(path, old, new):
 class Agent:
     def __init__(self, project, body, session="one", folder="."):
         self.project, self.session = project, session
-        self.program = replace(program_of(body), root=os.path.realpath(project.root / folder))
+        self.program = program_of(body)._replace(root=os.path.realpath(project.root / folder))
         self.verdict(bash("ls"))
 
     def result(self, call):

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import chain, permutations, product
 from typing import Any
 
@@ -61,7 +60,7 @@ def matches(pattern: Pattern, state: Mapping[str, Any]) -> bool:
         return bool(match(pattern, state))
     # Which files a command touches is taken to be as jevc has it.
     edit = Pattern(pattern.id, tool=("*Edit", "Write"), writes=pattern.reads or pattern.writes)
-    return any(match(test, state) for test in (replace(pattern, tool=()), edit))
+    return any(match(test, state) for test in (pattern._replace(tool=()), edit))
 
 
 def _entries(pattern: Pattern) -> list[str]:

@@ -1,7 +1,6 @@
 """The spec's cases on which a policy's host would match a pattern otherwise than jevc."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, product
 
 from jevc.cases.loader import Case
@@ -27,7 +26,7 @@ def differences(
         if not isinstance(case.state, dict):
             continue
         pattern = program.patterns[id]
-        ours = match_all(replace(program, patterns={id: pattern}), case.state)[id]
+        ours = match_all(program._replace(patterns={id: pattern}), case.state)[id]
         told = _TOLD.get((ours, host.matches(pattern, case.state)))
         if told:
             message = f"the `{name}` policy {told.format(case=case.id, pattern=id)}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, product
 
 from jevc.emit.policy.backend import Inexact
@@ -80,8 +80,8 @@ def _list_for_tool(program: Program, tool: str) -> DecisionList:
         raise Inexact(
             f"it would ask {listed(sorted(blind))} about `{tool}`, which has no such field"
         )
-    asked = {id: replace(decision, needs=()) for id, decision in part.decisions.items()}
-    found = decision_list(replace(part, decisions=asked))
+    asked = {id: decision._replace(needs=()) for id, decision in part.decisions.items()}
+    found = decision_list(part._replace(decisions=asked))
     if found is None:
         raise Inexact("it tests one answer at a time, in a fixed order")
     return found
@@ -148,10 +148,10 @@ def _for_tool(program: Program, tool: str) -> Program:
     for rule in model_rules(program):
         when = _settled(program, rule.when, tool)
         if when:
-            rules[rule.id] = replace(rule, when=when, unless=_settled(program, rule.unless, tool))
+            rules[rule.id] = rule._replace(when=when, unless=_settled(program, rule.unless, tool))
             used.update(rules[rule.id].evidence)
     decisions = {id: decision for id, decision in program.decisions.items() if id in used}
-    return replace(program, patterns={}, decisions=decisions, rules=rules)
+    return program._replace(patterns={}, decisions=decisions, rules=rules)
 
 
 def _settled(program: Program, clauses: Clauses, tool: str) -> Clauses:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from jevc.emit.policy.backend import Inexact
 from jevc.emit.target import Refusal
@@ -56,7 +55,7 @@ def without_tool(pattern: Pattern, *tools: str) -> Pattern:
     """For a host's form that applies to these tools, whatever the pattern's `tool` says."""
     if not all(takes_tool(pattern, tool) for tool in tools):
         raise Inexact(f"limits `{pattern.id}` to other tools than {listed(tools)}")
-    return replace(pattern, tool=())
+    return pattern._replace(tool=())
 
 
 def program_refusals(program: Program, name: str) -> Iterator[Refusal]:

@@ -15,6 +15,7 @@ from jevc.emit.target import Job
 from jevc.files.naming import REDUCER
 from jevc.program.checkpoints import at_checkpoint, call_program
 from jevc.program.evaluation import conclude, unanswerable
+from jevc.program.result import result_of
 from tests.emit.code import support
 from tests.emit.code.support import CODE_TARGETS, CONSUMERS
 from tests.emit.code.trials import (
@@ -137,12 +138,8 @@ WITHOUT_ADVICE = (*WITHOUT_A_CLIENT, "sdk", "ai-sdk")
 def expected(trial, is_binding_only=False):
     compiled = PROGRAMS[trial.program]
     if is_binding_only:  # given the matches, so with no word on what in a shell line is unclear
-        return conclude(
-            call_program(compiled),
-            trial.matches,
-            trial.answers,
-            unanswerable(compiled, trial.state),
-        )
+        at_call, skipped = call_program(compiled), unanswerable(compiled, trial.state)
+        return result_of(at_call, conclude(at_call, trial.matches, trial.answers, skipped))
     return jevc.evaluate(compiled, trial.state, answers=trial.answers)
 
 
@@ -223,5 +220,5 @@ def test_reducer_agrees_with_the_call_checkpoint_on_many_more_programs(generate)
             asked = module["to_ask"](trial.matches, skipped=skipped)
             answers = {id: trial.answers[id] for id in asked}
             result = conclude(at_call, trial.matches, answers, unanswerable(at_call, trial.state))
-            assert list(asked) == [id for id, found in result.decisions.items() if found.answer]
+            assert list(asked) == list(result.answers)
             assert module["reduce"](answers, trial.matches, skipped=skipped) == result.verdict

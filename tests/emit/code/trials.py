@@ -1,7 +1,6 @@
 """Programs, calls and the stub's replies, on which every code target must agree with jevc."""
 
 import random
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import jevc
@@ -50,16 +49,16 @@ def _on_commands(program):
     patterns = {
         id: Pattern(id, command=(f"p{n}",), args=("yes",)) for n, id in enumerate(program.patterns)
     }
-    return replace(program, state=TOOL_CALL, patterns=patterns)
+    return program._replace(state=TOOL_CALL, patterns=patterns)
 
 
 def seeded(seed):
     rng = random.Random(seed)
     program = random_program(rng, verdicts=("deny", "ask", "allow") if seed % 2 else None)
     needs = [(), (), (), ("command",), ("content",), ("content", "command.length")]
-    decisions = {id: replace(d, needs=rng.choice(needs)) for id, d in program.decisions.items()}
+    decisions = {id: d._replace(needs=rng.choice(needs)) for id, d in program.decisions.items()}
     is_always = rng.random() < 0.4 and program.on_unknown is not None
-    return _on_commands(replace(program, decisions=decisions, unknown_always=is_always))
+    return _on_commands(program._replace(decisions=decisions, unknown_always=is_always))
 
 
 def about_changes(seed):
@@ -75,12 +74,12 @@ def about_changes(seed):
     for id in patterns:
         if rng.random() < 0.7:
             patterns[id] = Pattern(id, **rng.choice(kinds))
-    program = replace(program, patterns=patterns)
+    program = program._replace(patterns=patterns)
     rules = {}
     for id, rule in program.rules.items():
         if checkpoints_of(program, rule):
-            rules[id] = replace(rule, advisory=rng.random() < 0.15)
-    return replace(program, rules=rules)
+            rules[id] = rule._replace(advisory=rng.random() < 0.15)
+    return program._replace(rules=rules)
 
 
 def _changing(name, program):

@@ -1,7 +1,6 @@
 """A policy that is accepted gives the verdicts of `jevc.evaluate`, under our model of its host."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -35,10 +34,10 @@ def rule_on(id, verdict, op="is", value=True):
 def with_alike_rules(rng, program):
     """One band and one test for every noul, as toolgate wants them."""
     band = program.decisions["d0"].band
-    decisions = {id: replace(decision, band=band) for id, decision in program.decisions.items()}
+    decisions = {id: decision._replace(band=band) for id, decision in program.decisions.items()}
     op, value = rng.choice([("is", True), ("gte", 0.8), ("gt", 0.5)])
     rules = {id: rule_on(id, "deny", op, value) for id in decisions}
-    return replace(program, decisions=decisions, rules=rules)
+    return program._replace(decisions=decisions, rules=rules)
 
 
 def seeded(seed):
@@ -54,7 +53,7 @@ def seeded(seed):
     rules = {}
     for id, rule in program.rules.items():
         if is_for_bash_only:
-            rule = replace(rule, when=tuple(clause + BASH_ONLY for clause in rule.when))
+            rule = rule._replace(when=tuple(clause + BASH_ONLY for clause in rule.when))
         if asks_the_model and (may_mix_evidence or not program.patterns.keys() & rule.evidence):
             rules[id] = rule
     patterns = {"bash": Pattern("bash", tool=("Bash",))}
@@ -62,8 +61,8 @@ def seeded(seed):
         patterns[id] = Pattern(id, command=(f"{id} run",), flags=("-f",))
         rules[id] = rule_on(id, rng.choice(["deny", "deny", "ask"]))
     is_always = rng.random() < 1 / 4 and program.on_unknown is not None
-    return replace(
-        program, state=TOOL_CALL, patterns=patterns, rules=rules, unknown_always=is_always
+    return program._replace(
+        state=TOOL_CALL, patterns=patterns, rules=rules, unknown_always=is_always
     )
 
 
@@ -108,8 +107,8 @@ def test_text_stays_text(name):
     quoted = (Citation("a\nb.md", " ".join(texts)),)
     rules["ship"] = Rule("ship", ((Condition("p", "is", True),),), "deny", (), texts[1], quoted)
     patterns = {"p": Pattern("p", command=("no 1e3",), flags=("-9",))}
-    program = replace(seeded(0), patterns=patterns, decisions=decisions, rules=rules)
-    job = Job(replace(program, otherwise="allow", on_unknown="ask"), texts[1])
+    program = seeded(0)._replace(patterns=patterns, decisions=decisions, rules=rules)
+    job = Job(program._replace(otherwise="allow", on_unknown="ask"), texts[1])
     [policy] = hosts.loaded(TARGETS[name].backend().render(job))
     questions = policy.get("gate", policy)["questions"]
     assert sorted(question["criteria"]["true"] for question in questions.values()) == sorted(texts)
