@@ -30,11 +30,12 @@ def check_shared(
     disk: Disk, scopes: Sequence[str], *, cached: bool, progress: Progress
 ) -> tuple[Tree, ProjectReport]:
     """The files that were judged, and the outcome. Of a push, those of the worst commit."""
+    judged: list[tuple[Tree, ProjectReport]] = []
     commits = git_hook.pushed(disk.root)
     if commits is None:
         tree = git_hook.next_commit(disk.root)
-        return tree, _check_next_commit(disk, tree, scopes, cached, progress)
-    judged: list[tuple[Tree, ProjectReport]] = []
+        judged.append((tree, _check_next_commit(disk, tree, scopes, cached, progress)))
+        commits = git_hook.presumably_pushed(disk.root)
     for commit in commits:
         with suppress(NoSpec):  # a branch of web pages, or one from before jevc
             judged.append((commit, check_project(commit, scopes, cached=cached, progress=progress)))

@@ -3,6 +3,7 @@
 import os
 import stat
 
+from jevc.errors import JevcError
 from jevc.sources.disk import Tracked
 from jevc.sources.git_revision import Revision, Staged
 from jevc.sources.tree import Tree
@@ -18,7 +19,7 @@ def may_be_push() -> bool:
 
 
 def pushed(root: str) -> list[Revision] | None:
-    """The new tip of each branch that is being pushed. None if this is no push."""
+    """The new tip of each branch that is being pushed. None if nothing says what is pushed."""
     if not may_be_push():
         return None
     if "PRE_COMMIT_LOCAL_BRANCH" in os.environ:  # pre-commit has read git's lines itself
@@ -33,6 +34,17 @@ def pushed(root: str) -> list[Revision] | None:
         if not is_deletion and not remote_ref.startswith("refs/tags/"):
             tips[tip] = Revision(root, tip)
     return list(tips.values())
+
+
+def presumably_pushed(root: str) -> list[Revision]:
+    """`HEAD`, if this may be a push whose list went astray: lefthook drops it by default."""
+    is_run_by_git = "GIT_PREFIX" in os.environ  # a user's shell may well set GIT_EXEC_PATH
+    if not (is_run_by_git and may_be_push()):
+        return []
+    try:
+        return [Revision(root, "HEAD")]
+    except JevcError:  # there is no commit yet
+        return []
 
 
 def next_commit(root: str) -> Tree:

@@ -142,6 +142,20 @@ def test_plain_pre_push_hook_judges_each_branch_that_is_pushed(stale_branch, tmp
     project.git("push", remote, "main", ":one")
 
 
+@pytest.mark.slow
+def test_push_whose_list_is_withheld_is_judged_on_head_too(stale_branch, tmp_path):
+    project, remote = stale_branch, str(tmp_path / "remote")
+    project.git("init", "--quiet", "--bare", remote)
+    for hook in ("pre-push", "pre-commit"):
+        install(project, hook, "< /dev/null")
+    project.git("switch", "--quiet", "stale")
+    project.ok("compile")
+    project.git("add", "--all")
+    assert "error[stale-artifact]" in project.git("push", remote, "stale", check=False).text
+    project.commit()
+    project.git("push", remote, "stale")
+
+
 @pytest.mark.parametrize("variable", ["PRE_COMMIT_TO_REF", "PRE_COMMIT_LOCAL_BRANCH"])
 def test_pre_commits_pre_push_stage_names_the_commit(stale_branch, monkeypatch, variable):
     monkeypatch.setenv("PRE_COMMIT_LOCAL_BRANCH", "main")
