@@ -54,13 +54,13 @@ def _no_longer_carried(
 
 
 def _is_as_strong(now: EmitRequest, was: EmitRequest) -> bool:
-    """A policy's host matches less than jevc does, and one agent's hook guards no other agent."""
+    """A policy's host matches less than jevc does, and a hook guards its own agent alone."""
     old, new = _target(was), _target(now)
     if now.target == was.target:
         return True
-    if old.is_policy:
-        return new.host == _POLICY_HOST
-    return old.host is None and new.enforces and not new.is_policy
+    if old.is_policy:  # it holds without jevc, so a hook that then lets calls pass is weaker
+        return new.host == _POLICY_HOST and now.if_missing != "warn"
+    return old.host is None and new.host is None and new.enforces and not new.is_policy
 
 
 def _is_as_read(now: EmitRequest, was: EmitRequest) -> bool:
