@@ -45,17 +45,27 @@ def undo_unfinished(disk: Disk, spec_path: str) -> bool:
     if data is None:
         return False
     try:
-        files = json.loads(data).items()
-        record = {file: validator(_Replaced).validate_python(entry) for file, entry in files}
+        record = _parsed(disk, data)
     except (ValueError, AttributeError, RecursionError):
         help = "delete it, and restore the spec, its cases and its lock from git"
         raise JevcError(f"{path} is damaged", help=help) from None
     old: dict[str, bytes | None] = {}
     for file, replaced in record.items():
-        if _digest(disk.read(file, DATA_FILE_BYTES) or b"") == replaced.new_digest:
+        present = disk.read(file, DATA_FILE_BYTES)
+        if present is not None and _digest(present) == replaced.new_digest:
             old[file] = None if replaced.old_text is None else replaced.old_text.encode()
     write_files(disk, old | {path: None})
     return True
+
+
+def _parsed(disk: Disk, data: bytes) -> dict[str, _Replaced]:
+    record = {}
+    for file, entry in json.loads(data).items():
+        # The record may have come with a clone, and git runs what its own folder says.
+        if ".git" in disk.followed(file).lower().split("/"):
+            raise ValueError(file)
+        record[file] = validator(_Replaced).validate_python(entry)
+    return record
 
 
 def _digest(data: bytes) -> str:

@@ -1,6 +1,8 @@
 """`lift --apply`, stopped between two of its writes."""
 
+import hashlib
 import itertools
+import json
 import os
 
 import pytest
@@ -68,8 +70,20 @@ def test_edit_made_after_the_kill_is_kept(guarded, monkeypatch):
     assert "shipit" in guarded.read(SPEC)
 
 
-def test_damaged_record_is_named_and_changes_nothing(guarded):
-    guarded.write(UNDO, '{"a": 1}')
+def record(path):
+    return json.dumps({path: {"old_text": "old", "new_digest": hashlib.sha256().hexdigest()}})
+
+
+def test_record_creates_no_file(guarded):
+    before = guarded.snapshot()
+    guarded.write(UNDO, record("other.txt"))
+    guarded.ok("lift")
+    assert guarded.snapshot() == before
+
+
+@pytest.mark.parametrize("text", ['{"a": 1}', record(".git/description")])
+def test_damaged_record_is_named_and_changes_nothing(guarded, text):
+    guarded.write(UNDO, text)
     before = guarded.snapshot()
     run = guarded.jevc("lift")
     assert run.code == 2 and f"{UNDO} is damaged" in run.err
