@@ -45,7 +45,7 @@ def printed(
     if form == "junit":
         from jevc.reports.junit import as_junit
 
-        return as_junit(reports, findings, strict)
+        return as_junit(reports, findings, strict, partial(git.from_top_level, tree.root))
     if form == "json":
         return printers.as_json(findings, partial(shown, tree), fields, **more) + "\n"
     if form == "github":

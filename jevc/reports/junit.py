@@ -1,6 +1,6 @@
 """Cases and findings as JUnit XML."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement
 
 from jevc.cases.outcomes import CaseOutcome
@@ -13,10 +13,16 @@ from jevc.reports.xml_text import xml_text
 _FAILED_CASES = (FAILING_CASE.name, UNEXPECTED_PASS.name)
 
 
-def as_junit(reports: Sequence[Report], findings: Sequence[Finding], strict: bool) -> str:
+def as_junit(
+    reports: Sequence[Report],
+    findings: Sequence[Finding],
+    strict: bool,
+    linked: Callable[[str], str] = str,
+) -> str:
     """A suite for each spec, with a test for each case and one for each other failure.
 
-    It holds a failure exactly when `check` fails.
+    It holds a failure exactly when `check` fails. `linked` gives the path by which a reader of the
+    report finds a file.
     """
     root = Element("testsuites", name="jevc")
     claimed: set[Finding] = set()
@@ -28,6 +34,8 @@ def as_junit(reports: Sequence[Report], findings: Sequence[Finding], strict: boo
         root.append(_suite("project", [_finding("project", finding) for finding in unclaimed]))
     elif not reports:  # many readers take a report with no test for a failure
         root.append(_suite("project", [Element("testcase", classname="project", name="check")]))
+    for test in root.iterfind(".//testcase[@file]"):
+        test.set("file", linked(test.attrib["file"]))
     return xml_text(_with_counts(root))
 
 

@@ -228,6 +228,7 @@ def test_code_host_gets_paths_from_the_top_of_the_repository(project):
     [result] = json.loads(printed("sarif"))["runs"][0]["results"]
     place = result["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "svc/a.jevc.yaml"
+    assert 'file="svc/a.jevc.yaml"' in printed("junit")
 
 
 def test_strict_fails_on_a_warning(guarded):
