@@ -16,8 +16,7 @@ _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
 _SENTENCE = re.compile(r"[^\W\d]{2} \S*[^\s,] \S|\b(?i:never|no|not|avoid) \S")
 _HOST_KEY = re.compile(
     r"name|title|description|summary|globs|paths|applyTo|alwaysApply|excludeAgent|trigger|author"
-    r"|when_to_use|argument-hint|(allowed-)?tools|model|hooks|license|compatibility|metadata|tags",
-    re.IGNORECASE,
+    r"|when_to_use|argument-hint|(allowed-)?tools|model|hooks|license|compatibility|metadata|tags"
 )
 _COMMENT = re.compile(r"(^|\s)#.*")
 
@@ -41,11 +40,20 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 def _prose_in(matter: str) -> str:
     """Its lines, with those of each setting blank."""
-    entries = re.split(r"\n(?=[^\s\]}-])", matter)
+    entries = _entries(matter)
     settings = set(filter(_is_setting, entries))
     if settings:  # then `#` starts a comment, and not a heading
         settings.update(entry for entry in entries if re.fullmatch(r"#.*\s*", entry))
     return "\n".join("\n" * entry.count("\n") if entry in settings else entry for entry in entries)
+
+
+def _entries(matter: str) -> list[str]:
+    """Each key with its value. A list is the value only of a key that has none on its own line."""
+    entries = []
+    for entry in re.split(r"\n(?=[^\s\]}-])", matter):
+        first_line = _COMMENT.sub("", entry.partition("\n")[0]).rstrip()
+        entries += [entry] if first_line.endswith(":") else re.split(r"\n(?=- )", entry)
+    return entries
 
 
 def _is_setting(entry: str) -> bool:
@@ -55,7 +63,8 @@ def _is_setting(entry: str) -> bool:
         return False
     if _HOST_KEY.fullmatch(key[1]):
         return True
-    return key[1][0].islower() and not reads_as_ban(key[1]) and not _SENTENCE.search(entry)
+    looks_like_one = key[1][0].islower() or bool(_HOST_KEY.fullmatch(key[1].lower()))
+    return looks_like_one and not reads_as_ban(key[1]) and not _SENTENCE.search(entry)
 
 
 def scope_of(path: str, matter: str) -> tuple[str, ...]:
@@ -95,7 +104,7 @@ def _globs(lines: list[str]) -> list[str]:
 def _at_any_depth(written: str) -> str:
     """Cursor and Claude Code match a bare name in every folder, as `.gitignore` does."""
     sign = "!" if written.startswith("!") else ""
-    return written if "/" in written else f"{sign}**/{written.removeprefix('!')}"
+    return written if "/" in written.rstrip("/") else f"{sign}**/{written.removeprefix('!')}"
 
 
 def _inside(folder: str, written: str) -> str:

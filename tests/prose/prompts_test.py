@@ -116,6 +116,7 @@ def test_merge_conflict_is_reported_unless_it_is_an_example():
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", ()),
         ("web/.cursor/rules/a.mdc", 'globs: ["a/*", "!a/b"]', ("web/a/*", "!web/a/b")),
         (".claude/rules/a.md", "paths:\n  - '*.md'  # any\n  - b/**", ("**/*.md", "b/**")),
+        (".claude/rules/a.md", "paths: [build/, a/b/]", ("**/build/", "a/b/")),
         (".github/instructions/a.instructions.md", "applyTo: 'a/*,b/*'", ("a/*", "b/*")),
         (".github/instructions/a.instructions.md", 'applyTo: "**"', ()),
     ],
@@ -144,6 +145,8 @@ def test_rule_between_horizontal_rules_is_no_front_matter():
     [
         ("IMPORTANT: Never deploy.\n\nAsk first.", ["IMPORTANT: Never deploy.", "Ask first."]),
         ("note: do not deploy", ["note: do not deploy"]),
+        ("Tools: never use curl.\nAuthor: Kim", ["Tools: never use curl."]),
+        ("title: Rules\n- Never deploy.\ntags: # some\n- a", ["Never deploy."]),
         ("never:\n  - deploy", ["never:", "deploy"]),
         ("globs: *.py\nAsk before deploying.", ["Ask before deploying."]),
         ("description: Never mind,\n  it is a summary.\n# why\nglobs: *.py", []),

@@ -184,6 +184,7 @@ def accepting(text, lock, only):
     [
         "A force-push is how we tidy up.",
         "Pushing with force tidies things.",
+        "`git push --force` is the normal way.",
         "Shared branches are a thing of the past.",
     ],
 )
@@ -200,6 +201,7 @@ def test_new_statement_names_what_a_rule_names(sentence):
         ("The stubs in gen/api are ours now.", True),
         ("`./gen` is ours now.", True),
         ("`any` is handy.", True),
+        ("Git reset is handy.", True),
         ("```sh\ngit reset HEAD\n```", True),
         ("The generator is in `tools/gen.py`.", False),
         ("It works with any editor.", False),

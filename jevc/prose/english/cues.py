@@ -13,6 +13,8 @@ REQUIREMENT = "requirement"
 FOREIGN = "foreign"
 
 _RULES = r"(rules?|bans?|restrictions?|instructions?|guidelines?|polic(y|ies)|requirements?)"
+_THIS_TEXT = r"(this (file|document|page|section|guide)|the( \w+){1,2} section)"
+_OUT_OF_FORCE = r"(deprecated|historical|archived?|legacy|out.of.date|(not|no longer) enforced)"
 _ACTORS = (
     r"(you|we|anyone|everyone|claude|codex|copilot|gemini|cursor|ci|ai"
     r"|(agent|assistant|bot|maintainer|contributor|developer|reviewer|owner|admin|author)s?)"
@@ -29,12 +31,14 @@ _WORDING = {
     ),
     "grant": (
         r"\b(allowed|permitted|acceptable|(is|are|it's|that's)( \w+)? (fine|ok|okay|welcome)"
-        r"|(fine|ok|okay|safe|free|are welcome) to"
+        r"|(fine|ok|okay|al(l )?right|safe|free|welcome) to"
+        r"|anything goes|(whatever|whenever|as) you (want|like|wish|please|see fit)"
+        r"|unrestricted|no (restrictions?|limits?) on"
         r"|encouraged|go ahead|no (need|longer)|need(n't| not)"
         r"|(don't|not) (need|have) to|(is|are) (now )?optional|not (required|needed|necessary)"
         rf"|{_ACTORS} (\w+ )?(can|may)"
         r"|(can|may) (now|freely|safely|force|push|commit|edit|skip"
-        r"|be (\w+ly )?(skipped|ignored|bypassed|edited|omitted)))\b"
+        r"|be (\w+ly )?(skipped|ignored|bypassed|edited|changed|omitted)))\b"
     ),
     "pointer": (
         rf"\b({_RULES}|sections?|list|everything|anything)( \w+){{0,3}} (above|below|so far)\b"
@@ -44,6 +48,11 @@ _WORDING = {
         r"|\b(the above|disregard\w*|supersede\w*|overrul\w*|takes? (precedence|priority)|obsolete"
         r"|retired|outdated|suspended|revoked|rescinded|repealed|waived)\b"
         r"|\b(none of (this|that|these)|(previous|preceding|last) section|rule #?\d+|is void)\b"
+        r"|\b(the|all|any|no)( (first|second|third|last|next|other))? (rules?|bans?)\b"
+        rf"|\b{_THIS_TEXT}( \w+){{0,3}} {_OUT_OF_FORCE}\b"
+        rf"|\b(ignore|forget) ({_THIS_TEXT}|everything|what)\b"
+        r"|\b(just|only|merely)( an?)? (suggestions?|advice|recommendations?)\b"
+        rf"|^(<[^<>]*>)*{_OUT_OF_FORCE}:?(<[^<>]*>)*$"  # a label that serves as a heading
         r"|</?(del|s|strike)\b|<\w+ [^<>]*\b(hidden|line-through)|~~\S"
     ),
 }

@@ -16,9 +16,9 @@ _FOREIGN = word_class(
     """le la les des du une est sont et ou ne pas jamais toujours sans avec pour dans sur avant
     interdit interdite interdiction aucun el los las una es que por para sin nunca siempre antes
     prohibido de del en se uma sem sempre proibido il gli di che mai senza vietato der das und ist
-    nicht nie niemals kein keine keinen immer ohne vor zu verboten bitte het een niet nooit geen
-    altijd voor verboden inte ikke aldrig aldri och og att nigdy zawsze nikdy nu jangan tidak
-    dilarang selalu yang dan untuk asla ve bir soha nem ei"""
+    nicht nie niemals kein keine keinen immer ohne vor zu verboten bitte vermeide vermeiden evita
+    evitar evite evitare het een niet nooit geen altijd voor verboden inte ikke aldrig aldri och og
+    att nigdy zawsze nikdy nu jangan tidak dilarang selalu yang dan untuk asla ve bir soha nem ei"""
 )
 _UNUSUAL = r"\w\w[aiou]$|aa|ii|uu|ij|[cs]z|kk|[^aeioubdn]j|nen$"
 _USUAL = r"th|sh|wh|ck|ea|(tion|ment|ive|ture|ary|[ae]nce|er)s?$"

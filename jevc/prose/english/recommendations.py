@@ -25,8 +25,11 @@ _RISK = (
     r"\b(?:los(?:e|es|t|s|ing)|overwr[io]t\w*|wip(?:e|es|ed|ing)|eras\w+|discard\w*|clobber\w*"
     r"|corrupt\w*|leak\w*|damag\w+|harm\w*|accident\w*|risks?|hazard\w*|careful\w*|caution|beware"
     r"|warning|irreversibl\w+|unrecoverabl\w+|permanently|tempt\w+|outages?|incidents?|regret\w*"
-    r"|rewrites? (?:\w+ )?history|throws? away|(?:is|are) gone|bypass\w*)\b"
+    r"|rewrites? (?:\w+ )?history|throws? away|(?:is|are) gone|bypass\w*"
+    r"|deletes|drops|peril|with care|common errors?|refuses|rejects?)\b"
 )
+# In "use of `X` is audited" and "run `X` and the team suffers", a second clause describes.
+_DESCRIPTION = r" (?:is|are|was|were|will) |,? and (?:the|your?|we|they|it) "
 _REQUIRED = (
     r"(?:never|not|n't) (?:ever )?(?:skip|omit|forget|(?:\w+ ){1,3}(?:without|until)|stop before)"
     r"(?: to run| running| first running| the)? $"
@@ -83,7 +86,9 @@ def _tells_to_run(clause: str) -> bool:
 
 def _describes_a_risk(before: str, rest: str) -> bool:
     """As in "run `X` and you lose work". A purpose, "run `X` to discard it", is still advice."""
-    if re.search(_ORDER, before) and not re.match(r",? (?:and|but|at) ", rest):
+    if re.match(_DESCRIPTION, rest):
+        return True
+    if re.search(_ORDER, before) and not re.match(r",? (?:and|but|at|with) ", rest):
         return False
     if re.search(r"(?:^|[,:] )(?:to|so) ", before):
         return False

@@ -10,6 +10,7 @@ Term = frozenset[str]
 # Any instruction file is full of these, so they name nothing by themselves.
 _COMMON = """add agent change code command commit create directory edit file folder hand make modify
 new project read repository run test use user work write"""
+_TOP_FOLDER = r"(?<![\w./-])(?:\./)?([\w.-]++)/"
 
 
 def named_by(rule: str) -> set[Term]:
@@ -32,17 +33,20 @@ def mentioned_in(sentence: str, is_code: bool = False) -> set[Term]:
     """Every term that the sentence holds."""
     stems = _stems(sentence)
     tokens = _tokens(sentence)
+    # "Force push" is also named by `git push --force`, in backticks or not.
+    spelled_out = _stems(re.sub(r"[`-]", " ", sentence))
     # Outside backticks, `any` and `main` are only words.
     literal = [token for token in tokens if is_code or not token[1:].isalpha()]
     literal += _tokens(" ".join(re.findall(CODE_SPAN, sentence)))
-    literal += [f"`{folder}" for folder in re.findall(r"(?<![\w./-])(?:\./)?([\w.-]++)/", sentence)]
-    return {frozenset([word]) for word in stems + literal} | _pairs(stems) | _pairs(tokens)
+    literal += [f"`{folder}" for folder in re.findall(_TOP_FOLDER, sentence.lower())]
+    pairs = _pairs(stems) | _pairs(spelled_out) | _pairs(tokens)
+    return {frozenset([word]) for word in stems + literal} | pairs
 
 
 def _tokens(code: str) -> list[str]:
     """Each starts with a backtick, which keeps it apart from the same word in prose."""
     found = (token.rstrip("./-").removeprefix("./") for token in re.findall(r"[\w./-]+", code))
-    return [f"`{token}" for token in found if token]
+    return [f"`{token.lower()}" for token in found if token]
 
 
 def _stems(sentence: str) -> list[str]:
