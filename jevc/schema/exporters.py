@@ -5,7 +5,7 @@ import posixpath
 import re
 import shlex
 
-from jevc.files.source import Source
+from jevc.files.source import Source, relative
 from jevc.files.text import read_text
 from jevc.findings.catalog.schema import SCHEMA_IN_CODE
 from jevc.findings.model import InvalidInput, Location
@@ -20,7 +20,6 @@ def refuse_code(source: Source, path: str, fragment: str | None, named_at: Locat
     if not path.endswith((".py", *_SCRIPTS)):
         return
     text = read_text(source, path, named_at)
-    written = f"{posixpath.splitext(path)[0]}.schema.json"
     is_python = path.endswith(".py")
     is_exported = _pydantic_models(text) if is_python else _zod_schemas(text)
     message = f"`{path}` is source code, and jevc runs none"
@@ -28,11 +27,16 @@ def refuse_code(source: Source, path: str, fragment: str | None, named_at: Locat
     if not name:
         name, remark = _likeliest(list(is_exported))
         message += remark
+    stem = posixpath.splitext(path)[0]
+    if len(is_exported) > 1:  # `schema` and `state` often share a module
+        stem += f".{name}"
+    written = f"{stem}.schema.json"
     if is_python:
         command = _python_command(source, path, name, written)
     else:
         command = _zod_command(path, name, written)
-    help = f"run `{command}` in the root, and name `{posixpath.basename(written)}` instead"
+    instead = relative(written, posixpath.dirname(named_at.file))
+    help = f"run `{command}` in the root, and name `{instead}` instead"
     if not is_exported.get(name, True):
         help = f"export `{name}`, then {help}"
     raise InvalidInput(SCHEMA_IN_CODE.at(named_at, message, help))

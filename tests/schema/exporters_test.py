@@ -36,7 +36,7 @@ def follow_the_advice(project, key, named):
     command, exported = re.findall("`(.*?)`", finding["help"])
     path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
     support.run("sh", "-c", command, cwd=project.root, env={"PATH": path})
-    project.replace("s.jevc.yaml", named.rpartition("/")[2], exported)
+    project.replace("s.jevc.yaml", named, exported)
     project.ok("compile")
     return json.loads(project.read("s/decisions.json"))
 
@@ -53,6 +53,14 @@ def test_pydantic_model_in_a_package(project, key, fragment, fields):
     assert (
         list(program["decisions"] if key == "schema" else program["state"]["properties"]) == fields
     )
+
+
+def test_two_models_of_one_module_get_a_file_each_named_as_the_spec_sees_it(project):
+    project.write("app/m.py", MODELS)
+    spec = "version: 1\nschema: ../app/m.py#Ticket\nstate: ../app/m.py#Sender\n"
+    project.write("prompts/s.jevc.yaml", spec)
+    names = [re.findall("`(.*?)`", found["help"])[1] for found in project.findings()]
+    assert names == ["../app/m.Ticket.schema.json", "../app/m.Sender.schema.json"]
 
 
 @pytest.mark.slow
