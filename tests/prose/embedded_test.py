@@ -28,6 +28,20 @@ def read(address, source):
         ("a.py#P", 'P = "a"\nP += " b"', "a b"),
         ("a.py#P", 'P = "\\n".join(["a", "b"])', "a\nb"),
         ("a.py#P", 'P = "Read {t}".format(t=t)', "Read {t}"),
+        ("a.py#P", 'R = "Go."\nP = "{r} {t} {{r}}".format(r=R, t=t)', "Go. {t} {{r}}"),
+        ("a.py#P", 'N = 5\nP = "{} over {:d}".format(t, N)', "{} over 5"),
+        ("a.py#P", 'R = "Go."\nP = "%s 1%% %s" % (t, R)', "%s 1%% Go."),
+        ("a.py#P", 'R = "Go."\nP = "%(t)s %(r)s" % {"r": R, "t": t}', "%(t)s Go."),
+        ("a.py#P", 'N = 500\nP = f"Over {N} in {t[:N]}"', "Over 500 in {t[:N]}"),
+        ("a.ts#P", "const N = 500, P = `Over ${N}`", "Over 500"),
+        ("a.py#P", 'R = ["a", "b"]\nP = "Use " + ", ".join(R)', "Use a, b"),
+        ("a.ts#P", "const R = ['a', 'b'] as const, P = `Use ${R.join(', ')}`", "Use a, b"),
+        (
+            "a.py#f",
+            'class A:\n R = "Go."\n plan: str = "free"\n n: int = 0\n'
+            ' def f(self):\n  return f"{self.R} {self.plan} {self.n}"',
+            "Go. {self.plan} {self.n}",
+        ),
         ("a.py#P", 'P = PromptTemplate.from_template(r"Find \\d in {t}")', "Find \\d in {t}"),
         ("a.py#B.P", 'class A:\n    P = "a"\nclass B:\n    P = "b"', "b"),
         ("a.py#P", 'import os\nos._exit(1)\nP = "a"', "a"),
@@ -67,6 +81,12 @@ def test_text_of_a_constant(address, source, text):
         ("a.py#P", 'P = "a"\nif x:\n    P = "b"', "prompt-not-found", "more than one place"),
         ("a.py#P", 'P = "a"\nif x:\n    P += "b"', "prompt-not-found", "when the program runs"),
         ("a.js#P", "let P = 'a'; if (x) P += 'b'", "prompt-not-found", "when the program runs"),
+        ("a.js#P", "let P = 'a'; x && (P += 'b')", "prompt-not-found", "when the program runs"),
+        ("a.js#P", "let P = 'a'; f(() => { P = 'b' })", "prompt-not-found", "the program runs"),
+        ("a.py#P", 'P = "a"\ndef f():\n global P', "prompt-not-found", "when the program runs"),
+        ("a.py#P", 'L = ["a"]\nL.append(b)\nP = "".join(L)', "prompt-not-found", "not a constant"),
+        ("a.js#P", "L = ['a']; L.push(b); P = L.join('')", "prompt-not-found", "not a constant"),
+        ("app/a.py", 'P = "You sort tickets."', "unnamed-prompt", "are `app/a.py#P`"),
         ("a.py#P", 'def f():\n P = "a"\ndef g():\n P = "b"', "prompt-not-found", "`f.P` or `g.P`"),
         ("a.py#P", 'P = "a\\0"', "prompt-not-found", "no text"),
         ("a.js#P", "const P = 'a' 'b';", "prompt-not-found", "syntax error"),
@@ -87,10 +107,13 @@ def test_constant_that_doubles_is_bounded():
     assert "longer than" in finding.message
 
 
-def test_statement_from_another_constant_points_there():
-    source = 'RULES = "Never lie."\n\nP = f"""Hello.\n\n{RULES}\n"""\n'
+@pytest.mark.parametrize(
+    "value", ['f"""Hello.\n\n{RULES}\n\nBye."""', ' """Hello.\n\n{r}\n\nBye.""".format(r=RULES)']
+)
+def test_statement_from_another_constant_points_there(value):
+    source = f'RULES = "Never lie."\n\nP = {value}\n'
     places = [str(found.location) for found in read("a.py#P", source).statements]
-    assert places == ["a.py:3:9", "a.py:1:10"]
+    assert places == ["a.py:3:9", "a.py:1:10", "a.py:7:1"]
 
 
 def test_string_has_no_imports_and_no_front_matter():

@@ -12,6 +12,8 @@ from jevc.prose.embedded.located import Located, Unreadable, joined
 Node = TypeVar("Node")
 Scope = tuple[str, ...]  # the classes and functions around a name, outermost first
 
+FEWEST_WORDS = 3  # of a string that reads as a prompt
+
 Transforms = dict[str, Callable[[str], str]]
 
 # Each changes only white space, or wraps a template and leaves its variables to be seen.
@@ -49,6 +51,14 @@ class Constants(ABC, Generic[Node]):
     def bind(self, name: str, value: Node | None, scope: Scope, is_added: bool = False) -> None:
         self._bindings[(*scope, name)].append(Binding(value, scope, is_added))
 
+    def rebind(self, name: str, value: Node | None, scope: Scope, is_added: bool = False) -> None:
+        """A function that assigns to a name from outside it changes that name when it runs."""
+        path = self._path(name, scope)
+        if path is None or path[:-1] == scope:
+            self.bind(name, value, scope, is_added)
+        else:
+            self._bindings[path].append(Binding(None, scope, is_added=True))
+
     def bind_result(self, value: Node, function: Scope) -> None:
         """A function that returns a string names it too."""
         self._returning.add(function)
@@ -69,13 +79,28 @@ class Constants(ABC, Generic[Node]):
 
     def lookup(self, name: str, scope: Scope) -> Located | None:
         """What a name, such as `RULES` or `Prompts.RULES`, stands for inside another string."""
+        path = self._path(name, scope)
+        value = self._known(path) if path else None
+        if value and _may_be_field(name) and len(value.text.split()) < FEWEST_WORDS:
+            return None
+        return value
+
+    def definition(self, name: str, scope: Scope) -> tuple[Node | None, Scope]:
+        """The one expression that a name is given, and the scope in which to evaluate that."""
+        path = self._path(name, scope)
+        if path is None or len(self._bindings[path]) > 1 or _may_be_field(name):
+            return None, scope
+        (binding,) = self._bindings[path]
+        return binding.value, binding.scope
+
+    def _path(self, name: str, scope: Scope) -> Scope | None:
         steps = tuple(name.split("."))
         if steps[0] in ("self", "cls", "this"):
             steps, scope = steps[1:], scope[:-1]
         for depth in range(len(scope), -1, -1):
             path = (*scope[:depth], *steps)
             if path in self._bindings and path not in self._returning:
-                return self._known(path)
+                return path
         return None
 
     def _known(self, path: Scope) -> Located | None:
@@ -104,6 +129,12 @@ class Constants(ABC, Generic[Node]):
 
 class _NoConstant(Unreadable):
     """Inside another string, such a name is a template variable."""
+
+
+def _may_be_field(name: str) -> bool:
+    """The class gives `self.plan` only a default, and each instance has its own."""
+    owner, _, attribute = name.partition(".")
+    return owner in ("self", "this") and not attribute.isupper()
 
 
 def transformed(value: Located, function: str, known: Transforms) -> Located | None:

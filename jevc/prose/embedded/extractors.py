@@ -15,13 +15,13 @@ from jevc.findings.catalog.prose import PROMPT_NOT_FOUND, UNNAMED_PROMPT
 from jevc.findings.model import InvalidInput, Location
 from jevc.findings.wording import listed, nearest
 from jevc.prose.addresses import language_of
+from jevc.prose.embedded.constants import FEWEST_WORDS
 from jevc.prose.embedded.data import DataStrings
 from jevc.prose.embedded.located import Located, Unreadable, visible_length
 from jevc.prose.embedded.python import PythonConstants
 from jevc.prose.splitting import split
 from jevc.prose.statements import Statement
 
-_FEWEST_WORDS = 3  # of a string that is offered as a prompt
 _MOST_OFFERED = 10
 _MOVE_IT = "name a constant that holds the whole text, with `{variables}` for what changes"
 
@@ -98,13 +98,12 @@ def _read(strings: Strings, path: str, fragment: str) -> Located:
 def _offer(strings: Strings, path: str, wanted: str) -> str:
     """The candidates, longest first."""
     sizes = {name: _word_count(strings, name) for name in strings.names() if name}
-    names = [name for name in sizes if sizes[name] >= _FEWEST_WORDS]
+    names = [name for name in sizes if sizes[name] >= FEWEST_WORDS]
     if not names:
         return "the file has no constant string that reads as a prompt"
     match = nearest(wanted, names) if wanted else None
     names.sort(key=lambda name: (name != match, -sizes[name]))
-    file = path.rpartition("/")[2]
-    return f"the candidates are {listed(f'{file}#{name}' for name in names[:_MOST_OFFERED])}"
+    return f"the candidates are {listed(f'{path}#{name}' for name in names[:_MOST_OFFERED])}"
 
 
 def _word_count(strings: Strings, name: str) -> int:

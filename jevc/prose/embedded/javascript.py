@@ -31,7 +31,9 @@ _DEFINITIONS = (
     "function_expression",
 )
 _CLASSES = ("class_declaration", "abstract_class_declaration")
-_BRANCHES = r"^(if|for|for_in|while|do|switch|try)_statement$|^ternary_expression$"
+_BRANCHES = r"^(if|for|for_in|while|do|switch|try)_statement$|^(ternary|binary)_expression$"
+_GROWN_LIST = r"([\w$.]+)\s*\.(?:push|unshift|splice)"
+_NAMES = ("identifier", "member_expression")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _PARAMETERS = [{"kind": "identifier"}, {"kind": "shorthand_property_identifier_pattern"}]
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
@@ -52,6 +54,8 @@ class ScriptConstants(Constants[SgNode]):
             name = node.field("name")
             self._define(node, (*scope, name.text() if name else "(anonymous)"))
             return
+        if kind == "member_expression" and (grown := re.fullmatch(_GROWN_LIST, node.text())):
+            self.rebind(grown[1], None, scope)
         children = _named_children(node)
         if kind == "return_statement" and children:
             self.bind_result(children[0], scope)
@@ -67,9 +71,11 @@ class ScriptConstants(Constants[SgNode]):
             self._define(value, (*scope, name))
         elif node.kind() == "augmented_assignment_expression":
             is_constant = is_sure and _operator(node) == "+="
-            self.bind(name, value if is_constant else None, scope, is_added=True)
+            self.rebind(name, value if is_constant else None, scope, is_added=True)
         else:
-            self.bind(name, value, scope)
+            is_declared = node.kind() != "assignment_expression" or name != target.text()
+            bind = self.bind if is_declared else self.rebind
+            bind(name, value, scope)
             self._collect(value, (*scope, name), is_sure)
 
     def _define(self, node: SgNode, scope: Scope) -> None:
@@ -92,7 +98,7 @@ class ScriptConstants(Constants[SgNode]):
             value = self.evaluate(_named_children(node)[0], scope)
         elif kind == "binary_expression" and _operator(node) == "+":
             value = joined(self.evaluate(side, scope) for side in _named_children(node))
-        elif kind in ("identifier", "member_expression"):
+        elif kind in _NAMES:
             value = self.lookup(node.text(), scope)
         elif kind == "call_expression":
             value = self._call(node, scope)
@@ -115,17 +121,34 @@ class ScriptConstants(Constants[SgNode]):
     def _method(
         self, owner: SgNode, name: str, arguments: list[Located], scope: Scope
     ) -> Located | None:
-        if owner.kind() == "array" and name == "join" and arguments:
-            items = (self.evaluate(item, scope) for item in _named_children(owner))
-            return separated(items, arguments[0])
-        return transformed(self.evaluate(owner, scope), name, METHODS)
+        if name != "join" or not arguments:
+            return transformed(self.evaluate(owner, scope), name, METHODS)
+        array, scope = self._followed(owner, scope)
+        items = _named_children(array) if array and array.kind() == "array" else []
+        if not items:
+            return None
+        return separated((self.evaluate(item, scope) for item in items), arguments[0])
+
+    def _followed(self, written: SgNode, scope: Scope) -> tuple[SgNode | None, Scope]:
+        node: SgNode | None = written
+        if written.kind() in _NAMES:
+            node, scope = self.definition(written.text(), scope)
+        while node and node.kind() in _WRAPPERS and _named_children(node):
+            node = _named_children(node)[0]
+        return node, scope
+
+    def _substituted(self, node: SgNode, scope: Scope) -> Located:
+        number, _ = self._followed(node, scope)
+        if number and number.kind() == "number":
+            return aligned(number.text(), number.text(), number.range().start.index)
+        return self.evaluate(node, scope)
 
     def _literal(self, node: SgNode, scope: Scope, is_raw: bool = False) -> Located:
         parts = [Located("")]
         for part in _named_children(node):
             start = part.range().start.index
             if part.kind() == "template_substitution":
-                parts.append(self.evaluate(_named_children(part)[0], scope))
+                parts.append(self._substituted(_named_children(part)[0], scope))
             elif part.kind() == "escape_sequence" and not is_raw:
                 text = _unescaped(part.text())
                 parts.append(Located(text, [start] * visible_length(text)))

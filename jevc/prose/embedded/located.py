@@ -1,8 +1,9 @@
 """A string's value, with the place in the source that each of its characters came from."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import count
 from typing import NamedTuple
 
 from jevc import limits
@@ -62,6 +63,24 @@ def separated(parts: Iterable[Located], separator: Located) -> Located:
     for part in parts:
         pieces += (separator, part)
     return joined(pieces[1:])
+
+
+def filled(template: Located, slot: str, value_for: Callable[[str], Located | None]) -> Located:
+    """`slot` is a regex. `value_for` gets the key in its first group, and may leave the slot open.
+
+    A slot with an empty key gets its number among such slots.
+    """
+    parts: list[Located] = []
+    numbers = count()
+    done = shown = 0
+    for match in re.finditer(slot, template.text):
+        value = None if match[1] is None else value_for(match[1] or str(next(numbers)))
+        if value is not None:
+            before = template.text[done : match.start()]
+            size = visible_length(before)
+            parts += (Located(before, template.offsets[shown : shown + size]), value)
+            done, shown = match.end(), shown + size + visible_length(match[0])
+    return joined([*parts, Located(template.text[done:], template.offsets[shown:])])
 
 
 def visible_length(text: str) -> int:

@@ -11,6 +11,7 @@ from jevc.prose.embedded.constants import FUNCTIONS, METHODS, Constants, Scope, 
 from jevc.prose.embedded.located import (
     Located,
     aligned,
+    filled,
     joined,
     placeholder,
     separated,
@@ -18,6 +19,8 @@ from jevc.prose.embedded.located import (
 )
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_FORMAT_SLOT = r"\{\{|\{(\w*)(?:[!:][^{}]*)?\}"
+_PERCENT_SLOT = r"%%|%\(?((?<=\()\w+|)\)?[-+#\d.]*[a-z]"
 _STRING_OR_COMMENT = r"""(?s)('{3}|"{3}|'|")(?:\\.|.)*?\1|(#[^\n]*)"""
 
 
@@ -40,6 +43,8 @@ class PythonConstants(Constants[ast.expr]):
                 self.bind_result(node.value, scope)
             elif isinstance(node, ast.arg):
                 self.bind(node.arg, None, scope)
+            elif isinstance(node, ast.Global | ast.Expr):
+                self._note_change(node, scope)
             elif isinstance(node, ast.For | ast.AsyncFor):
                 self._bind_unknown(node.target, scope)
                 self._collect(node, scope, is_sure=False)
@@ -58,6 +63,15 @@ class PythonConstants(Constants[ast.expr]):
             elif node.value:
                 self.bind(target.id, node.value, scope)
 
+    def _note_change(self, statement: ast.stmt, scope: Scope) -> None:
+        """A list that grows, and a name that a function may set, are no constants."""
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(owner, "append" | "extend" | "insert"))):
+                self.rebind(ast.unparse(owner), None, scope)
+            case ast.Global(names):
+                for name in names:
+                    self.bind(name, None, (), is_added=True)
+
     def _bind_unknown(self, target: ast.expr, scope: Scope) -> None:
         for node in ast.walk(target):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -73,7 +87,8 @@ class PythonConstants(Constants[ast.expr]):
             case ast.BinOp(op=ast.Add()):
                 value = joined(self.evaluate(side, scope) for side in (node.left, node.right))
             case ast.BinOp(op=ast.Mod()):
-                value = self.evaluate(node.left, scope)
+                template = self.evaluate(node.left, scope)
+                value = self._filled(template, _PERCENT_SLOT, _operands(node.right), scope)
             case ast.Name() | ast.Attribute():
                 value = self.lookup(ast.unparse(node), scope)
             case ast.Call():
@@ -84,21 +99,47 @@ class PythonConstants(Constants[ast.expr]):
         if isinstance(call.func, ast.Attribute):
             owner = self.evaluate(call.func.value, scope)
             if owner.is_known:
-                return self._method(owner, call.func.attr, call.args, scope)
+                return self._method(owner, call.func.attr, call, scope)
         if not call.args:
             return None
         return transformed(self.evaluate(call.args[0], scope), ast.unparse(call.func), FUNCTIONS)
 
-    def _method(
-        self, owner: Located, name: str, arguments: list[ast.expr], scope: Scope
-    ) -> Located | None:
-        match name, arguments:
-            case "join", [ast.List(elts=items) | ast.Tuple(elts=items)]:
-                return separated((self.evaluate(item, scope) for item in items), owner)
+    def _method(self, owner: Located, name: str, call: ast.Call, scope: Scope) -> Located | None:
+        match name, call.args:
+            case "join", [argument]:
+                items, scope = self._followed(argument, scope)
+                if isinstance(items, ast.List | ast.Tuple) and items.elts:
+                    return separated((self.evaluate(item, scope) for item in items.elts), owner)
+            case "format", _:
+                given = _numbered(call.args)
+                given.update((named.arg, named.value) for named in call.keywords if named.arg)
+                return self._filled(owner, _FORMAT_SLOT, given, scope)
             case "strip" | "lstrip" | "rstrip", [argument]:
                 is_white = self.evaluate(argument, scope).text.isspace()
                 return transformed(owner, name, METHODS) if is_white else None
         return transformed(owner, name, METHODS)
+
+    def _filled(
+        self, template: Located, slot: str, given: dict[str, ast.expr], scope: Scope
+    ) -> Located | None:
+        """With the constants among `given` in their slots. The other slots are variables."""
+        if not template.is_known:
+            return None
+        constants = {key: self._constant(node, scope) for key, node in given.items()}
+        return filled(template, slot, constants.get)
+
+    def _followed(self, node: ast.expr, scope: Scope) -> tuple[ast.expr | None, Scope]:
+        if isinstance(node, ast.Name | ast.Attribute):
+            return self.definition(ast.unparse(node), scope)
+        return node, scope
+
+    def _constant(self, node: ast.expr, scope: Scope) -> Located | None:
+        """What fills a slot, if that is a string or a number of this file."""
+        number, _ = self._followed(node, scope)
+        if isinstance(number, ast.Constant) and type(number.value) in (int, float):
+            return self._literal(str(number.value), number)
+        value = self.evaluate(node, scope)
+        return value if value.is_known else None
 
     def _f_string(self, node: ast.JoinedStr, scope: Scope) -> Located:
         # Before Python 3.12 the parts have no places of their own, so the whole is aligned at once.
@@ -117,8 +158,7 @@ class PythonConstants(Constants[ast.expr]):
             return None
         if isinstance(part.value, ast.Constant):
             return None
-        value = self.evaluate(part.value, scope)
-        return value if value.is_known else None
+        return self._constant(part.value, scope)
 
     def _literal(self, text: str, node: ast.expr) -> Located:
         start, end = self._span(node)
@@ -133,6 +173,21 @@ class PythonConstants(Constants[ast.expr]):
         """`ast` counts columns in bytes."""
         before = self._lines[line - 1].encode()[:column]
         return self._line_starts[line - 1] + len(before.decode(errors="ignore"))
+
+
+def _numbered(values: list[ast.expr]) -> dict[str, ast.expr]:
+    return {str(index): value for index, value in enumerate(values)}
+
+
+def _operands(right: ast.expr) -> dict[str, ast.expr]:
+    """What the right side of `%` gives, by key or by number."""
+    if not isinstance(right, ast.Dict):
+        return _numbered(right.elts if isinstance(right, ast.Tuple) else [right])
+    operands = {}
+    for key, value in zip(right.keys, right.values, strict=True):
+        if isinstance(key, ast.Constant):
+            operands[str(key.value)] = value
+    return operands
 
 
 def _as_written(part: ast.expr) -> str:
