@@ -83,6 +83,7 @@ decisions:
   is_billing: {kind: noul, instructions: "Is `text` about an invoice?", then: billing}
 """
 NODE_ESCALATING = """
+import assert from "node:assert";
 import { TypeSafeClient } from "@typesafe-ai/sdk";
 const { run } = await import("./router/sdk.js");
 const client = new TypeSafeClient({ compression: false });
@@ -92,6 +93,8 @@ for (const text of ["0.9", "0.5", "0.1"]) {
   const { verdict, output, escalation } = await run({ text }, null, {}, { client, escalate });
   outcomes.push([verdict, output, escalation]);
 }
+const misplaced = run({ text: "0.5" }, null, { escalate }, { client });
+await assert.rejects(misplaced, /fourth argument/);
 console.log(JSON.stringify(outcomes));
 """
 
