@@ -1,14 +1,15 @@
 """`calibration`: the bars that a decision or the verdict must meet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from jevc.calibration.label_names import short_name
 from jevc.calibration.samples import Sample, decision_samples, verdict_samples
 from jevc.calibration.statistics import Statistics, measure
 from jevc.cases.expect import tidy
 from jevc.cases.replay import Replayed
-from jevc.datasets.labels import label_text, labels_of
+from jevc.datasets.labels import labels_of
 from jevc.findings.catalog.cases import BROKEN_BAR
 from jevc.findings.model import Finding
 from jevc.findings.wording import counted, suggest
@@ -44,7 +45,7 @@ class Bar(NamedTuple):
 class _Subject(NamedTuple):
     decision: str | None
     bars: Bars
-    labels: Sequence[Label]
+    labels: Mapping[str, Label]  # by the name that the report gives each
     samples: Sequence[Sample]
     labelled: int  # the cases with a label, answered or not
 
@@ -86,11 +87,13 @@ def _subjects(spec: Spec, cases: Sequence[Replayed]) -> Iterator[_Subject]:
     for id, bars in calibration.decisions.items():
         decision = program.decisions[id]
         labelled = len([replayed for replayed in cases if id in replayed.case.labels])
-        yield _Subject(id, bars, labels_of(decision), decision_samples(decision, cases), labelled)
+        labels = {short_name(decision, label): label for label in labels_of(decision)}
+        yield _Subject(id, bars, labels, decision_samples(decision, cases), labelled)
     if calibration.verdict:
         labelled = len([replayed for replayed in cases if replayed.case.verdict is not None])
         samples = verdict_samples(program, cases)
-        yield _Subject(None, calibration.verdict, program.verdicts, samples, labelled)
+        labels = {verdict: verdict for verdict in program.verdicts}
+        yield _Subject(None, calibration.verdict, labels, samples, labelled)
 
 
 def _lack_of_data(subject: _Subject) -> Bar | None:
@@ -129,7 +132,7 @@ def _figure_bars(subject: _Subject, statistics: Statistics) -> Iterator[Bar]:
 
 
 def _recall_bars(subject: _Subject, statistics: Statistics) -> Iterator[Bar]:
-    labels = {label_text(label): label for label in subject.labels}
+    labels = subject.labels
     for text, limit in subject.bars.min_recall.items():
         keys = ("min_recall", text)
         if text not in labels:
@@ -154,8 +157,14 @@ def _baseline_bar(subject: _Subject, statistics: Statistics, limit: float) -> Ba
         why = f"{subject.name} has a baseline for {cases}; its bar needs {fewest}"
         help = "name the column of the LLM's answers under a dataset's `baseline`, and fill it"
         return subject.unmeasured(keys, limit, why, help)
-    bar = Bar(subject.decision, keys, limit, against.second - against.first, help=_REWORD)
+    help = _REWORD
+    if subject.decision is None and statistics.escalated:
+        help += "; this counts the verdicts of uncertain cases too, unlike `min_settled_accuracy`"
+    bar = Bar(subject.decision, keys, limit, against.second - against.first, help=help)
     cases = f"on {against.n} cases ({against.first:.3f} against {against.second:.3f})"
+    if against.difference >= 0:
+        message = f"{subject.name} is at least as accurate as its baseline {cases}"
+        return bar._replace(message=message, holds=True)
     return _compared(bar, f"{subject.name} trails its baseline by", cases)
 
 

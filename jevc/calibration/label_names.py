@@ -10,6 +10,13 @@ from jevc.wire.questions import texts
 _NAME_CHARACTERS = 32
 
 
+def short_name(decision: Decision | None, label: Label) -> str:
+    """A level goes by the number that its schema gives it, as it does in a rule."""
+    if decision and decision.kind == "score":
+        return str(int(label) + decision.offset)
+    return label_text(label)
+
+
 def named_labels(spec: Spec, decision: Decision | None) -> dict[Label, str]:
     """In the spec's order. With no decision, the verdicts."""
     if decision is None:
@@ -19,7 +26,7 @@ def named_labels(spec: Spec, decision: Decision | None) -> dict[Label, str]:
     names: dict[Label, str] = {}
     words = _level_words(spec, decision)
     for level, criterion in enumerate(decision.criteria):
-        number = str(level + decision.offset)
+        number = short_name(decision, level)
         word = words.get(level) or " ".join(texts(criterion))
         names[level] = number if word == number else clipped(f"{number} {word}", _NAME_CHARACTERS)
     return names

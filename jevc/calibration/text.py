@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from jevc.calibration.cost import Cost
 from jevc.calibration.error_bound import ErrorBound
+from jevc.calibration.label_names import short_name
 from jevc.calibration.report import MOST_CLASSES, Calibration, Measured
 from jevc.calibration.significance import Paired
 from jevc.calibration.statistics import Statistics
@@ -73,7 +74,7 @@ def class_tables(measured: Measured) -> list[Table]:
             n, precision, recall = statistics.of_class(label)
             table.append([names[label], str(n), share(precision), share(recall)])
         return [table, _commonest_mistakes(measured, statistics)]
-    table = [["label \\ said", *(_short_name(measured, label) for label in labels)]]
+    table = [["label \\ said", *(short_name(measured.decision, label) for label in labels)]]
     table[0] += ["precision", "recall"]
     for label in labels:
         counts = [str(statistics.confusion.get((label, said), 0)) for said in labels]
@@ -91,7 +92,7 @@ def advice(measured: Measured) -> Iterator[str]:
         ((key, value),) = setting.items()
         effect = f"gets {right} of {total} right"
         if level is not None:
-            name = _short_name(measured, level)
+            name = short_name(measured.decision, level)
             effect = f"tells level {name} and up from the rest in {right} of {total}"
         elif decided < total:
             effect = f"decides {decided} of {total}, and gets {right} of those right"
@@ -183,13 +184,6 @@ def _commonest_mistakes(measured: Measured, statistics: Statistics) -> Table:
         if label != said and len(table) <= MOST_CLASSES:
             table.append([measured.names[label], measured.names[said], str(count)])
     return table
-
-
-def _short_name(measured: Measured, label: Label) -> str:
-    """A level goes by its number, which begins its name."""
-    if measured.decision and measured.decision.kind == "score":
-        return str(int(label) + measured.decision.offset)
-    return measured.names[label]
 
 
 def _aligned(table: Sequence[Sequence[str]], indent: str) -> list[str]:

@@ -11,8 +11,10 @@ from jevc.compiler.case_gate import check_replay
 from jevc.compiler.severity import adjusted
 from jevc.errors import JevcError
 from jevc.eval.recorder import RecordingOptions, record
-from jevc.findings.model import Finding, InvalidInput
+from jevc.findings.catalog.schema import UNSENT_DESCRIPTION
+from jevc.findings.model import Finding, InvalidInput, has_errors
 from jevc.findings.printers import ordered, printable
+from jevc.lint import template_variable
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
@@ -40,6 +42,7 @@ def evaluate_specs(
         name = shown(disk, path)
         try:
             spec = load_spec(disk, path)
+            found += _about_questions(spec)
             run, rival = _recorded(disk, spec, options, model)
         except InvalidInput as error:
             found += error.findings
@@ -53,6 +56,15 @@ def evaluate_specs(
             report = replace(report, comparison=comparison(spec.program, run, model, rival))
         reports.append(report)
     return Evaluation(reports, ordered(found))
+
+
+def _about_questions(spec: Spec) -> list[Finding]:
+    """What to know before paying for answers. Raises InvalidInput if they would be worthless."""
+    unsent = [finding for finding in spec.findings if finding.check == UNSENT_DESCRIPTION.name]
+    unfilled = adjusted(spec, template_variable.find(spec))
+    if has_errors(unfilled):
+        raise InvalidInput(*unfilled)
+    return unfilled + adjusted(spec, unsent)
 
 
 def _recorded(

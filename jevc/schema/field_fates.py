@@ -189,12 +189,12 @@ class Ledger:
     def _warn_unsent(self) -> None:
         if self._descriptions is not None or not self._unsent:
             return
-        message = "this text reaches no question, since adding it would void recorded answers"
+        message = "this text reaches no question, since the spec has a `recording`"
         if len(self._unsent) > 1:
             message += f"; the same holds in {counted(len(self._unsent) - 1, 'more place')}"
         help = (
-            "set `schema_descriptions: all` in the spec and run `jevc eval`, "
-            "or keep the questions as they are with `schema_descriptions: fields`"
+            "set `schema_descriptions: all` in the spec and run `jevc eval`; to keep "
+            "the answers that are recorded already, set `schema_descriptions: fields`"
         )
         self._warnings.append(UNSENT_DESCRIPTION.at(min(self._unsent), message, help))
 

@@ -132,6 +132,47 @@ def test_bar_that_cannot_be_measured_fails(rows, bars, message):
     assert message in told
 
 
+def test_program_that_beats_its_baseline_does_not_trail_it(rows):
+    rows.write("t.csv", rows.read("t.csv").replace(",yes,yes,", ",yes,no,"))
+    set_bars(rows, "{decisions: {spam: {max_below_baseline: 0}}}")
+    rows.ok("eval", "--html", "report.html")
+    assert "as accurate as its baseline on 20 cases (0.800 against 0.450)" in rows.read(
+        "report.html"
+    )
+
+
+def write_anger(project, stub, more=""):
+    """A score from 1 to 3, with a docstring. The stub always answers the lowest level."""
+    stub.answers = {}
+    field = {"type": "integer", "minimum": 1, "maximum": 3, "description": "How angry is it?"}
+    project.write(
+        "s.json", json.dumps({"description": "A review.", "properties": {"anger": field}})
+    )
+    project.write("t.csv", "a,b\n" + "".join(f"Text {n},{n % 3 + 1}\n" for n in range(12)))
+    entry = "{file: t.csv, state: a, labels: {anger: {column: b, values: {1: 0, 2: 1, 3: 2}}}}"
+    project.write(SPEC, f"version: 1\nschema: s.json\nrecording: r.jsonl\ncases: [{entry}]\n{more}")
+
+
+def test_bar_on_recall_numbers_levels_as_the_report_does(project, stub):
+    write_anger(project, stub, "calibration: {decisions: {anger: {min_recall: {1: 1, 3: 1}}}}")
+    assert re.search(r"\n +1 +4 +0 +0 +0.333 +1.000\n", project.jevc("eval").out)
+    (told,) = project.told("broken-bar")
+    assert "recall 0.000 on the 4 cases of `3`" in told
+
+
+def test_eval_says_which_descriptions_it_did_not_send(project, stub):
+    write_anger(project, stub)
+    assert "warning[unsent-description]" in project.ok("eval").out
+
+
+def test_question_with_a_template_variable_is_not_paid_for(rows, stub):
+    rows.replace(SPEC, "Is it spam?", "Is {text} spam?")
+    recording = rows.read(RECORDING)
+    run = rows.jevc("eval")
+    assert (run.code, stub.requests, rows.read(RECORDING)) == (1, [], recording)
+    assert "error[template-variable]" in run.out
+
+
 def test_escalating_everything_meets_no_bar_on_the_rest(rows):
     set_bars(rows, "{decisions: {spam: {min_settled_accuracy: 0}}}")
     rows.replace(SPEC, "then: deny", "then: deny, uncertain: {band: [0, 1]}")
