@@ -1,4 +1,4 @@
-"""Fuzzes the prose front end: `python -m fuzz.prose [SECONDS] [FIRST_SEED]`.
+"""Fuzzes prose, also inside code: `python -m fuzz.prose [SECONDS] [FIRST_SEED]`.
 
 Each failure prints its seed and input. Turn it into a test in tests/prose.
 """
