@@ -1,7 +1,7 @@
 import pytest
 
-from jevc.prose.english.cues import is_unreadable, reads_as_rule
-from tests.prose.support import load
+from jevc.prose.english.cues import is_unreadable
+from tests.prose.support import load, reads_as_rule
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,9 @@ from functools import cache
 
 import pytest
 
-from jevc.prose.english.cues import reads_as_rule
 from jevc.prose.residual import residual
 from tests.prose.random_prompts import check_any_text, without_scope
-from tests.prose.support import load, resolved
+from tests.prose.support import load, reads_as_rule, resolved
 from tests.support.machine import shared_data
 
 

@@ -2,6 +2,7 @@
 
 from jevc.files.source import Overlay
 from jevc.findings.model import Location
+from jevc.prose.english.cues import cues_of, sentences_of
 from jevc.prose.lock import Lock, read_lock, render_lock
 from jevc.prose.prompts import read_prompts
 from jevc.prose.quotes import Quote, resolve_quotes
@@ -16,6 +17,10 @@ def load(files, *paths):
     files = {"AGENTS.md": files} if isinstance(files, str | bytes) else files
     data = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
     return read_prompts(Overlay(data), paths or list(files))
+
+
+def reads_as_rule(statement):
+    return any(cues_of(sentence, statement) for sentence in sentences_of(statement))
 
 
 def quote(text, entry="rule", file=None, under=None):

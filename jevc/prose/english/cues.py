@@ -60,10 +60,6 @@ _PROSE_BLOCKS = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
 _COMMENT = r"(?:^|\s)(?:#|//|/\*+|--|<!--|\*) +(.*)"
 
 
-def reads_as_rule(statement: Statement) -> bool:
-    return any(cues_of(sentence, statement) for sentence in sentences_of(statement))
-
-
 def is_unreadable(statement: Statement) -> bool:
     """Whether it is in another language, so that its lack of cues says nothing."""
     return any(FOREIGN in cues_of(sentence, statement) for sentence in sentences_of(statement))
