@@ -1,5 +1,7 @@
 """Two branches that each lift a rule, merged by git."""
 
+import re
+
 import pytest
 import yaml
 
@@ -28,6 +30,20 @@ def test_spec_and_cases_merge_cleanly(guarded, tools):
     guarded.ok("compile")
     assert guarded.findings() == []
     assert len(yaml.safe_load(guarded.read(SPEC))["patterns"]) == 4
+    assert len(yaml.safe_load(guarded.read(CASES))["cases"]) == 7
+
+
+def test_conflict_between_neighbours_is_resolved_as_the_manual_says(guarded):
+    guarded.write(".gitattributes", "*.jevc.lock merge=union\n")
+    guarded.commit()
+    lift_on_branch(guarded, "tofu", above="- Write short")
+    lift_on_branch(guarded, "terraform", above="- Never deploy")
+    assert "CONFLICT" in guarded.git("merge", "tofu", check=False).out
+    guarded.git("checkout", "--conflict=diff3", SPEC, CASES)
+    for path in (SPEC, CASES):
+        guarded.write(path, re.sub(r"(?m)^[<|=>]{7}.*\n", "", guarded.read(path)))
+    guarded.ok("compile")
+    assert guarded.findings() == []
     assert len(yaml.safe_load(guarded.read(CASES))["cases"]) == 7
 
 
