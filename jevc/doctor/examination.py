@@ -1,13 +1,15 @@
 """Every place where a project's rules should be in force."""
 
-import os
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from jevc.client.endpoint import endpoint
 from jevc.compiler.pipeline import build
 from jevc.doctor.agents import Installation, not_installed
 from jevc.doctor.git_hooks import git_remarks
 from jevc.doctor.remarks import Remark, Report
 from jevc.emit.registry import TARGETS, hook_targets, hook_targets_in_use
+from jevc.errors import ApiError
 from jevc.findings.model import InvalidInput
 from jevc.findings.wording import listed
 from jevc.hosts.protocol import host_named
@@ -16,8 +18,6 @@ from jevc.program.model import TOOL_CALL, Program
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
-
-_KEY = "TYPESAFE_API_KEY"
 
 
 def examine(disk: Disk, paths: Sequence[str]) -> Report:
@@ -42,7 +42,9 @@ def examine(disk: Disk, paths: Sequence[str]) -> Report:
         report["git"] = list(git_remarks(disk.root))
     if remarks := list(_model_remarks(programs)):
         report["The model"] = remarks
-    if not report:
+    if programs and not report:
+        report["Rules"] = [Remark("note", "they are all checked at `merge`, which is for CI to do")]
+    elif not report:
         text = "no spec here has rules for an agent"
         report["Rules"] = [Remark("gap", text, "run `jevc init`, and lift the rules of AGENTS.md")]
     return report
@@ -73,9 +75,15 @@ def _agents(disk: Disk, spec: Spec, stale: set[str]) -> Iterator[tuple[str, list
 
 
 def _model_remarks(programs: Sequence[Program]) -> Iterator[Remark]:
-    ids = [id for program in programs for id in program.decisions]
-    if ids and os.environ.get(_KEY):
-        yield Remark("ok", f"{_KEY} is set")
-    elif ids:
-        text = f"{_KEY} is not set, so a call that needs {listed(ids, most=3)} is not let through"
-        yield Remark("gap", text, "set it where the agent is started")
+    """A rule that is checked at `merge` alone asks the model in CI, and not here."""
+    ids: list[str] = []
+    for program, checkpoint in product(programs, ("call", "stop", "commit")):
+        for rule in rules_at(program, checkpoint):
+            ids += [id for id in rule.evidence if id in program.decisions and id not in ids]
+    if not ids:
+        return
+    try:
+        yield Remark("ok", f"questions go to {endpoint().host}")
+    except ApiError as error:
+        text = f"{listed(ids, most=3)} cannot be asked: {error}"
+        yield Remark("gap", text, "do that where the agent is started")

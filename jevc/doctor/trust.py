@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from jevc.hosts.protocol import Payload
 from jevc.hosts.switches import parsed_settings
 from jevc.hosts.tools import object_at
+from jevc.sources import git
 
 
 class Project(NamedTuple):
@@ -66,11 +67,16 @@ def _codex_hash(event: str, group: Payload, hook: Payload) -> str:
 def _codex(home: Home, project: Project) -> str | None:
     config = home.read(home.settings)
     projects = object_at(config, "projects")
-    levels = [object_at(projects, folder).get("trust_level") for folder in _upwards(project.folder)]
+    folders = [*_upwards(project.folder), _in_main_checkout(project.folder, project.folder)]
+    levels = [object_at(projects, folder).get("trust_level") for folder in folders]
     if next(filter(None, levels), None) != "trusted":
         return "this project is not trusted"
     states = object_at(object_at(config, "hooks"), "state")
-    for key, current in codex_hashes(project.place, project.script):
+    place = _in_main_checkout(project.place, project.folder)
+    hashes = list(codex_hashes(place, project.script))
+    if not hashes:
+        return f"it reads {place}, which has no entry for this spec"
+    for key, current in hashes:
         state = object_at(states, key)
         if state.get("enabled") is False:
             return "one of jevc's hooks is switched off"
@@ -79,6 +85,16 @@ def _codex(home: Home, project: Project) -> str | None:
         if state["trusted_hash"] != current:
             return "one of jevc's hooks has changed since it was trusted"
     return None
+
+
+def _in_main_checkout(path: str, folder: str) -> str:
+    """In a linked worktree, Codex goes by the main checkout's trust and entries."""
+    top = git.top_level(folder)
+    if top is None:
+        return path
+    found = os.fsdecode(git.run(top, "rev-parse", "--git-common-dir")).rstrip("\n")
+    main, name = os.path.split(os.path.normpath(os.path.join(top, found)))
+    return main + path.removeprefix(top) if name == ".git" else path
 
 
 def _copilot(home: Home, project: Project) -> str | None:

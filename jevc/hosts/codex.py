@@ -30,6 +30,7 @@ EVENTS = claude.EVENTS
 TOOLS = {
     "Bash": Tool("Bash", command="command"),
     "apply_patch": Tool("Edit", patch="command"),
+    "view_image": Tool("Read", path="path"),
     "update_plan": Tool("TodoWrite"),
 }
 REPLIES = {outcome: reply for outcome, reply in claude.REPLIES.items() if outcome != "ask"}
@@ -71,4 +72,7 @@ def _last_item(payload: Payload, kind: str, id: str | None = None) -> Payload:
 
 
 def switch_that_is_off(settings: Payload) -> tuple[str, ...]:
-    return ("features", "hooks") if object_at(settings, "features").get("hooks") is False else ()
+    for key in ("hooks", "codex_hooks"):  # its older name still works
+        if object_at(settings, "features").get(key) is False:
+            return "features", key
+    return ()

@@ -1,5 +1,6 @@
 """Settings that stop a host from running any hook of ours."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +9,9 @@ from jevc.files.text import decode
 from jevc.findings.model import InvalidInput
 from jevc.hosts.protocol import Host
 from jevc.hosts.settings import merged
+
+# Gemini and Copilot allow comments in their JSON.
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
 class Switch(NamedTuple):
@@ -36,8 +40,7 @@ def parsed_settings(path: str, data: bytes | None) -> dict[str, Any]:
             import tomllib
 
             return tomllib.loads(text)
-        lines = [line for line in text.split("\n") if not line.lstrip().startswith("//")]
-        parsed = parse_json("\n".join(lines), path).data
+        parsed = parse_json(_STRING_OR_COMMENT.sub(r"\1", text), path).data
     except (InvalidInput, ValueError):
         return {}
     return parsed if isinstance(parsed, dict) else {}

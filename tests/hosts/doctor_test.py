@@ -114,6 +114,21 @@ def test_codex_must_trust_the_project_and_each_entry_as_it_is(project):
     assert gaps(project) == []
 
 
+def test_codex_goes_by_the_main_checkout_in_a_linked_worktree(project):
+    committed(project, RULES, ["codex"])
+    project.git("worktree", "add", "--quiet", "../tree")
+
+    def told_with_trust_in(root):
+        trusted = f'[projects."{root}"]\ntrust_level = "trusted"\n'
+        project.write("../.codex/config.toml", trusted + codex_trust(root))
+        return project.jevc("doctor", cwd="../tree").out
+
+    assert "hooks is not trusted" in told_with_trust_in(project.root.parent / "tree")
+    assert "The rules are in force." in told_with_trust_in(project.root)
+    (project.root / PLACES["codex"]).unlink()
+    assert "which has no entry" in told_with_trust_in(project.root)
+
+
 def test_copilot_and_gemini_must_trust_the_folder(project):
     committed(project, RULES, ["copilot", "gemini"])
     above, root = str(project.root.parent), str(project.root)
@@ -139,9 +154,14 @@ def test_rules_on_commits_need_both_of_gits_hooks(project):
     assert gaps(project) == []
 
 
-def test_decisions_need_a_key(project):
-    decision = "decisions: {leak: {kind: noul, instructions: Is `content` a secret?}}"
-    rule = "rules: {no_leak: {when: {edits: true, leak: true}, then: deny}}"
-    committed(project, f"patterns: {{edits: {{tool: Edit}}}}\n{decision}\n{rule}", ["claude"])
-    [gap] = gaps(project)
-    assert gap.startswith("TYPESAFE_API_KEY is not set")
+@pytest.mark.parametrize("at", ["call", "merge"])
+def test_decisions_that_are_asked_here_need_a_key_or_a_server(project, monkeypatch, at):
+    rules = f"""
+patterns: {{edits: {{changes: [src]}}}}
+decisions: {{leak: {{kind: noul, instructions: Is `content` a secret?}}}}
+rules: {{no_leak: {{when: {{edits: true, leak: true}}, then: deny, at: [{at}]}}}}
+"""
+    committed(project, rules, ["claude"])
+    assert gaps(project) == []
+    monkeypatch.setattr("jevc.client.endpoint.DEFAULT_HOST", "127.0.0.1")  # so it needs a key
+    assert ["set TYPESAFE_API_KEY" in gap for gap in gaps(project)] == [True] * (at == "call")

@@ -137,7 +137,13 @@ def test_settings_that_will_not_do_are_left_alone(project, text, rule):
     [
         ("claude", ".claude/settings.local.json", '{"disableAllHooks": true}'),
         ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),
+        ("codex", ".codex/config.toml", "[features]\ncodex_hooks = false\n"),
         ("copilot", ".github/copilot/settings.json", '{"disableAllHooks": true}'),
+        (
+            "copilot",
+            ".github/copilot/settings.json",
+            '{/* slow */ "url": "a://b", "disableAllHooks": true} // for now',
+        ),
     ],
 )
 def test_shared_file_that_switches_hooks_off_is_an_error(project, host, file, text):
