@@ -35,7 +35,7 @@ class _Matcher:
             part = call_part(pattern) if self._keys[id] else pattern
             if part.tests():
                 self._parts[id] = part
-        self._missing_at_start: dict[str, Truth] = {}
+        self._missing_at_start: dict[tuple[str, str | None], Truth] = {}
 
     def places(self) -> Iterator[tuple[Place, list[Action]]]:
         """Each with the actions that show it."""
@@ -93,14 +93,15 @@ class _Matcher:
         return found or showing or self._call.actions[-1:]
 
     def _is_missing(self, id: str, step: Step, action: Action) -> Truth:
-        from jevc.changes.steps import missing_before
+        from jevc.changes.steps import missing_before, root_of
 
-        by_the_line = missing_before(step, self._call, action)
+        root = root_of(self._call, action) or self._call.root
+        by_the_line = missing_before(step, self._call, action, root)
         if by_the_line is not None or self._sight.is_missing is None:
             return by_the_line
-        if id not in self._missing_at_start:
-            self._missing_at_start[id] = self._sight.is_missing(step)
-        return self._missing_at_start[id]
+        if (id, root) not in self._missing_at_start:
+            self._missing_at_start[id, root] = self._sight.is_missing(step, root)
+        return self._missing_at_start[id, root]
 
 
 def _or_nothing(

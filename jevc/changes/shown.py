@@ -1,6 +1,6 @@
 """The files that one tool call is seen to change."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -10,7 +10,7 @@ from jevc.matching.files import Write, shown_writes
 from jevc.matching.spellings import inside_root
 from jevc.program.change import FileChange, Texts, Unreadable, no_text
 from jevc.program.model import Step, Truth
-from jevc.shell.model import is_plain
+from jevc.shell.model import WILD, is_plain
 
 
 class Files(Protocol):
@@ -22,6 +22,8 @@ class Files(Protocol):
 
     def files_under(self, path: str) -> Iterable[str]: ...
 
+    def paths_like(self, glob: str, with_folders: bool) -> Iterable[str]: ...
+
     def is_textless(self, path: str) -> bool: ...
 
 
@@ -30,7 +32,8 @@ class Sight(NamedTuple):
 
     disk: Files | None = None
     edited: Sequence[FileChange] | None = None  # what a file tool does
-    is_missing: Callable[[Step], Truth] | None = None  # as things stand before this call
+    # As things stand before this call, in the worktree that has this root.
+    is_missing: Callable[[Step, str | None], Truth] | None = None
 
 
 class _Outcome(NamedTuple):
@@ -50,6 +53,8 @@ def shown_files(call: Call, sight: Sight) -> list[tuple[FileChange, Action]]:
     outcomes: dict[str, _Outcome] = {}
     for action in call.actions:
         writes = shown_writes(call, action)
+        if sight.disk:
+            writes += _removed_by_glob(call, action, sight.disk)
         if action.command is None:
             text = call.fields.get("content")
             writes = [Write(path, "replaces", text) for path in written_paths(call, action)]
@@ -73,30 +78,52 @@ def written_paths(call: Call, action: Action) -> list[str]:
     return list(filter(None, paths))
 
 
+def _removed_by_glob(call: Call, action: Action, disk: Files) -> Iterator[Write]:
+    """`rm tests/*.py`. Only for `*`: a word does not tell it from `?` and `[ab]`."""
+    if action.command is None or len(action.readings) != 1:
+        return
+    reading = action.readings[0]
+    is_rm = reading.arguments and reading.arguments.name in ("rm", "git rm")
+    if not is_rm or "?" in action.command.text or "[" in action.command.text:
+        return
+    for effect in reading.effects:
+        is_glob = WILD in effect.path and is_plain(effect.path.replace(WILD, ""))
+        if is_glob and effect.how == "deletes" and effect.seen == "surely":
+            glob = inside_root(call.names_of(effect.path)[-1].replace(WILD, "*"), call.root)
+            for path in disk.paths_like(glob, effect.under == "all") if glob else ():
+                yield Write(path, "deletes")
+
+
 def _follow(
     write: Write, action: Action, outcomes: dict[str, _Outcome], disk: Files | None
 ) -> None:
+    def so_far(path: str) -> _Outcome:
+        return outcomes.get(path) or _Outcome(action, starts_from=path)
+
     path = write.path
-    so_far = outcomes.get(path) or _Outcome(action, starts_from=path)
     if write.how == "deletes":
         for gone in _files_under(path, outcomes, disk):
-            was_moved = outcomes[gone].was_moved if gone in outcomes else False
-            outcomes[gone] = _Outcome(action, exists=False, was_moved=was_moved)
+            if so_far(gone).exists:  # its text is kept, since a move deletes and then writes
+                outcomes[gone] = so_far(gone)._replace(action=action, exists=False)
     elif write.moved_from:
         for origin in _files_under(write.moved_from, outcomes, disk):
-            moved = outcomes.get(origin)
-            if moved is None or moved.action is action:  # this very move has deleted it
-                moved = _Outcome(action, starts_from=origin)
-            outcomes[path + origin.removeprefix(write.moved_from)] = moved._replace(action=action)
-            outcomes[origin] = _Outcome(action, exists=False, was_moved=True)
-    elif write.how == "replaces":
-        outcomes[path] = _Outcome(action, tail=write.text)
-    elif write.how in ("appends", "touches"):
-        text = "" if write.how == "touches" else write.text
-        tail = None if text is None or so_far.tail is None else so_far.tail + text
-        outcomes[path] = _Outcome(action, True, so_far.starts_from, tail)
+            moved = so_far(origin)
+            if moved.exists or moved.action is action:  # this very move has deleted it
+                target = path + origin.removeprefix(write.moved_from)
+                outcomes[origin] = moved._replace(action=action, exists=False, was_moved=True)
+                outcomes[target] = _Outcome(action, True, moved.starts_from, moved.tail)
+    elif write.how != "changes":
+        outcomes[path] = _written(write, action, so_far(path))
     elif path in outcomes:  # `sed -i` and its like show no change, and hide the text of one
-        outcomes[path] = so_far._replace(tail=None)
+        outcomes[path] = outcomes[path]._replace(tail=None)
+
+
+def _written(write: Write, action: Action, so_far: _Outcome) -> _Outcome:
+    text = "" if write.how == "touches" else write.text
+    if write.how == "replaces" or not so_far.exists:
+        return _Outcome(action, tail=text)
+    tail = None if text is None or so_far.tail is None else so_far.tail + text
+    return _Outcome(action, True, so_far.starts_from, tail)
 
 
 def _files_under(path: str, outcomes: Mapping[str, _Outcome], disk: Files | None) -> list[str]:
@@ -121,7 +148,9 @@ def _change(path: str, outcome: _Outcome, disk: Files | None) -> FileChange | No
 def _texts(path: str, outcome: _Outcome, disk: Files | None) -> Texts:
     if outcome.was_moved or (disk and disk.is_textless(path)):
         return no_text()
-    if outcome.tail is None or (disk is None and not outcome.exists):
+    if disk and not outcome.exists:
+        return Texts(disk.stored_text(path) or "", "")
+    if outcome.tail is None or not outcome.exists:
         raise Unreadable("the call does not show the text")
     if disk is None:  # all that is known to be there is what the call puts there
         return Texts("", outcome.tail)

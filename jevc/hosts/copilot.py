@@ -22,6 +22,11 @@ LAYOUT = Layout(
     keys={"type": "command", "timeoutSec": SECONDS},
 )
 
+_OTHER_TOOLS = (
+    "fetch_copilot_cli_documentation list_agents list_bash read_agent report_intent "
+    "session_store_sql sql write_agent"
+)
+
 MARKS = ("toolName", "sessionId")
 CALL_KEYS = ("toolName", "toolArgs")
 EVENTS: dict[Moment, str] = {"call": "preToolUse", "after": "postToolUse", "stop": "agentStop"}
@@ -36,12 +41,13 @@ TOOLS = {
     "rg": Tool("Grep", path="paths", glob="glob"),
     "glob": Tool("Glob", path="paths"),
     "web_fetch": Tool("WebFetch"),
-    "report_intent": Tool("report_intent"),
     "update_todo": Tool("TodoWrite"),
     "ask_user": Tool("AskUserQuestion"),
     "skill": Tool("Skill"),
     "task": Tool("Task"),
     "read_bash": Tool("TaskOutput"),
+    "stop_bash": Tool("TaskStop"),
+    **{name: Tool(name) for name in _OTHER_TOOLS.split()},
 }
 REPLIES = {
     "deny": {"permissionDecision": "deny", "permissionDecisionReason": TEXT},
@@ -64,9 +70,11 @@ def calls_of(name: str, arguments: object) -> list[ToolCall]:
         name, arguments = "apply_patch", {"input": arguments}
     if "-" not in name:
         return tool_calls(TOOLS, name, arguments)
-    # It is `SERVER-TOOL`, and servers' names have more hyphens than tools' do.
-    server, _, tool = name.rpartition("-")
-    return tool_calls(TOOLS, f"mcp__{server}__{tool}", arguments)
+    # It is `SERVER-TOOL`, and either may have hyphens. The last one is the likeliest to part them.
+    cuts = [index for index, character in enumerate(name) if character == "-"]
+    *others, likeliest = [f"mcp__{name[:cut]}__{name[cut + 1 :]}" for cut in cuts]
+    [call] = tool_calls(TOOLS, likeliest, arguments)
+    return [call._replace(other_names=tuple(others))]
 
 
 def ended_well(payload: Payload) -> bool:

@@ -46,6 +46,10 @@ TOOLS = {
     "write_todos": Tool("TodoWrite"),
     "ask_user": Tool("AskUserQuestion"),
     "activate_skill": Tool("Skill"),
+    "invoke_agent": Tool("Agent"),
+    "enter_plan_mode": Tool("EnterPlanMode"),
+    "read_background_output": Tool("TaskOutput"),
+    "list_background_processes": Tool("list_background_processes"),
     "update_topic": Tool("update_topic"),
 }
 # It knows `ask`, but then hangs when nobody is there, and a hook cannot tell whether anybody is.

@@ -77,15 +77,26 @@ def _objections(program: Program, call: ToolCall, protected: Sequence[str]) -> l
         objections.append(
             ("ask", "A `Jevc-Approved:` line waives a rule, which is for the user to do.")
         )
-    if protected:
-        from jevc.matching.patterns import match
-
-        if match(
-            Pattern("protect", writes=tuple(protected)), call.state, program.root, program.checkouts
-        ):
-            text = "This changes jevc's own rules or their hook, which is for the user to approve."
-            objections.append(("ask", text))
+    if protected and _surely_writes(program, call, tuple(protected)):
+        text = "This changes jevc's own rules or their hook, which is for the user to approve."
+        objections.append(("ask", text))
     return objections
+
+
+def _surely_writes(program: Program, call: ToolCall, wanted: tuple[str, ...]) -> bool:
+    from jevc.matching.patterns import match
+
+    truth = match(Pattern("protect", writes=wanted), call.state, program.root, program.checkouts)
+    if truth is not None or program.root is None or "*" not in call.state.get("command", ""):
+        return bool(truth)
+    # The disk settles what a glob leaves open, as in `rm .claude/*`.
+    from jevc.changes.shown import Sight, shown_files
+    from jevc.files import globs
+    from jevc.matching.call import Call
+    from jevc.session.worktree import Worktree
+
+    shown = shown_files(Call.of(program, call.state), Sight(Worktree(program.root)))
+    return any(globs.matches(wanted, file.path) for file, _ in shown)
 
 
 def strictest(answers: Sequence[Answer]) -> Answer:

@@ -17,7 +17,7 @@ _RUN = "exec(open(__file__,'rb').read())"
 # where `$true` is empty, and is `$true` in PowerShell.
 _OR_EXIT_2 = "; exit $((2 * !!($? - $true + 0)))"
 _SCRIPT = re.compile(
-    rf"""{re.escape(_RUN)}" (.*?_hook\.py'?)(?=[ ;]|$)"""
+    rf"""{re.escape(_RUN)}[^"]*" (.*?_hook\.py'?)(?=[ ;]|$)"""
     r"""|"\$CLAUDE_PROJECT_DIR"/(.*claude_hook\.py'?) \|\| exit 2$"""
 )
 
@@ -31,6 +31,7 @@ def launcher(host: Host, moment: Moment, script: str, earlier: object = None) ->
     ending = ""  # at the end of a turn 2 means "keep working", so a broken hook would loop
     if moment == "call":
         steps.insert(1, _fallback(host))
+        steps.append("sys.excepthook()")  # only a script that is empty or cut short comes back
         ending = _OR_EXIT_2
     return f'{python} -c "{"; ".join(steps)}" {" ".join(filter(None, arguments))}{ending}'
 

@@ -5,6 +5,7 @@ import os
 from jevc.hosts.protocol import Payload
 from jevc.hosts.tools import text_at
 from jevc.matching import checkout
+from jevc.program.checkpoints import steps_of
 from jevc.program.model import TOOL_CALL_FIELDS, Program
 from jevc.session.calls import ToolCall
 from jevc.wire.questions import backtick_paths, path_steps
@@ -47,6 +48,8 @@ def placed(program: Program, call: dict[str, str], cwd: str) -> tuple[dict[str, 
 def placed_call(program: Program, call: ToolCall, cwd: str) -> tuple[Program, ToolCall]:
     """The program with the root of the call's worktree, and the call with its paths from there."""
     state, root = placed(program, call.state, cwd)
+    if call.other_names:
+        state["tool"] = _name_in_rules(program, (state["tool"], *call.other_names))
     call = call._replace(state=state)
     if call.moved_from is not None:
         origin = checkout.from_root(os.path.join(cwd, call.moved_from), root)
@@ -66,6 +69,15 @@ def session_of(payload: Payload) -> str:
         if payload.get(key):
             return str(payload[key])
     return ""
+
+
+def _name_in_rules(program: Program, names: tuple[str, ...]) -> str:
+    """Of the names that a tool may have, the first of those that the most `tool` globs match."""
+    from jevc.files import globs
+
+    patterns = [*program.patterns.values(), *(step.step for step in steps_of(program))]
+    named = [glob.removeprefix("!") for pattern in patterns for glob in pattern.tool]
+    return max(names, key=lambda name: sum(globs.matches([glob], name) for glob in named))
 
 
 def _spelled(path: str, root: str, folder: str) -> str:

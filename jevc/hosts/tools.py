@@ -56,14 +56,13 @@ def _known_call(tool: Tool, arguments: Payload) -> ToolCall:
         return ToolCall(state | {"content": ""}, deletes=True)
     if tool.name == "Write":
         return ToolCall(state, whole=state["content"])
-    return ToolCall(state, edits=text_edits(tool, arguments))
+    return ToolCall(state, edits=(text_edit(tool, arguments),) if tool.content else ())
 
 
-def text_edits(tool: Tool, arguments: Payload) -> tuple[TextEdit, ...]:
-    old = arguments.get(tool.replaces)
-    if not isinstance(old, str):
-        return ()
-    return (TextEdit(old, text_at(arguments, tool.content), bool(arguments.get(tool.everywhere))),)
+def text_edit(tool: Tool, arguments: Payload) -> TextEdit:
+    """One that does not say what it replaces, as for a notebook's cell, only adds."""
+    old, new = arguments.get(tool.replaces), text_at(arguments, tool.content)
+    return TextEdit(old if isinstance(old, str) else "", new, bool(arguments.get(tool.everywhere)))
 
 
 def _searches(tool: Tool, arguments: Payload) -> list[ToolCall]:

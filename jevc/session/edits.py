@@ -45,7 +45,10 @@ def _texts(call: ToolCall, worktree: Worktree, path: str, origin: str) -> Texts:
         return Texts(before, call.whole or "")
     for edit in call.edits:
         old, new = plain_text(edit.old), plain_text(edit.new)
-        if old and old in after:
+        lines = "\n" + _extended(after, "")
+        if old and edit.is_lines and f"\n{old}" in lines:
+            after = lines.replace(f"\n{old}", f"\n{new}", 1)[1:]
+        elif old and not edit.is_lines and old in after:
             after = after.replace(old, new, -1 if edit.everywhere else 1)
         else:  # an insertion, or a host that matches loosely: the two sides still compare
             before, after = _extended(before, old), _extended(after, new)

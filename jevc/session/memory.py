@@ -45,24 +45,20 @@ class Memory:
         self._store.forget_old()
 
     def beginning(self) -> Beginning:
-        """The earliest that is known: the spec may have gained a `stop` rule on the way."""
-        for keeps_lines in (True, False):
-            record = self._store.read(("began", self._id, keeps_lines))
-            if record:
-                return Beginning(_moment(record[0]), *record[1:])
-        raise JevcError("the record of this session's beginning is damaged")
+        """For `stop`, which needs the record that keeps lines if there is one."""
+        return self._beginnings()[0]
 
     def take(self, step: Step) -> None:
         if step.after_changes_to:
             now = time.time_ns()
             self._store.write(self._key(step), [now, self._snapshot_for(step)])
         else:
-            self._store.write(self._key(step), True)
+            Store(self.root, is_shared=True).write(self._key(step), True)
 
     def is_missing(self, step: Step, not_own: Collection[str] = ()) -> Truth:
         """A change to a file in `not_own` does not make the step due."""
         if not step.after_changes_to:
-            return not self._store.has(self._key(step))
+            return not Store(self.root, is_shared=True).has(self._key(step))
         try:
             changed = differences(self.root, self.since(step).content, self._snapshot_for(step))
         except (JevcError, OSError):
@@ -72,13 +68,20 @@ class Memory:
 
     def since(self, step: Step) -> Moment:
         """When the step was last taken in this worktree, by any agent, or else the beginning."""
-        began = self.beginning().moment
+        began = min((each.moment for each in self._beginnings()), key=lambda each: each.time)
         record = self._store.read(self._key(step)) if step.after_changes_to else None
         return _moment(record) if record and record[0] >= began.time else began
 
     def is_news(self, *finding: object) -> bool:
         """True once in a session."""
         return self._store.write_first(("told", self._id, *finding), True)
+
+    def _beginnings(self) -> list[Beginning]:
+        """There are two if the spec gained a `stop` rule on the way, or another spec has one."""
+        records = [self._store.read(("began", self._id, keeps)) for keeps in (True, False)]
+        if not any(records):
+            raise JevcError("the record of this session's beginning is damaged")
+        return [Beginning(_moment(record[0]), *record[1:]) for record in records if record]
 
     def _key(self, step: Step) -> Key:
         tests = pattern_json(step.step)

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from jevc.errors import JevcError
 from jevc.limits import FILE_BYTES
 from jevc.program.change import FileChange, Texts, Unreadable, no_text, readable_texts
 from jevc.session.memory import Beginning
-from jevc.session.snapshots import Blob, committed_differences, differences, snapshot
+from jevc.session.snapshots import Blob, Differences, committed_differences, differences, snapshot
 from jevc.session.store import digest
 from jevc.session.worktree import Worktree, reflog_length
 from jevc.sources import git
@@ -30,9 +30,7 @@ class OwnWork(NamedTuple):
 def own_work(repository: Repository, began: Beginning) -> OwnWork:
     root, start = repository.root, began.moment.content
     now = snapshot(root)
-    arrivals = []
-    for old, new in _arrivals(repository, began, now.head):
-        arrivals.append(committed_differences(root, old, new))
+    arrivals = list(_arrivals(repository, began, now.head))
     reader = _Reader(repository, began)
     work = OwnWork([], set())
     for path, (before, after) in differences(root, start, now).items():
@@ -47,26 +45,40 @@ def own_work(repository: Repository, began: Beginning) -> OwnWork:
     return work._replace(files=_with_renames(work.files))
 
 
-def _arrivals(
-    repository: Repository, began: Beginning, head: str | None
-) -> Iterator[tuple[str | None, str | None]]:
-    """From where to where HEAD went, in each run of moves that were no commits of the agent's."""
+def _arrivals(repository: Repository, began: Beginning, head: str | None) -> Iterator[Differences]:
+    """What came with each run of HEAD's moves that were no commits of the agent's."""
     count = reflog_length(repository.root) - began.reflog_length
     moves = []
     if count > 0:
         options = ("-g", "-z", f"-{count}", "--no-show-signature", "--format=%H %gs")
         moves = git.paths_in(repository.run("log", *options, "HEAD", "--"))
     first = last = began.moment.content.head
+    own: dict[str, str | None] = {}  # each commit of the agent's, and where HEAD was before it
     for move in reversed(moves):
         commit, _, how = move.partition(" ")
         if not how.startswith(_ARRIVALS):
-            yield first, last
+            yield _brought(repository, first, last, own)
+            own[commit] = last
             first = commit
         last = commit
-    yield first, head  # with no reflog, nothing shows that a commit is the agent's
+    # With no reflog, nothing shows that a commit is the agent's.
+    yield _brought(repository, first, head, own)
     base = repository.ask("merge-base", "HEAD", "MERGE_HEAD")
     if base:
-        yield base, "MERGE_HEAD"
+        yield _brought(repository, base, "MERGE_HEAD", own)
+
+
+def _brought(
+    repository: Repository, old: str | None, new: str | None, own: Mapping[str, str | None]
+) -> Differences:
+    """Without the files of the agent's own commits, which come back with their branch."""
+    found = committed_differences(repository.root, old, new)
+    if found and own and old and new:
+        for commit in repository.run("rev-list", f"{old}..{new}", "--").decode().split():
+            if commit in own:
+                for path in committed_differences(repository.root, own[commit], commit):
+                    found.pop(path, None)
+    return found
 
 
 class _Reader:

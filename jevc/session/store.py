@@ -20,13 +20,13 @@ def digest(text: str) -> str:
 
 
 class Store:
-    """One for each worktree. A key is only ever kept as its digest."""
+    """One for each worktree, and one that they share. A key is only ever kept as its digest."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, is_shared: bool = False) -> None:
         top = git.top_level(root)
         if top is None:
             raise JevcError("this is not a git repository, so there is no place for a session")
-        self._folder = os.path.join(_git_folder(top), "jevc")
+        self._folder = os.path.join(_git_folder(top, is_shared), "jevc")
         self._project = git.from_top_level(root, "")
 
     def has(self, key: Key) -> bool:
@@ -76,8 +76,9 @@ class Store:
         return path
 
 
-def _git_folder(top: str) -> str:
+def _git_folder(top: str, is_shared: bool) -> str:
     marker = os.path.join(top, ".git")
     if os.path.isdir(marker):
         return marker
-    return os.fsdecode(git.run(top, "rev-parse", "--absolute-git-dir")).removesuffix("\n")
+    found = git.run(top, "rev-parse", "--git-common-dir" if is_shared else "--git-dir")
+    return os.path.join(top, os.fsdecode(found).removesuffix("\n"))

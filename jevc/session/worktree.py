@@ -2,12 +2,15 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from jevc.errors import JevcError
+from jevc.files import globs
 from jevc.files.naming import CASES_SUFFIX, OWN_SUFFIXES, REDUCER
 from jevc.limits import FILE_BYTES
 from jevc.program.change import Unreadable
+from jevc.program.model import Pattern
 from jevc.program.stored import FILE_NAME
 from jevc.sources import git
 from jevc.sources.git_changes import Attributes, text_of
@@ -15,10 +18,11 @@ from jevc.sources.git_history import open_repository
 
 
 class Worktree:
-    """Paths are from the root."""
+    """Paths are from the root. A folder that git ignores is passed over, unless a glob names it."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, patterns: Collection[Pattern] = ()) -> None:
         self._root = root
+        self._patterns = patterns
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self._root, path))
@@ -43,9 +47,23 @@ class Worktree:
             yield path
             return
         for folder, children, names in os.walk(real):
+            inner = os.path.relpath(folder, self._root).replace(os.sep, "/")
+            if self._is_passed_over(inner):
+                children.clear()
+                continue
             children[:] = sorted(set(children) - {".git"})
             for name in sorted(names):
-                yield os.path.relpath(os.path.join(folder, name), self._root).replace(os.sep, "/")
+                yield posixpath.normpath(f"{inner}/{name}")
+
+    def paths_like(self, glob: str, with_folders: bool) -> Iterator[str]:
+        """What a shell makes of it, where only `*` is special."""
+        from glob import escape, iglob
+
+        for found in sorted(iglob("*".join(map(escape, glob.split("*"))), root_dir=self._root)):
+            path, real = found.replace(os.sep, "/"), os.path.join(self._root, found)
+            is_folder = os.path.isdir(real) and not os.path.islink(real)
+            if (with_folders or not is_folder) and not self._is_passed_over(path):
+                yield path
 
     def is_textless(self, path: str) -> bool:
         """Whether it is jevc's own, or HEAD marks it as generated or vendored."""
@@ -63,6 +81,30 @@ class Worktree:
             return True
         folder = posixpath.dirname(path)
         return all(self.exists(posixpath.join(folder, name)) for name in (REDUCER, FILE_NAME))
+
+    def _is_passed_over(self, path: str) -> bool:
+        """Such as `node_modules` and `__pycache__`, whose files are in no commit."""
+        while path and path not in self._ignored_folders:
+            path = posixpath.dirname(path)
+        return bool(path) and posixpath.basename(path) not in self._names_in_globs
+
+    @cached_property
+    def _names_in_globs(self) -> set[str]:
+        names: set[str] = set()
+        for pattern in self._patterns:
+            for glob in globs.parse((*pattern.changes, *pattern.creates, *pattern.deletes)):
+                names.update(() if glob.negated else glob.route.names)
+        return names
+
+    @cached_property
+    def _ignored_folders(self) -> set[str]:
+        options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        try:
+            listed = git.paths_in(git.run(self._root, "ls-files", *options))
+        except JevcError:  # this is no repository
+            return set()
+        # That also lists a folder which is not ignored itself, if all of its files are.
+        return git.ignored(self._root, [path[:-1] for path in listed if path.endswith("/")])
 
     def _may_be_marked(self, path: str) -> bool:
         top = git.top_level(self._root)

@@ -146,6 +146,56 @@ def test_each_file_of_a_patch_is_judged(guard, monkeypatch, dialect, body, verdi
     assert Script(guard, dialect, monkeypatch).judge(payload)[0] == as_told(dialect, verdict)
 
 
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("*** Update File: a.py\n*** Move to: b.py\n@@\n-    run()\n+    walk()", "allow"),
+        ("*** Update File: a.py\n*** Move to: b.py", "allow"),
+        ("*** Update File: a.py\n*** Move to: b.py\n@@\n-def test():", "ask"),
+        ("*** Update File: a.py\n@@\n run()", "allow"),
+        ("*** Delete File: a.py\n*** Add File: a.py\n+def test(): pass", "allow"),
+        ("*** Delete File: a.py\n*** Add File: a.py\n+pass", "ask"),
+        ("*** Update File: a.py\n@@\n-run()\n+import os", "deny"),
+        ("*** Update File: a.py\n@@\n-    run()\n+    import os", "allow"),
+    ],
+)
+def test_patch_is_applied_to_whole_lines_and_keeps_moved_text(project, monkeypatch, body, verdict):
+    rules = "patterns: {a: {removes: def test, then: ask}, b: {adds: ^import os, then: deny}}"
+    project.write("a.py", "def test():\n    run()\nrun()")
+    install(project, rules, ["copilot"])
+    payload = envelope("copilot", "apply_patch", f"*** Begin Patch\n{body}\n", project.root)
+    assert Script(project, "copilot", monkeypatch).judge(payload)[0] == verdict
+
+
+def test_edit_of_a_notebook_leaves_its_other_cells(project, monkeypatch):
+    rules = "patterns: {a: {removes: assert, then: ask}, b: {adds: TODO, then: deny}}"
+    project.write("a.ipynb", '["assert a", "TODO"]')
+    script = Script(install(project, rules, ["claude"]), "claude", monkeypatch)
+    for text, verdict in (("b = 1", "allow"), ("TODO", "deny")):
+        arguments = {"notebook_path": "a.ipynb", "new_source": text}
+        payload = envelope("claude", "NotebookEdit", arguments, project.root)
+        assert script.judge(payload)[0] == verdict
+
+
+@pytest.mark.parametrize("dialect", ["copilot", "copilot-guest"])
+def test_copilots_name_for_an_mcp_tool_is_cut_where_the_rules_cut_it(project, monkeypatch, dialect):
+    rules = """
+patterns:
+  drops: {tool: [mcp__my-notes__drop-all, mcp__git-hub__*], then: deny}
+  any_server: {tool: [mcp__*, "!mcp__docs__*"], then: ask}
+"""
+    script = Script(install(project, rules, ["claude", "copilot"]), dialect, monkeypatch)
+    verdicts = {
+        "my-notes-drop-all": "deny",
+        "git-hub-merge": "deny",
+        "git-hub-merge-now": "deny",
+        "my-notes-add": "ask",
+        "docs-look-up": "allow",
+    }
+    for name, verdict in verdicts.items():
+        assert script.judge(envelope(dialect, name, {}, project.root))[0] == verdict, name
+
+
 def test_gemini_may_not_guess_a_file_and_runs_commands_in_its_folder(guard, monkeypatch):
     guard.write("gen/a.txt", "one\n")
     script = Script(guard, "gemini", monkeypatch)
@@ -216,11 +266,11 @@ def test_failure_is_never_let_through(guard, monkeypatch, dialect):
 
 
 @each_host
-@pytest.mark.parametrize("damage", [None, "<<<<<<< HEAD\n"])
+@pytest.mark.parametrize("damage", [None, "<<<<<<< HEAD\n", "", "import json\n"])
 def test_missing_or_damaged_script_asks_so_that_it_can_be_repaired(guard, host, damage):
     script = guard.root / f"prompts/guard/{host}_hook.py"
     script.unlink()
-    if damage:
+    if damage is not None:
         script.write_text(damage)
     verdict, reason = spawned(guard, host, payload_of(host, "jevc compile", guard.root))
     assert verdict == as_told(host, "ask")
@@ -274,6 +324,19 @@ def test_without_jevc_only_calls_that_a_rule_could_concern_ask(guard, host):
         assert "pipx install" in reason
 
 
+@pytest.mark.parametrize(
+    ("host", "tool", "arguments"),
+    [
+        ("codex", "view_image", {"path": "a.png"}),
+        ("copilot", "sql", {"query": "select 1"}),
+        ("gemini", "invoke_agent", {"prompt": "Look around."}),
+    ],
+)
+def test_hosts_other_tools_need_no_jevc(guard, host, tool, arguments):
+    payload = envelope(host, tool, arguments, guard.root)
+    assert spawned(guard, host, payload, env={"PATH": without_jevc(guard)}) == ("allow", "")
+
+
 def test_if_missing_warn_gives_one_notice_a_session(project):
     def said(session):
         payload = payload_of("claude", "shipit prod", project.root, session)
@@ -298,6 +361,9 @@ def test_if_missing_warn_gives_one_notice_a_session(project):
         (Call("Write", ".codex/hooks.json"), "ask"),
         ("sed -i s/a/b/ prompts/guard/claude_hook.py", "ask"),
         ("git mv prompts elsewhere", "ask"),
+        ("rm .claude/*", "ask"),
+        ("rm -r prompts/g*", "ask"),
+        ("rm .claude/*.bak prompts/*.md", "allow"),
         ("git commit -m 'Mend it' -m 'Jevc-Approved: no_any: it is a mock'", "ask"),
         ("git commit --trailer jevc-approved=no_any", "ask"),
         (Call("Write", "message.txt", after="Mend it\n\nJevc-Approved: no_any: a mock\n"), "ask"),

@@ -114,6 +114,30 @@ def test_agent_is_sent_back_once(guard, monkeypatch, dialect):
     assert script.output(ending(dialect, guard.root)) == ""
 
 
+def test_step_belongs_to_the_worktree_that_the_line_goes_to(guard, monkeypatch):
+    def ran(line):
+        script.output(after("claude", line, guard.root, 0))
+
+    def verdicts():
+        lines = [COMMIT, f"cd ../tree && {COMMIT}", "git -C ../tree commit -am x"]
+        return [script.judge(line)[0] for line in lines]
+
+    guard.git("worktree", "add", "--quiet", "../tree")
+    guard.git("init", "--quiet", "../other")
+    script = Script(guard, "claude", monkeypatch)
+    script.judge("cd ../tree && ./generate")
+    guard.write("../tree/src/a.py", "a = 2\n")
+    assert verdicts() == ["allow", "deny", "deny"]
+    assert script.judge(f"make test && cd ../tree && {COMMIT}")[0] == "deny"
+    assert script.judge(f"cd ../tree && make test && {COMMIT}")[0] == "allow"
+    guard.write("src/a.py", "a = 3\n")
+    ran("cd ../tree && make test")
+    ran("cd ../other && make test")
+    assert verdicts() == ["deny", "allow", "allow"]
+    ran("cd src && make test")
+    assert verdicts() == ["allow"] * 3
+
+
 def test_broken_hook_never_keeps_an_agent_working(guard):
     def said(payload):
         done = run_entry(guard, "gemini", payload, event=2)

@@ -101,6 +101,38 @@ def test_an_edit_is_judged_as_it_would_leave_the_file(shop):
             assert agent.verdict(call) == verdict, call
 
 
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("echo except: > src/new.txt && mv src/new.txt src/b.py", "deny"),
+        ("mv src/a.py src/b.py && mv src/b.py src/c.py && echo except: >> src/c.py", "deny"),
+        ("mv src/a.py src/b.py && mv src/b.py src/a.py", "allow"),
+        ("sed s/a/b/ src/a.py > a.tmp && mv a.tmp src/a.py", "allow"),
+        ("rm src/a.py && echo x >> src/a.py", "ask"),
+        ("rm src/*.py", "ask"),
+        ("cd tests && git rm *", "ask"),
+        ("rm -r te*", "ask"),
+        ("rm te*", "allow"),
+        ("rm src/*.md tests/b?txt", "allow"),
+    ],
+)
+def test_a_line_is_followed_through_moves_and_globs(shop, line, verdict):
+    agent = Agent(shop, CHANGES + "  lost_line: {removes: ^line, then: ask}\n")
+    assert agent.verdict(bash(line)) == verdict
+
+
+def test_removing_an_ignored_folder_is_no_change_unless_a_glob_names_it(shop):
+    shop.write(".gitignore", "cache\nnode_modules/\ndata\n*.db\n")
+    for path in ("tests/cache/a", "node_modules/b/c.test.ts", "data/d", "state/e.db"):
+        shop.write(path, "x\n")
+    globs = "[tests, data, '**/*.test.ts', '**/*.db']"
+    agent = Agent(shop, f"patterns: {{lost: {{deletes: {globs}, then: deny}}}}")
+    for folder in ("tests/cache", "tests/cache/*", "node_modules", "node_modules/b"):
+        assert agent.verdict(bash(f"rm -rf {folder}")) == "allow"
+    for folder in ("tests", "data", "data/*", "state"):
+        assert agent.verdict(bash(f"rm -rf {folder}")) == "deny"
+
+
 def test_a_step_is_due_after_an_edit_by_any_means_until_it_ends_well(shop):
     shop.write("src/unfinished.py", "the user's\n")
     agent = Agent(shop, STEPS)
@@ -128,6 +160,19 @@ def test_a_step_without_files_is_due_once_in_each_session(shop):
     assert first.verdict(call) == "deny"
     first.ran(ToolCall({"tool": "Read", "path": "GUIDE.md"}))
     assert (first.verdict(call), second.verdict(call)) == ("allow", "deny")
+
+
+def test_a_step_without_files_holds_in_every_worktree(shop):
+    shop.git("worktree", "add", "--quiet", "../tree")
+    Agent(shop, STEPS).ran(ToolCall({"tool": "Read", "path": "GUIDE.md"}))
+    call = ToolCall({"tool": "Write", "path": "docs/a.md"}, whole="x")
+    assert Agent(shop, STEPS, folder="../tree").verdict(call) == "allow"
+
+
+def test_a_step_stays_due_when_the_spec_gains_a_rule_for_stop(shop):
+    Agent(shop, STEPS.replace("finish: {", "finish: {command: git push, "))
+    shop.write("src/a.py", "changed\n")
+    assert not Agent(shop, STEPS).may_commit()
 
 
 def test_two_agents_in_one_worktree_share_a_test_run(shop):
@@ -226,6 +271,19 @@ def test_stop_leaves_out_what_others_brought_in(shop, arrival, is_at_fault):
     shop.commit()
     shop.git(*arrival.split())
     assert agent.stop() == (["src/a.py:15"] if is_at_fault else [])
+
+
+@pytest.mark.parametrize("way_back", ["merge -q --no-edit own", "switch -q own"])
+def test_the_agents_own_commits_are_its_work_when_they_come_back(shop, way_back):
+    agent = Agent(shop, CHANGES)
+    shop.git("switch", "-qc", "own")
+    shop.write("src/b.py", "except:\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.write("README.md", "elsewhere\n")
+    shop.commit()
+    shop.git(*way_back.split())
+    assert agent.stop() == ["src/b.py:1"]
 
 
 def test_a_branch_switch_is_no_work_and_makes_no_step_due_at_stop(shop):

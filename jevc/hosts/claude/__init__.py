@@ -1,8 +1,8 @@
 """Claude Code."""
 
 from jevc.hosts.protocol import SECONDS, TEXT, Layout, Moment, Payload, Tool
-from jevc.hosts.tools import object_at, text_at, text_edits, tool_calls
-from jevc.session.calls import TextEdit, ToolCall
+from jevc.hosts.tools import object_at, text_at, text_edit, tool_calls
+from jevc.session.calls import ToolCall
 
 TITLE = "Claude Code"
 SIGNS = (".claude", "CLAUDE.md")
@@ -61,11 +61,9 @@ def calls(payload: Payload) -> list[ToolCall]:
 
 
 def _multi_edit(arguments: Payload) -> ToolCall:
+    edits = tuple(text_edit(TOOLS["Edit"], edit) for edit in arguments["edits"])
     state = {"tool": "MultiEdit", "path": text_at(arguments, "file_path")}
-    state["content"] = "\n".join(text_at(edit, "new_string") for edit in arguments["edits"])
-    edits: tuple[TextEdit, ...] = ()
-    for edit in arguments["edits"]:
-        edits += text_edits(TOOLS["Edit"], edit)
+    state["content"] = "\n".join(edit.new for edit in edits)
     return ToolCall(state, edits=edits)
 
 
