@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from jevc.files.naming import undo_path
 from tests.support import measured
 from tests.support.guard import SPEC, apply, ban
 from tests.support.machine import BIN
@@ -99,8 +100,10 @@ def test_lift(guarded, kind):
     before, results = visible(guarded), []
     for _ in each_fault(guarded, kind, *LIFT, stdin=json.dumps(REBASE)):
         interrupted = visible(guarded)
+        is_unfinished = interrupted.pop(undo_path(SPEC), None) is not None
         guarded.jevc("compile")
         passed = guarded.errors() == []
+        assert not (is_unfinished and passed)
         assert apply(guarded, REBASE).code == 0
         after = visible(guarded)
         assert all(data in (before[path], after[path]) for path, data in interrupted.items())
