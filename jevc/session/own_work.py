@@ -1,9 +1,10 @@
 """All that changed since a session began, less what a pull, a rebase or a switch brought in."""
 
+import contextlib
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from jevc.errors import JevcError
@@ -31,9 +32,11 @@ def own_work(repository: Repository, began: Beginning) -> OwnWork:
     root, start = repository.root, began.moment.content
     now = snapshot(root)
     arrivals = list(_arrivals(repository, began, now.head))
-    reader = _Reader(repository, began)
+    changed = differences(root, start, now)
+    created = [path for path, (before, _) in changed.items() if before is None]
+    reader = _Reader(repository, began, created)
     work = OwnWork([], set())
-    for path, (before, after) in differences(root, start, now).items():
+    for path, (before, after) in changed.items():
         brought = [arrival[path] for arrival in arrivals if path in arrival]
         while brought and brought[0][0] == before:  # the agent had not touched it yet
             before = brought.pop(0)[1]
@@ -82,7 +85,8 @@ def _brought(
 
 
 class _Reader:
-    def __init__(self, repository: Repository, began: Beginning) -> None:
+    def __init__(self, repository: Repository, began: Beginning, created: Sequence[str]) -> None:
+        self._created = created
         self._repository = repository
         self._began = began
         self._worktree = Worktree(repository.root)
@@ -105,12 +109,22 @@ class _Reader:
         now = self._worktree.stored_text(path) or ""
         in_head, on_disk = self._began.moment.content.unsaved.get(path, (None, None))
         if before and before == on_disk != in_head:
-            text = self._unsaved_text(path, f"{self._text(in_head)}\n{now}")
+            lives_on = now if self._worktree.exists(path) else self._created_text
+            text = self._unsaved_text(path, f"{self._text(in_head)}\n{lives_on}")
         else:
             text = self._text(before)
         for base, theirs in brought:
             text = _merged(self._text(base), text, self._text(theirs))
         return Texts(text, now)
+
+    @cached_property
+    def _created_text(self) -> str:
+        """It has the lines of an unfinished file that was renamed."""
+        texts = []
+        for path in self._created:
+            with contextlib.suppress(Unreadable):
+                texts.append(self._worktree.stored_text(path) or "")
+        return "\n".join(texts)
 
     def _unsaved_text(self, path: str, known: str) -> str:
         """The user's unfinished file, from the digests of its lines. One that has gone is blank."""

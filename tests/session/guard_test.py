@@ -247,7 +247,9 @@ def test_stop_tells_each_finding_once_committed_or_not(shop):
 def test_stop_blames_neither_the_users_unfinished_lines_nor_a_rename(shop):
     shop.write("src/draft.py", "a\nexcept:\nb\n")
     shop.write("src/other.py", "except:\n")
+    shop.write("src/sketch.py", "one\ntwo\nexcept:\n")
     agent = Agent(shop, CHANGES)
+    (shop.root / "src/sketch.py").rename(shop.root / "src/named.py")
     shop.write("src/draft.py", "a\nexcept:\nc\n")
     shop.write("src/other.py", "except:\nx\nexcept:\n")
     (shop.root / "src/a.py").unlink()
