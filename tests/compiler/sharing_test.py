@@ -4,9 +4,10 @@ import os
 import shlex
 
 import pytest
+import yaml
 
 from tests.support.guard import CASES, SPEC
-from tests.support.machine import BIN
+from tests.support.machine import BIN, REPOSITORY
 from tests.support.project import Project
 
 RESIDUAL = "prompts/guard/residual.md"
@@ -162,6 +163,11 @@ def test_pre_commits_pre_push_stage_names_the_commit(stale_branch, monkeypatch, 
     assert stale_branch.errors("--hook") == []
     monkeypatch.setenv(variable, "stale")
     assert stale_branch.errors("--hook") == ["stale-artifact"]
+
+
+def test_each_hook_asks_for_a_pre_commit_that_knows_its_stage_names():
+    hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
+    assert {hook["minimum_pre_commit_version"] for hook in hooks} == {"3.2.0"}
 
 
 def test_pushed_branch_with_no_spec_passes(committed, monkeypatch):
