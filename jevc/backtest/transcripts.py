@@ -122,6 +122,8 @@ class Transcript:
             return _codex_function(id, _text(payload.get("name")), arguments)
         if payload.get("type") == "custom_tool_call":
             return _codex_custom(id, _text(payload.get("name")), _text(payload.get("input")))
+        if id and not _text(payload.get("type")).endswith("_output"):  # a call of another kind
+            raise NotUnderstood
         return []
 
 

@@ -73,14 +73,15 @@ def test_rows_that_are_not_understood_are_skipped_and_counted(logged):
         {"type": "tool.execution_start", "data": {}},
         claude_call("Bash", command=1),
         codex_custom("exec", 'tools.exec_command({cmd: "git push " + flag})'),
+        {"type": "response_item", "payload": {"type": "newer_call", "call_id": "a"}},
     ]
     logged.write("logs/a.jsonl", as_lines(strange))
-    assert logged.ok("backtest", "--sessions", "logs").out.startswith("Understood none of the 5 ")
+    assert logged.ok("backtest", "--sessions", "logs").out.startswith("Understood none of the 6 ")
     rows = as_lines([CLAUDE_ROWS[1], "", *strange]).replace(b"\n", b"\r\n")
     logged.write("logs/a.jsonl", b"\xef\xbb\xbf" + rows + b"\xff\n")
     spec, fired, transcripts = backtest(logged, "logs")
-    assert (spec["judged"], fired, transcripts["skipped"]) == (1, {"force_push": 1}, 6)
-    assert "skipped 6 rows" in logged.ok("backtest", "--sessions", "logs").out
+    assert (spec["judged"], fired, transcripts["skipped"]) == (1, {"force_push": 1}, 7)
+    assert "skipped 7 rows" in logged.ok("backtest", "--sessions", "logs").out
 
 
 def test_a_calls_text_cannot_steer_the_terminal(logged):
