@@ -34,6 +34,7 @@ _NO_ARGUMENTS = ("tool", "cwd", "branch", "request")
 _COMMAND_KEYS = ("command", "cmd", "argv")
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]")  # globs have no Windows drives
 _NO_PATH = r"\n|^[^/]*\s.*\s|^\w+://"  # text, a sentence, a URL
+_AROUND_PATH = r"^--?[\w-]+=|^@|(?::\d+|#L\d+)[\d:L-]{0,32}$"  # `--file=a`, `@a`, `a:12`, `a#L12`
 _LONGEST_PATH = 4096
 
 
@@ -68,7 +69,8 @@ def actions_of(state: Mapping[str, Any], wrappers: Words = ()) -> list[Action]:
     if effects is None:
         arguments = _arguments(state)
         lines = list(_commands(arguments)) or lines
-        effects = _mentions([text for text in _texts(arguments) if text not in lines])
+        texts = [text for text in _texts(arguments) if text not in lines]
+        effects = _mentions(texts + [re.sub(_AROUND_PATH, "", text) for text in texts])
         if state.get("path") is not None:
             effects += _either_way(_path(state["path"]), "maybe")
     actions = []

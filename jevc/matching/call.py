@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from jevc.program.model import Program
-from jevc.shell.model import COMPUTED, Words, is_plain, known_start
+from jevc.shell.model import COMPUTED, Switch, Words, is_plain, known_start, without_exe
 
 if TYPE_CHECKING:
     from jevc.matching.actions import Action
@@ -49,7 +49,7 @@ class Call:
             name = "".join(command.split()[:1]).rstrip("/").rpartition("/")[2]
             if not name or not name.isascii():
                 return self.actions
-            found += self._by_program.get(name, ())
+            found += self._by_program.get(without_exe(name), ())
         return found
 
     @cached_property
@@ -95,9 +95,33 @@ class Call:
             rest, follows_link = path.removeprefix(start), True
         try:
             names = self.checkouts.names_of(self.absolute(start), self.root, follows_link)
+            for top in self._added_worktrees:
+                below = os.path.relpath(self.absolute(start), top).replace(os.sep, "/")
+                if below.partition("/")[0] != "..":
+                    names = [f"./{below}/" if rest else f"./{below}"]
         except ValueError:  # no file can have such a name
             return [path]
         return [name + rest for name in names]
+
+    @cached_property
+    def _added_worktrees(self) -> list[str]:
+        """The tops of those that the line itself adds, which the disk does not show yet."""
+        switches: set[Switch] = set()
+        for action in self.actions:
+            switches.update(*action.command.histories if action.command else ())
+        tops = []
+        for switch in switches:
+            origin = switch.added_from
+            if origin and is_plain(origin + switch.folder) and self._is_ours(origin):
+                tops.append(self.absolute(switch.folder))
+        return sorted(tops)
+
+    def _is_ours(self, folder: str) -> bool:
+        """Whether it lies in a worktree of the root's repository."""
+        if not self.checkouts or not self.root:
+            return False
+        names = self.checkouts.names_of(self.absolute(folder), self.root, follows_link=True)
+        return not os.path.isabs(names[-1])
 
 
 def _may_be_anything(action: "Action") -> bool:

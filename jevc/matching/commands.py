@@ -10,7 +10,7 @@ from jevc.matching.call import Call
 from jevc.matching.paths import operand_matches
 from jevc.program.logic import all_of, any_of
 from jevc.program.model import Pattern, Truth
-from jevc.shell.model import COMPUTED, Run, Words, is_plain, resolved
+from jevc.shell.model import COMPUTED, Run, Words, is_plain, program_name, resolved
 from jevc.shell.options import Arguments, holds_flag
 
 
@@ -34,13 +34,14 @@ def _is_program(wanted: str, run: Run, is_powershell: bool) -> Truth:
     """A name matches in any folder; `scripts/deploy.sh` matches a path that ends so."""
     anchor, names = route(wanted)
     names = names or (wanted,)
-    if is_powershell and run.name != names[-1]:
+    is_named = names[-1] in (run.name, program_name(run.words))  # without `.exe`, or with it
+    if is_powershell and not is_named:
         from jevc.shell.powershell import cmdlet_name
 
         is_alias = "-" in run.name and "-" not in names[-1]  # its POSIX twin answers for that
         if is_alias or run.name != cmdlet_name(names[-1]):
             return False
-    elif run.name != names[-1]:
+    elif not is_named:
         return False
     if len(names) == 1 or anchor:
         return True

@@ -41,12 +41,14 @@ class Effect(NamedTuple):
 _RECURSIVE = ("-r", "-R", "--recursive")
 _FOLDER_NAMES = ("", ".", "..", "~", ROOT)
 _SUMMARIES = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "--quiet")
+_WITH_PATCH = ("-p", "-u", "--patch")
+_IN_COMMIT = r"(?::\d|(?:[^:{]|\{[^}]*\})*):(?![!^(/])(.+)"  # `REV:PATH`
 
 # Options whose value is a file.
 _READ_OPTIONS = {
     "curl": "-T -K --upload-file --config",
     "wget": "-i --input-file --post-file --body-file",
-    "gh": "--body-file --notes-file --input",
+    "gh": "--body-file --notes-file --env-file --input",
     "git commit": "-F --file",
     "patch": "-i --input",
     **dict.fromkeys(("sed", "awk", "grep", "rg", "git grep", "jq"), "-f --file --from-file"),
@@ -132,6 +134,37 @@ def _converted(arguments: Arguments) -> list[Effect]:
     return _each("reads", arguments.positional[:1]) + _each("writes", arguments.positional[1:2])
 
 
+def _maybe_read(arguments: Arguments) -> list[Effect]:
+    return _each("reads", _possible_paths(arguments), seen="guessed")
+
+
+def _maybe_either(arguments: Arguments) -> list[Effect]:
+    return _maybe_read(arguments) + _each("writes", _possible_paths(arguments), seen="guessed")
+
+
+def _unpacked(arguments: Arguments) -> list[Effect]:
+    folders = arguments.values("-C", "--directory", "-d")
+    written = [folder for folder in folders if COMPUTED not in folder]
+    return _maybe_read(arguments) + _each("writes", written, seen="guessed")
+
+
+def _possible_paths(arguments: Arguments) -> list[str]:
+    """For a program whose words are not worked out: each that the line spells out."""
+    values = [value for _, value in arguments.options if value]
+    return [word for word in (*arguments.operands, *values) if COMPUTED not in word]
+
+
+def _gh(arguments: Arguments) -> Iterator[Effect]:
+    operands = arguments.positional
+    if operands[:1] == ["api"]:
+        fields = [value.partition("=@")[2] for value in arguments.values("-F", "--field")]
+        yield from _each("reads", fields)
+    elif operands[:2] == ["gist", "create"]:
+        yield from _each("reads", operands[2:])
+    elif operands[:1] in (["pr"], ["issue"], ["release"]):
+        yield from _each("reads", arguments.values("-F"))
+
+
 def _touched(arguments: Arguments) -> list[Effect]:
     return [Effect("writes", path, how="touches") for path in arguments.positional]
 
@@ -175,12 +208,17 @@ def _edited(arguments: Arguments) -> list[Effect]:
         in_place = "inplace" in arguments.values("-i", "--include")
     else:
         in_place = arguments.has("-i", "--in-place", "--inplace")
+        in_place |= arguments.name == "sed" and arguments.has("-I")
     paths = [operand for operand in arguments.positional if operand or not in_place]  # `-i ''`
     if not arguments.values("-e", "-E", "-f", "--expression", "--file", "--source"):
         paths = paths[1:]
     if arguments.name == "awk":
         paths = [path for path in paths if not re.match(r"\w+=", path)]
     return _each("writes" if in_place else "reads", paths)
+
+
+def _ruby(arguments: Arguments) -> list[Effect]:
+    return _edited(arguments) if arguments.has("-i") else []
 
 
 def _jq(arguments: Arguments) -> Iterator[Effect]:
@@ -252,6 +290,8 @@ def _rsync(arguments: Arguments) -> Iterator[Effect]:
         return
     yield from _transferred(arguments)
     operands = arguments.positional
+    if arguments.has("--remove-source-files"):
+        yield from _each("writes", operands[:-1], "all")
     if len(operands) > 2 and arguments.after_flag.get(len(arguments.operands) - 1) is False:
         # The last word may be the value of an option that is not in the tables.
         for effect in _placed(arguments, operands[:-2], operands[-2], is_folder=True):
@@ -297,6 +337,15 @@ def _git_put_back(arguments: Arguments) -> list[Effect]:
     return _each("writes", searches.from_pathspecs(arguments.positional), "named", "maybe")
 
 
+def _git_stash(arguments: Arguments) -> list[Effect]:
+    action, *paths = arguments.positional or [""]
+    if arguments.after_dashes[:1] == [action]:  # `git stash -- PATH`
+        action, paths = "push", arguments.after_dashes
+    if action != "push":
+        return []
+    return _each("writes", searches.from_pathspecs(paths), "named", "maybe")
+
+
 def _git_checkout(arguments: Arguments) -> list[Effect]:
     if arguments.has(*NEW_BRANCH, "--detach", "-t", "--track"):
         return []
@@ -309,21 +358,36 @@ def _git_checkout(arguments: Arguments) -> list[Effect]:
 
 
 def _git_shown(arguments: Arguments) -> Iterator[Effect]:
-    if arguments.has(*_SUMMARIES, "-s", "-e", "-t", "--no-patch"):
-        return
-    if arguments.name == "git log" and not arguments.has("-p", "-u", "--patch"):
-        return
+    is_summary = arguments.name == "git log" or arguments.has(*_SUMMARIES, "-s", "--no-patch")
+    shows_lines = arguments.has(*_WITH_PATCH) or not is_summary
+    for lines in arguments.values("-L"):  # `git log -L 1,5:PATH`
+        yield Effect("reads", lines.rpartition(":")[2], seen="guessed")
     for word in arguments.positional:
-        in_commit = re.fullmatch(r"(?::\d|(?:[^:{]|\{[^}]*\})*):(?![!^(/])(.+)", word)
-        if in_commit and word not in arguments.after_dashes:
-            is_from_top = not in_commit[1].startswith(("./", "../"))
-            yield Effect("reads", in_commit[1], from_top_of="" if is_from_top else None)
-        elif word in arguments.after_dashes or is_plain(word):
+        stored = _stored_file(word, arguments)
+        if stored and (shows_lines or arguments.name == "git show"):
+            yield stored
+        elif shows_lines and (word in arguments.after_dashes or is_plain(word)):
             yield from _git_searched([word], "guessed")
 
 
+def _git_cat_file(arguments: Arguments) -> Iterable[Effect]:
+    if arguments.has("-s", "-e", "-t"):
+        return ()
+    return filter(None, (_stored_file(word, arguments) for word in arguments.positional))
+
+
 def _git_grep(arguments: Arguments) -> Iterator[Effect]:
-    return _git_searched(searches.searched(arguments), "surely")
+    for word in searches.searched(arguments):
+        stored = _stored_file(word, arguments)
+        yield from [stored] if stored else _git_searched([word], "surely")
+
+
+def _stored_file(word: str, arguments: Arguments) -> Effect | None:
+    found = re.fullmatch(_IN_COMMIT, word)
+    if not found or word in arguments.after_dashes:
+        return None
+    is_from_top = not found[1].startswith(("./", "../"))
+    return Effect("reads", found[1], from_top_of="" if is_from_top else None)
 
 
 def _git_searched(pathspecs: list[str], seen: Seen) -> Iterator[Effect]:
@@ -357,7 +421,10 @@ _PROGRAMS = {
     **_named("diff, cmp, comm, base64, od, hexdump, git blame", _Program(_READS, _read)),
     **_named("source, .", _Program(_READS, _sourced)),
     **_named("grep, rg", _Program(_READS, _grep)),
-    **_named("git show, git cat-file, git diff, git log", _Program(_READS, _git_shown)),
+    **_named("git show, git diff, git log", _Program(_READS, _git_shown)),
+    **_named("ag, ack, iconv, openssl, zip, gzip", _Program(_READS, _maybe_read)),
+    "gh": _Program(_READS, _gh),
+    "git cat-file": _Program(_READS, _git_cat_file),
     "git grep": _Program(_READS, _git_grep),
     "jq": _Program(_READS, _jq),
     **_named("rm, unlink, rmdir, trash", _Program(_WRITES, _removed)),
@@ -367,6 +434,7 @@ _PROGRAMS = {
     **_named("git restore, git clean", _Program(_WRITES, _git_put_back)),
     **_named("mv, ln", _Program(_WRITES, _transferred)),
     "git checkout": _Program(_WRITES, _git_checkout),
+    "git stash": _Program(_WRITES, _git_stash),
     "find": _Program(_WRITES, _find, needs="-delete"),
     "patch": _Program(_WRITES, _patched),
     "tee": _Program(_WRITES, _tee),
@@ -375,6 +443,9 @@ _PROGRAMS = {
     **_named("cp, install, scp", _Program(_BOTH, _transferred)),
     **_named("sed, awk, perl, yq", _Program(_BOTH, _edited)),
     **_named("uniq, xxd", _Program(_BOTH, _converted)),
+    **_named("tar, unzip", _Program(_BOTH, _unpacked)),
+    **_named("ed, ex, vi, vim, nano, sd, rename, dos2unix", _Program(_BOTH, _maybe_either)),
+    "ruby": _Program(_WRITES, _ruby),
     "curl": _Program(_BOTH, _curl),
     "dd": _Program(_BOTH, _dd),
     "rsync": _Program(_BOTH, _rsync),

@@ -31,8 +31,8 @@ def git_folder(arguments: Arguments, *options: str) -> str:
 
 def switches(run: Run) -> History:
     """What the command does to a checkout's branch, if it ends well."""
-    if run.words[:3] == ("gh", "pr", "checkout"):
-        return (Switch(run.folder, COMPUTED),)
+    if run.name == "gh":
+        return (Switch(run.folder, COMPUTED),) if _gh_switches(split_arguments(run.words)) else ()
     if run.name != "git":
         return ()
     arguments = split_arguments(run.words)
@@ -41,6 +41,13 @@ def switches(run: Run) -> History:
     folder = resolved(run.folder, git_folder(arguments) or ".")
     switch = _SWITCHES[arguments.name](arguments, folder)
     return (switch,) if switch else ()
+
+
+def _gh_switches(arguments: Arguments) -> bool:
+    action = " ".join(arguments.positional[:2])
+    if action == "pr merge":
+        return arguments.has("-d", "--delete-branch")
+    return action == "pr checkout"
 
 
 def _switch(arguments: Arguments, folder: str) -> Switch | None:
@@ -58,7 +65,8 @@ def _switch(arguments: Arguments, folder: str) -> Switch | None:
 def _checkout(arguments: Arguments, folder: str) -> Switch | None:
     if arguments.has(*NEW_BRANCH, "--detach"):
         return _switch(arguments, folder)
-    if arguments.after_dashes or len(arguments.positional) != 1:
+    is_of_files = arguments.after_dashes or arguments.has("-p", "--patch", "--ours", "--theirs")
+    if is_of_files or len(arguments.positional) != 1:
         return None
     operand = arguments.positional[0]
     if operand == "HEAD" or operand.startswith((".", "/")) or operand.endswith("/"):
@@ -75,7 +83,7 @@ def _worktree(arguments: Arguments, folder: str) -> Switch | None:
     _, path, *start = arguments.positional
     named = arguments.values(*NEW_BRANCH) or start or [posixpath.basename(path.rstrip("/"))]
     branch = COMPUTED if arguments.has("-d", "--detach") else named[0]
-    return Switch(resolved(folder, path), branch, is_new_checkout=True)
+    return Switch(resolved(folder, path), branch, is_new_checkout=True, added_from=folder)
 
 
 def _new_repository(arguments: Arguments, folder: str) -> Switch | None:

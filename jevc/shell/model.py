@@ -18,7 +18,7 @@ LISTED = "\6"  # ends each line of an output that holds some of those lines, or 
 _MOST_SECONDS = 2
 _STAND_IN = re.compile("[\0-\6]")
 _FILE_NAME = re.compile(
-    r""".\.(?!(?:d|git|app|egg|framework|xc\w+)$)[a-z][a-z0-9]*$
+    r""".\.(?!(?:d|git|app|egg|framework|xc\w+)$)[a-z][a-z0-9_]*$
       | ^\.(?:env(?:\W.*)?|\w*rc|\w*ignore|git-credentials|gitattributes|pgpass|htpasswd)$
       | ^(?:[A-Z][a-z]+file|LICENSE|CODEOWNERS|id_[a-z0-9]+\W?)$""",
     re.VERBOSE,
@@ -67,7 +67,7 @@ class Run(NamedTuple):
 
     @property
     def name(self) -> str:
-        return program_name(self.words)
+        return without_exe(program_name(self.words))
 
 
 class Switch(NamedTuple):
@@ -77,6 +77,7 @@ class Switch(NamedTuple):
     branch: str
     is_new_checkout: bool = False
     may_be_path: str = ""  # `git checkout docs` is no switch if there is such a path
+    added_from: str | None = None  # for a new worktree, a folder of its repository
 
 
 History = tuple[Switch, ...]
@@ -107,7 +108,7 @@ class Command(NamedTuple):
 
     @property
     def name(self) -> str:
-        return program_name(self.words)
+        return without_exe(program_name(self.words))
 
     @property
     def text(self) -> str:
@@ -130,6 +131,11 @@ def agreed_text(texts: list[str]) -> str:
 
 def program_name(words: Words) -> str:
     return words[0].rpartition("/")[2] if words else ""
+
+
+def without_exe(name: str) -> str:
+    """Git Bash and WSL run `git.exe` as `git`."""
+    return name.removesuffix(".exe")
 
 
 def is_plain(word: str) -> bool:

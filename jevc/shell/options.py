@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from jevc.shell.model import Words, program_name
+from jevc.shell.model import Words, program_name, without_exe
 
 _GREP = (
     "-e -f -m -A -B -C -d -D --regexp --file --max-count --include --exclude --exclude-dir "
@@ -81,6 +81,7 @@ _SETTINGS = {
     "git clone": "-b -o -c --branch --origin --config --depth",
     "git diff": "-S -G",
     "git blame": "-L",
+    "git log": "-L",
     "curl": "-A -b -c -D -e -F -K -m -u -w -x -X --data-ascii --data-binary --data-urlencode "
     "--json --form --config --cookie --cookie-jar --dump-header --output-dir --request --user "
     "--user-agent --write-out --max-time --retry",
@@ -93,16 +94,23 @@ _SETTINGS = {
     "rg": "-E -j -M --iglob --encoding --threads --max-columns --max-depth --max-filesize --sort "
     "--color --type-add --ignore-file",
     "uniq": "-f -s -w",
+    "paste": "-d --delimiters",
+    "column": "-c -o -s",
+    "bat": "-l -r --language --line-range",
+    "ruby": "-e -I -r",
     "xxd": "-c -g -l -s",
     "base64": "-o -w --output",
     "diff": "-x -I -U --exclude --label",
     "patch": "-i -o -p -d --input --output",
+    "tar": "-C --directory",
+    "unzip": "-d",
     "mktemp": "-p --suffix",
 }
 # Options whose value, if any, is the rest of the same argument: `sed -i.bak`, `git status -uno`.
 _ATTACHED_VALUE = {
     "sed": "i",
     "perl": "i",
+    "ruby": "i",
     "xargs": "ile",
     "git commit": "uS",
     "git status": "u",
@@ -124,6 +132,8 @@ _SAME_AS = {
     **{f"g{name}": name for name in ("cat", "head", "tail", "sort", "ln", "mktemp", "timeout")},
     **dict.fromkeys(("egrep", "fgrep", "zgrep"), "grep"),
     **dict.fromkeys(("mawk", "nawk"), "awk"),
+    "batcat": "bat",
+    "fdfind": "fd",
 }
 # Programs for which `-name` is one flag, not four.
 _LONG_SINGLE_DASH = (
@@ -198,6 +208,7 @@ def leading_options(words: Words, with_value: str) -> tuple[list[Option], int]:
 
 
 def gnu_name(name: str) -> str:
+    name = without_exe(name)
     return _SAME_AS.get(name, name)
 
 

@@ -10,13 +10,14 @@ from jevc.shell.model import (
     DEEP,
     LISTED,
     NUMBER,
+    PART,
     ROOT,
     Run,
     is_plain,
     names_a_file,
     resolved,
 )
-from jevc.shell.options import gnu_name, split_arguments
+from jevc.shell.options import Arguments, gnu_name, split_arguments
 from jevc.shell.running.flow import Shell, absolute
 from jevc.shell.words import with_escapes_read
 
@@ -144,7 +145,22 @@ def _grep(run: Run, shell: Shell) -> str:
     if arguments.has("-l", "--files-with-matches", "--files-without-match", "--files"):
         return _listing(searches.listed_by_grep(run.name, arguments))
     keeps_lines = all(re.fullmatch(r"-[vEFiwxez]+", flag) for flag, _ in arguments.options)
-    return _some_lines(run) if keeps_lines and not searches.searched(arguments) else COMPUTED
+    if not keeps_lines or searches.searched(arguments):
+        return COMPUTED
+    endings = _kept_endings(arguments)
+    lines = _some_lines(run).removesuffix(LISTED).split(LISTED)
+    if not endings or any(line != COMPUTED and not line.endswith(DEEP) for line in lines):
+        return _some_lines(run)
+    starts = [line if line == COMPUTED else f"{line}/{PART}" for line in lines]
+    return _listing([f"{start}.{ending}" for start in starts for ending in endings])
+
+
+def _kept_endings(arguments: Arguments) -> list[str]:
+    """`py` for `grep '\\.py$'`, and both for `grep -E '\\.(ts|tsx)$'`."""
+    if not all(flag == "-E" for flag, _ in arguments.options):
+        return []
+    found = re.fullmatch(r"\\\.(?:(\w+)|\(([\w|]+)\))\$", "".join(arguments.operands))
+    return (found[1] or found[2]).split("|") if found else []
 
 
 def _filter(run: Run, shell: Shell) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from jevc.shell import searches
@@ -50,6 +50,7 @@ Inner = Wrapped | Script
 _MISE = Wrapper("-j -E --jobs --env", folder="-C --cd", starts_after="-- -c --command")
 _NIX = Wrapper(starts_after="-c --command")
 _WRAPPERS = {
+    "arch": Wrapper("-arch"),
     "asdf exec": Wrapper(),
     "aws-vault exec": Wrapper("-d --duration --region", operands=1),
     "builtin": Wrapper(same_shell=True),
@@ -59,6 +60,7 @@ _WRAPPERS = {
     "chrt": Wrapper(operands=1),
     "command": Wrapper(runs_nothing="-v -V", same_shell=True),
     "coproc": Wrapper(passes_status=False),
+    "cross-env": Wrapper(),
     "devbox run": Wrapper("-c -e --config --env"),
     "direnv exec": Wrapper(operands=1),
     "doas": Wrapper("-u -C"),
@@ -69,6 +71,7 @@ _WRAPPERS = {
     "env": Wrapper("-u -P --unset", folder="-C --chdir", splits="-S --split-string"),
     "exec": Wrapper("-a"),
     "flock": Wrapper("-w -E --timeout --wait --conflict-exit-code", operands=1),
+    "fnm exec": Wrapper("--using"),
     "ionice": Wrapper("-c -n --class --classdata"),
     "mise exec": _MISE,
     "mise x": _MISE,
@@ -78,6 +81,7 @@ _WRAPPERS = {
     "nix-shell": Wrapper(starts_after="--run --command", is_text=True),
     "noglob": Wrapper(same_shell=True),
     "nohup": Wrapper(),
+    "nvm exec": Wrapper(operands=1),
     "op run": Wrapper("--env-file"),
     "rtk err": Wrapper(),
     "rtk proxy": Wrapper(),
@@ -98,7 +102,10 @@ _WRAPPERS = {
     "time": Wrapper("-f -o --format --output", same_shell=True),
     "timeout": Wrapper("-k -s --kill-after --signal", operands=1),
     "unbuffer": Wrapper(),
+    "volta run": Wrapper("--node --npm --pnpm --yarn --env"),
     "watch": Wrapper("-n --interval", is_text=True, passes_status=False),
+    "winpty": Wrapper(),
+    "xcrun": Wrapper("-sdk --sdk --toolchain", runs_nothing="-f --find"),
     "xvfb-run": Wrapper("-e -f -n -p -s -w --server-args --server-num"),
 }
 _XARGS_VALUES = (
@@ -108,6 +115,7 @@ _PARALLEL_VALUES = (
     "-a -C -d -I -j -L -n -N -P -S --arg-file --colsep --delay --delimiter --halt --joblog --jobs "
     "--max-args --results --retries --sshlogin --timeout --tmpdir --workdir"
 )
+_FD_RUNS = ("-x", "-X", "--exec", "--exec-batch")
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _VARIABLE = re.compile(r"[\w.-]+=")
 _MOST_ITEMS = 32
@@ -133,7 +141,8 @@ def unwrap(words: Words, stdin: str | None, declared: Words = ()) -> Iterable[In
 
 def wrapper_names() -> list[str]:
     """Each program that may run another, with a word that it needs for that."""
-    names = [*_WRAPPERS, *_RUNNERS.keys() - {"git", "find"}]
+    names = [*_WRAPPERS, *_RUNNERS.keys() - {"git", "find", "fd"}]
+    names += [f"fd {option}" for option in _FD_RUNS]
     names += [f"find {action}" for action in searches.FIND_RUNS]
     return [*names, "git submodule", "git rebase", "git bisect"]
 
@@ -270,6 +279,17 @@ def _find(words: Words, stdin: str | None) -> Iterator[Inner]:
             yield Wrapped(filled, folder, passes_status=False)
 
 
+def _fd(words: Words, stdin: str | None) -> Iterator[Inner]:
+    for position, word in enumerate(words):
+        if word in _FD_RUNS:
+            command = tuple(takewhile(lambda part: part != ";", words[position + 1 :]))
+            filled = tuple(re.sub(r"\{[./]*\}", COMPUTED, part) for part in command)
+            if filled == command:
+                filled += (COMPUTED,)
+            yield Wrapped(filled, passes_status=False)
+            return
+
+
 def _xargs(words: Words, stdin: str | None) -> Iterator[Inner]:
     options, position = leading_options(words, _XARGS_VALUES)
     command = words[position:] or ("echo",)
@@ -352,14 +372,14 @@ def _values(options: list[Option], flags: str) -> list[str]:
 
 _HAVE_SUBCOMMANDS = frozenset(name.split()[0] for name in _WRAPPERS if " " in name)
 _RUNNERS: dict[str, Callable[[Words, str | None], Iterable[Inner]]] = {
-    **dict.fromkeys(("sh", "bash", "zsh", "dash", "ksh", "ash"), _shell),
+    **dict.fromkeys(("sh", "bash", "zsh", "dash", "ksh", "ash", "fish"), _shell),
     **dict.fromkeys(("pwsh", "powershell", "cmd"), _powershell),
-    **dict.fromkeys(("pwsh.exe", "powershell.exe", "cmd.exe"), _powershell),
     **dict.fromkeys(("source", "."), _source),
     **dict.fromkeys(("su", "script"), _after_command_option),
     "eval": _eval,
     "trap": _trap,
     "find": _find,
+    "fd": _fd,
     "xargs": _xargs,
     "parallel": _parallel,
     "git": _git,

@@ -8,6 +8,7 @@ from jevc.shell.git import switches
 from jevc.shell.model import (
     COMPUTED,
     Command,
+    Redirect,
     Run,
     Unparsed,
     Words,
@@ -101,10 +102,14 @@ class Walker(Control):
         if command.name in ("break", "continue", "return"):
             self.jumps.append(flow)
         ok = _after(ways, flow)
-        if command.name in _NEVER_FAIL and not command.runs[0].redirects:
+        redirects = command.runs[0].redirects
+        if command.name in (":", "true"):  # `cd a || true` allows for a failure
+            ok = ok._replace(is_likely=ok.is_reached)
+        if command.name in _NEVER_FAIL and not redirects:
             return Outcome(ok, flow.unreached())
         if words[:1] in _TAKEN_TO_SUCCEED or words[:2] in _TAKEN_TO_SUCCEED:
-            return Outcome(ok, flow._replace(is_likely=False))
+            may_fail = command.name == "cd" and Redirect(">", "/dev/null", "2") in redirects
+            return Outcome(ok, flow if may_fail else flow._replace(is_likely=False))
         if command.name in ("read", "source", ".", "getopts", "let"):  # they assign and then fail
             return Outcome(ok, ok)
         return Outcome(ok, flow)
