@@ -65,6 +65,9 @@ def _spec_lines(spec: Tested, noun: str) -> Iterator[str]:
         surest = sorted(count.examples, key=lambda example: not example.is_certain)
         for example in surest[:_SHOWN_EXAMPLES]:
             yield from _example_lines(example, noun)
+        unshown = count.fired + count.unknown - _SHOWN_EXAMPLES
+        if unshown > 0:
+            yield f"    and {unshown} more"
     by_reason: dict[str, list[str]] = {}
     for id, reason in backtest.not_judged.items():
         by_reason.setdefault(reason, []).append(id)

@@ -26,6 +26,7 @@ class Spot(NamedTuple):
     width: int
     text: str  # the whole line
     is_removed: bool = False  # then it is a line of the old file
+    others: int = 0  # the file's further new matches
 
 
 class ChangedFile:
@@ -44,8 +45,11 @@ class ChangedFile:
         for find, is_removal in self._counters(pattern):
             before, after = self._texts()
             if is_removal:
-                return _first_new(find(before), after, before)._replace(is_removed=True)
-            return _first_new(find(after), before, after)
+                before, after = after, before
+            spans = find(after)
+            gained = len(spans) - (len(find(before)) if before else 0)
+            spot = _first_new(spans, before, after)
+            return spot._replace(is_removed=is_removal, others=max(gained - 1, 0))
         return None
 
     @cached_property

@@ -32,6 +32,7 @@ class Firing(NamedTuple):
     width: int = 0
     text: str = ""  # the line
     is_removed: bool = False  # then the line is one of the old file
+    others: int = 0  # the file's further new matches
     cause: str | None = None  # why it cannot be told
 
 

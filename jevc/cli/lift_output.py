@@ -32,6 +32,7 @@ def print_conversation(disk: Disk, spec: Spec, agent_command: str) -> None:
             print_reviews(disk, [review])
             spec = review.pending.spec
     if owed(spec):
+        say("The agent left those unsettled. `jevc lift --accept all` keeps them as prose.")
         raise SystemExit(FOUND_A_FAULT)
 
 

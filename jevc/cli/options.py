@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from jevc.cli.output import DISK
+from jevc.reports.formats import FORMATS
 from jevc.sources import discovery
 from jevc.sources.disk import Disk
 
@@ -13,6 +14,13 @@ root = click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False),
     help="The project's root. Default: the git top level, else the working folder.",
+)
+findings_format = click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS),
+    default="text",
+    help="How to print the findings.",
 )
 no_cache = click.option(
     "--no-cache", is_flag=True, help="Neither reuse nor keep the results of earlier runs."

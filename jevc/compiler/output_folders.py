@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from jevc.emit.registry import OWNED_NAMES
+from jevc.errors import JevcError
 from jevc.files.source import Source, holds_artifacts
 from jevc.findings.catalog.artifacts import FOREIGN_OUTPUT
 from jevc.findings.catalog.files import NEWER_FORMAT
@@ -66,8 +67,16 @@ def orphan_folders(
         in_scope = any(not scope or f"{folder}/".startswith(f"{scope}/") for scope in scopes)
         # A spec that is still there and not in this run may well write here.
         if outs.get(spec) is not None or (in_scope and source.read(spec) is None):
+            _refuse_misnamed(source, spec)
             orphans[folder] = spec
     return orphans
+
+
+def _refuse_misnamed(source: Source, spec: str) -> None:
+    """Or a slip in the file's name would take the guard away."""
+    misnamed = f"{spec.removesuffix('.yaml')}.yml"
+    if source.read(spec) is None and source.read(misnamed) is not None:
+        raise JevcError(f"{misnamed} is not read as a spec", help=f"rename it to {spec}")
 
 
 def _last_owner(source: Source, folder: str) -> str | None:

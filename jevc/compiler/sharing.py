@@ -111,7 +111,8 @@ def _explained(
     unstaged = [path for path in _inputs(disk, failing + on_disk) if _differs(disk, staged, path)]
     if unstaged and not left_on_disk:
         mended = {*_errors(failing)}
-        repair, advice = git_add(disk, unstaged), ": with what is not staged, this passes"
+        repair = git_add(disk, unstaged)
+        advice = ": this passes in your working tree, and not as it is staged"
         findings = [
             replace(finding, repair=repair, advice=advice) if finding in mended else finding
             for finding in findings

@@ -1,7 +1,9 @@
 """What changed in meaning between two states of a project, spec by spec."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 from typing import Literal
 
 from jevc.analysis.compare import Comparison, Difference, Relation, compare
@@ -21,6 +23,8 @@ from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
 
 Outcome = Relation | Literal["added", "removed", "invalid"]
+
+Compare = Callable[[Program, Program], Comparison]
 
 _Loaded = Spec | InvalidInput
 _WITH_LOSS: dict[Relation, Relation] = {"equivalent": "looser", "stricter": "mixed"}
@@ -48,7 +52,10 @@ class SpecDiff:
         return self.outcome not in ("equivalent", "stricter", "added")
 
 
-def diff_project(old: Source, new: Source, scopes: Sequence[str]) -> list[SpecDiff]:
+def diff_project(
+    old: Source, new: Source, scopes: Sequence[str], compare: Compare = compare
+) -> list[SpecDiff]:
+    diff = partial(_diff, compare, old, new)
     chosen = {*find_specs(old, scopes), *find_specs(new, scopes)}
     # A spec is followed out of the scopes and into them, or moving it would hide a change.
     before, after = (set(find_specs(source, ["", *scopes])) for source in (old, new))
@@ -56,16 +63,15 @@ def diff_project(old: Source, new: Source, scopes: Sequence[str]) -> list[SpecDi
     come = {path: _load(new, path) for path in sorted(after - before)}
     moves = _moves(gone, come)
     diffs = [
-        _diff(old, new, path, path, _load(old, path), _load(new, path))
-        for path in before & after & chosen
+        diff(path, path, _load(old, path), _load(new, path)) for path in before & after & chosen
     ]
     for path, spec in come.items():
         origin = moves.get(path)
         if path in chosen or origin in chosen:
-            diffs.append(_diff(old, new, origin, path, gone[origin] if origin else None, spec))
+            diffs.append(diff(origin, path, gone[origin] if origin else None, spec))
     for path in (gone.keys() & chosen) - {*moves.values()}:
         diffs.append(SpecDiff(path, "removed", sentences=_all_cited(gone[path], "removed")))
-    return sorted(diffs, key=lambda diff: diff.path)
+    return sorted(diffs, key=attrgetter("path"))
 
 
 def _load(source: Source, path: str) -> _Loaded:
@@ -105,7 +111,13 @@ def _all_cited(spec: _Loaded, change: Literal["removed", "added"]) -> list[Sente
 
 
 def _diff(
-    old: Source, new: Source, origin: str | None, path: str, before: _Loaded | None, after: _Loaded
+    compare: Compare,
+    old: Source,
+    new: Source,
+    origin: str | None,
+    path: str,
+    before: _Loaded | None,
+    after: _Loaded,
 ) -> SpecDiff:
     moved_from = None if origin == path else origin
     if isinstance(after, InvalidInput):

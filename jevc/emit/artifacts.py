@@ -18,6 +18,7 @@ from jevc.findings.catalog.targets import REFUSED_TARGET
 from jevc.findings.model import Finding, InvalidInput
 from jevc.findings.wording import listed
 from jevc.program import stored
+from jevc.program.checkpoints import advising_entries
 from jevc.prose.residual import residual
 from jevc.spec.model import EmitRequest, Spec
 
@@ -72,7 +73,7 @@ def generate(spec: Spec, source: Source) -> Generated:
 
 def residual_text(spec: Spec) -> str:
     parts = [
-        residual(spec.prose, spec.resolution, spec.path),
+        residual(spec.prose, spec.resolution, spec.path, advising_entries(spec.program)),
         spec.mapped.residual if spec.mapped else "",
     ]
     return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jevc.changes.judging import Firing
-from jevc.enforce.messages import TRAILER, Approval
+from jevc.enforce.messages import PLACEHOLDER, TRAILER, Approval
 from jevc.enforce.programs import Compiled
 from jevc.enforce.work import Work
 from jevc.files.source import Source
 from jevc.findings.model import Finding, Location, Severity
+from jevc.findings.wording import counted, nearest
 from jevc.sources.git_changes import TOO_LARGE
 
 ASK = "ask"  # the one verdict that an approval lifts
@@ -67,7 +68,7 @@ def _standing(firing: Firing, work: Work) -> Standing:
 
 
 def standing_of_ask(rule: str, paths: Sequence[str], commit: str | None, work: Work) -> Standing:
-    line = f"`{TRAILER}: {rule}: REASON`"
+    line = f"`{TRAILER}: {rule}: {PLACEHOLDER}`"
     if work.checkpoint == "commit":
         help = f"or add the line {line} to the commit's message"
     else:
@@ -75,9 +76,21 @@ def standing_of_ask(rule: str, paths: Sequence[str], commit: str | None, work: W
     if work.approvals is None:
         return Standing("warning", help=help, is_waiting=True)
     for approval in work.approvals:
-        if approval.rule == rule and approval.covers(paths, commit):
+        if approval.rule == rule and approval.reason and approval.covers(paths, commit):
             return Standing("warning", [_approved(approval)])
-    return Standing("error", help=help)
+    return Standing("error", list(_near_misses(rule, work.approvals)), help)
+
+
+def _near_misses(rule: str, approvals: Sequence[Approval]) -> Iterator[str]:
+    """Why a line that was meant to approve this does not."""
+    for approval in approvals:
+        if approval.rule != rule:
+            if nearest(approval.rule, [rule], cutoff=0.85):
+                yield f"an approval names `{approval.rule}`, and this rule is `{rule}`"
+        elif not approval.reason:
+            yield "its approval gives no reason"
+        elif approval.commit:
+            yield f"the approval in commit {approval.commit[:7]} covers only that commit"
 
 
 def _approved(approval: Approval) -> str:
@@ -105,6 +118,8 @@ def _subject(firing: Firing) -> str:
 def _details(firing: Firing, compiled: Compiled) -> Iterator[str]:
     if firing.field:
         yield f"found: {firing.text or '(nothing)'}"
+    if firing.others:
+        yield f"and {counted(firing.others, 'more place')} in this file"
     if firing.commit:
         yield f"in commit {firing.commit[:7]}"
     for source in firing.rule.sources:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jevc.analysis.compare import compare
+from jevc.analysis.widening import compare_past_widenings
 from jevc.diff.printers import headlines
 from jevc.diff.specs import SpecDiff, diff_project
 from jevc.enforce.findings import ASK, Breach, Standing, standing_of_ask
@@ -29,7 +29,7 @@ class Loosening(NamedTuple):
 
 def loosenings(old: Source, new: Source, scopes: Sequence[str]) -> Iterator[Loosening]:
     before, after = _compiled(old, scopes), _compiled(new, scopes)
-    for diff in diff_project(old, new, scopes):
+    for diff in diff_project(old, new, scopes, compare_past_widenings):
         was, now = before.get(diff.moved_from or diff.path), after.get(diff.path)
         yield from _loosenings_of(diff, was, now, new)
 
@@ -56,7 +56,7 @@ def _is_edited(was: Compiled, now: Compiled, source: Source) -> bool:
 
 
 def _may_be_looser(old: Program, new: Program) -> bool:
-    return compare(old, new).relation not in ("equivalent", "stricter")
+    return compare_past_widenings(old, new).relation not in ("equivalent", "stricter")
 
 
 def breach_of(loosening: Loosening, work: Work) -> Breach:

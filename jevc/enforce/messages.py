@@ -8,8 +8,9 @@ from typing import NamedTuple
 from jevc.sources.git_history import Repository, decoded
 
 TRAILER = "Jevc-Approved"
+PLACEHOLDER = "REASON"  # as the help shows it
 
-_APPROVAL = re.compile(rf"^[ \t]*{TRAILER}:[ \t]*(\S.*?):[ \t]+(\S.*?)\s*$", re.I | re.M)
+_APPROVAL = re.compile(rf"^[ \t]*{TRAILER}:[ \t]*(\S.*?)(?::[ \t]+(.*?)|:)?[ \t\r]*$", re.I | re.M)
 _SCISSORS = "------------------------ >8 ------------------------"
 _AUTOMATIC_COMMENT_MARKS = "#;@!$%^&|:"
 _SETTINGS = r"^(core\.comment(char|string)|commit\.cleanup|i18n\.commitencoding)$"
@@ -17,7 +18,7 @@ _SETTINGS = r"^(core\.comment(char|string)|commit\.cleanup|i18n\.commitencoding)
 
 class Approval(NamedTuple):
     rule: str
-    reason: str
+    reason: str  # with none, it approves nothing
     commit: str | None = None  # with `paths`, what it covers; None for the whole change
     paths: Collection[str] = ()
 
@@ -34,6 +35,8 @@ def approvals_in(
     text: str, commit: str | None = None, paths: Collection[str] = ()
 ) -> Iterator[Approval]:
     for rule, reason in _APPROVAL.findall(text):
+        if reason.strip("`") == PLACEHOLDER:
+            reason = ""
         yield Approval(rule.strip("`"), reason, commit, paths)
 
 

@@ -9,8 +9,10 @@ from string import Template
 from jevc.emit.registry import hook_targets
 from jevc.files.naming import spec_name
 from jevc.init.setup import Setup
-from jevc.init.starter_spec import FOLDER
+from jevc.init.starter_spec import FOLDER, emit_entry
 from jevc.prose.addresses import split_address
+from jevc.sources.discovery import shown
+from jevc.sources.disk import Disk
 
 _LIFT = Template("""\
 Next, have your agent lift the rules, and compile them:
@@ -24,6 +26,7 @@ Merges, in .gitattributes:
     *.jevc.lock merge=union
     *.recording.jsonl merge=union"""
 
+_BAZEL_FILES = {"MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"}
 _BAZEL = Template("""\
 Bazel, in $folder/BUILD:
 
@@ -36,7 +39,8 @@ Bazel, in $folder/BUILD:
     )""")
 
 _GATES = """\
-pre-commit, in .pre-commit-config.yaml; then run `pre-commit install`:
+pre-commit, in .pre-commit-config.yaml. Fill in the URL or path of jevc's git repository and a
+commit of it, and run `pre-commit install`:
 
     repos:
       - repo: JEVC_GIT_URL
@@ -48,9 +52,11 @@ CI:
     jevc check --strict --format github"""
 
 _GUARD_GATES = """\
-pre-commit, in .pre-commit-config.yaml; then run `pre-commit install`:
+pre-commit, in .pre-commit-config.yaml. Fill in the URL or path of jevc's git repository and a
+commit of it, and run `pre-commit install`:
 
     default_install_hook_types: [pre-commit, commit-msg]
+    default_stages: [pre-commit]
     repos:
       - repo: JEVC_GIT_URL
         rev: JEVC_COMMIT
@@ -60,30 +66,38 @@ pre-commit, in .pre-commit-config.yaml; then run `pre-commit install`:
           - id: jevc-enforce
           - id: jevc-enforce-message
 
-CI, on a checkout with its history (`fetch-depth: 0`):
+CI, on a checkout with its history (`fetch-depth: 0`), naming the branch that you merge into:
 
     jevc check --strict --format github
-    jevc enforce --since origin/main --format github    # the branch that you merge into"""
+    jevc enforce --since origin/main --offline --format github"""
 
 
-def next_steps(setup: Setup, shown_path: str, is_lifted: bool) -> Iterator[str]:
+def next_steps(disk: Disk, setup: Setup, is_lifted: bool) -> Iterator[str]:
     """Each is one paragraph."""
     if not is_lifted:
-        lift = "jevc lift" if setup.starter.is_guard else f"jevc lift {shlex.quote(shown_path)}"
+        path = shlex.quote(shown(disk, setup.path))
+        lift = "jevc lift" if setup.starter.is_guard else f"jevc lift {path}"
         yield _LIFT.substitute(lift=lift)
     for host in hook_targets():
         if host.target in setup.uninstalled:
-            entry = setup.starter.emit_entry(host.target)
+            entry = emit_entry(host.target, host.place)
             yield f"{host.title} is not guarded: add `{entry}` to the spec's `emit`, and compile."
         elif host.target in setup.starter.hooks and host.first_step:
             yield f"{host.title}: {host.first_step}"
     if setup.starter.hooks:
         yield "`jevc doctor` says whether the hooks are in force on this machine."
     elif is_lifted and setup.starter.is_guard:
-        yield "Found no agent's files here, so no hook is installed: give one a `to` under `emit`."
+        yield _no_hook()
     yield _MERGES
-    yield _bazel(setup)
+    if not is_lifted or _BAZEL_FILES.intersection(disk.names("")):
+        yield _bazel(setup)
     yield _GUARD_GATES if setup.starter.is_guard else _GATES
+
+
+def _no_hook() -> str:
+    lines = ["No agent is hooked. Put the line for yours under the spec's `emit`, and compile:\n"]
+    lines += [f"    - {emit_entry(host.target, host.place)}" for host in hook_targets()]
+    return "\n".join(lines)
 
 
 def _bazel(setup: Setup) -> str:

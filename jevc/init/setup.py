@@ -8,7 +8,7 @@ from jevc.emit.registry import HookTarget, hook_targets, hook_targets_in_use
 from jevc.errors import JevcError
 from jevc.files.naming import beside
 from jevc.findings.model import InvalidInput, has_errors
-from jevc.init.starter_spec import Starter
+from jevc.init.starter_spec import Starter, emit_entry
 from jevc.prose.addresses import split_address
 from jevc.prose.instruction_files import is_instruction_file, why_left_out
 from jevc.prose.prompts import read_prompts
@@ -61,7 +61,7 @@ def write_spec(disk: Disk, starter: Starter, may_resume: bool) -> Setup:
                 break
     help = "add files to its `prompts`"
     if _CLAUDE in starter.hooks:
-        help = f"add `{starter.emit_entry(_CLAUDE)}` to its `emit`"
+        help = f"add `{emit_entry(_CLAUDE, starter.hooks[_CLAUDE])}` to its `emit`"
     raise JevcError(f"{shown(disk, path)} exists already", help=help)
 
 

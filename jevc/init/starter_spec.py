@@ -47,9 +47,6 @@ class Starter:
             lines.append("# emit: [python]  # or sdk, for TypeScript")
         return "\n".join(lines) + "\n"
 
-    def emit_entry(self, target: str) -> str:
-        return f"{target}: {{to: {_from_spec(self.hooks[target])}}}"
-
     def _exclusions(self) -> Iterator[str]:
         for path, kind in self.left_out.items():
             if posixpath.basename(path) == "SKILL.md":
@@ -62,10 +59,14 @@ class Starter:
             yield "residual: false  # agents read each file itself, and nothing reads them joined"
         yield "state: tool-call"
         yield "emit:"
-        for target in self.hooks:
-            yield f"  - {self.emit_entry(target)}"
+        for target, place in self.hooks.items():
+            yield f"  - {emit_entry(target, place)}"
         if not self.hooks:
             yield "  - claude-hook"
+
+
+def emit_entry(target: str, place: str) -> str:
+    return f"{target}: {{to: {_from_spec(place)}}}"
 
 
 def _names(prompt: str) -> list[str]:

@@ -61,6 +61,8 @@ def _takes_shell(pattern: Pattern) -> bool:
 
 
 def _tests_one_command(pattern: Pattern) -> bool:
+    if pattern.missing_step:  # what it says is of the session
+        return False
     in_text = pattern.regex is not None and pattern.field is None
     has_keys = any(getattr(pattern, key) for key in _COMMAND_KEYS + _PATH_KEYS)
     return (in_text or has_keys) and _takes_shell(pattern)

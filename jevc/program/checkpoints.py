@@ -201,6 +201,15 @@ def binding(program: Program) -> Program:
     return program if len(rules) == len(program.rules) else with_rules(program, rules)
 
 
+def advising_entries(program: Program) -> set[str]:
+    """The advisory rules, and the evidence that no other rule uses."""
+    advising: set[str] = set()
+    bound: set[str] = set()
+    for rule in program.rules.values():
+        (advising if rule.advisory else bound).update([rule.id, *rule.evidence])
+    return advising - bound
+
+
 def call_program(program: Program) -> Program:
     """What reducers and wirings carry."""
     return binding(at_checkpoint(program, "call"))

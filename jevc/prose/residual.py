@@ -4,7 +4,7 @@ import glob
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,8 +18,11 @@ _LABEL = r"\W*+(?:(?:\w++ ){0,2}\w++[*_ ]*+[:=])?\W*+"
 _ORDERED = re.compile(r"[\s>]*\d")
 
 
-def residual(prose: Prose, resolution: Resolution, spec_path: str = "") -> str:
-    covered = _covered(resolution)
+def residual(
+    prose: Prose, resolution: Resolution, spec_path: str = "", advising: Collection[str] = ()
+) -> str:
+    """The entries in `advising` stop nothing, so their quotes take no statement over."""
+    covered = _covered(resolution, advising)
     if covered and _says_nothing(prose, covered):
         return ""
     top = _top_folder(prose, spec_path)
@@ -65,11 +68,12 @@ def _any_of(globs: Sequence[str]) -> str:
     return " or ".join(f"`{written}`" for written in globs)
 
 
-def _covered(resolution: Resolution) -> set[tuple[str, str]]:
+def _covered(resolution: Resolution, advising: Collection[str]) -> set[tuple[str, str]]:
     """The file and id of each statement that is quoted whole, or replaced."""
     quotes: dict[Statement, list[Quote]] = defaultdict(list)
     for quote, statement in resolution.cited.items():
-        quotes[statement].append(quote)
+        if quote.entry not in advising:
+            quotes[statement].append(quote)
     whole = [statement for statement in quotes if covers(quotes[statement], statement)]
     whole += resolution.replaced
     return {(statement.location.file, statement.id) for statement in whole}

@@ -141,3 +141,28 @@ def test_place_that_the_host_does_not_read_is_a_warning(project, emit):
 def test_sdk_says_when_it_cannot_keep_the_order_of_options(project):
     schema = json.dumps({"properties": {"status": {"enum": ["other", 404]}}})
     assert "whole numbers first" in project.ok("compile", "-", "--emit", "sdk", stdin=schema).err
+
+
+def test_advice_leaves_its_sentence_in_the_residual(project):
+    project.write("AGENTS.md", "- Never use npm here.\n- Prefer ripgrep to grep.\n")
+    spec = """\
+version: 1
+prompts: [AGENTS.md]
+state: tool-call
+review: none
+patterns:
+  npm: {command: npm, then: deny, source: Never use npm here.}
+  grep: {command: grep, then: ask, advisory: true, source: Prefer ripgrep to grep.}
+"""
+    project.write("guard.jevc.yaml", spec)
+    project.ok("compile")
+    assert project.read("guard/residual.md") == "- Prefer ripgrep to grep.\n"
+
+
+def test_a_spec_renamed_to_yml_keeps_its_artifacts(guarded):
+    spec = guarded.root / "prompts/guard.jevc.yaml"
+    spec.rename(spec.with_suffix(".yml"))
+    before = guarded.snapshot()
+    run = guarded.jevc("compile")
+    assert run.code == 2 and "rename it to prompts/guard.jevc.yaml" in run.err
+    assert guarded.snapshot() == before

@@ -146,6 +146,17 @@ def test_a_stricter_spec_needs_no_approval(branch):
     assert enforced(branch, *SINCE) == []
 
 
+@pytest.mark.parametrize(
+    ("globs", "is_asked"),
+    [("vendor, third_party", False), ("vendor, '!vendor/ours'", True), ("third_party", True)],
+)
+def test_a_ban_that_only_gains_a_glob_needs_no_approval(branch, globs, is_asked):
+    branch.replace(SPEC, "[vendor], then", f"[{globs}], then")
+    branch.ok("compile")
+    branch.commit()
+    assert errors(branch) == ([f"looser-rules {SPEC}:1"] if is_asked else [])
+
+
 def test_a_bad_ref_and_unrelated_histories_never_pass(branch):
     for ref in ("nope", "", "--all", "HEAD^{tree}", "main..change"):
         run = branch.jevc("enforce", f"--since={ref}")

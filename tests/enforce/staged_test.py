@@ -7,7 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from jevc.cli import commit_hook
+from jevc.enforce.gate import Request, enforce
 from jevc.limits import FILE_BYTES
+from jevc.sources.disk import Disk
 from tests.support.project import Project
 from tests.support.ruled import (
     APPROVED,
@@ -90,6 +92,41 @@ def test_an_ask_waits_for_the_message_which_decides_it(ruled):
         assert run.code == 1 and "`Jevc-Approved: lost_test: REASON`" in run.out
     run = ruled.ok("enforce", *with_message(ruled, APPROVED))
     assert "Jevc-Approved: lost_test: it tested nothing" in run.out
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("lost_test", "its approval gives no reason"),
+        ("lost_test:", "its approval gives no reason"),
+        ("lost_test: REASON", "its approval gives no reason"),
+        ("lost_tests: gone", "an approval names `lost_tests`"),
+    ],
+)
+def test_a_near_miss_approves_nothing_and_is_told_why(ruled, line, hint):
+    stage(ruled, "tests/app_test.py", ONE_TEST)
+    run = ruled.jevc("enforce", *with_message(ruled, f"Drop\n\nJevc-Approved: {line}\nMore."))
+    assert run.code == 1 and hint in run.out
+
+
+def test_a_finding_counts_the_other_places_in_its_file(ruled):
+    stage(ruled, "src/other.py", BARE * 3)
+    assert "and 2 more places in this file" in ruled.jevc("enforce").out
+
+
+def test_a_long_run_shows_its_progress(ruled):
+    for number in range(500):
+        ruled.write(f"src/{number}.py", "a = 1\n")
+    ruled.git("add", ".")
+    reached = []
+
+    def progress(steps):
+        for step in steps:
+            reached.append(step)
+            yield step
+
+    enforce(Disk(str(ruled.root)), Request([""]), progress)
+    assert reached == list(range(500))
 
 
 def test_a_deny_has_no_waiver(ruled):

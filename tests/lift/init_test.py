@@ -63,6 +63,15 @@ def test_init_with_an_agent_does_all_of_the_set_up(project, tmp_path):
     assert "jevc enforce --since" in out.splitlines()[-1]
 
 
+def test_with_no_agent_found_the_lines_to_write_are_shown(project, tmp_path):
+    project.write("AGENTS.md", PROMPT)
+    out = project.ok("init", "--with", agent(tmp_path, RESPONSE)).out
+    assert "- claude-hook: {to: ../.claude/settings.json}" in out
+    assert "jevc_program" not in out
+    project.write("MODULE.bazel", "")
+    assert "jevc_program" in project.ok("init", "--with", "false").out
+
+
 def test_host_that_does_the_lift_is_in_use(project, tmp_path):
     project.write("AGENTS.md", PROMPT)
     (tmp_path / "gemini").write_text(agent(tmp_path, RESPONSE))

@@ -9,7 +9,7 @@ from jevc.cli import options, output
 from jevc.compiler.pipeline import Report
 from jevc.compiler.project import ProjectReport, check_project
 from jevc.errors import FOUND_A_FAULT
-from jevc.reports.formats import FORMATS, printed
+from jevc.reports.formats import printed
 from jevc.reports.text import fails
 from jevc.sources.discovery import scopes_of, shown
 from jevc.sources.disk import Disk
@@ -24,13 +24,7 @@ _MOST_SUMMARIES = 20
 @click.command("check", short_help="The gate: inputs, lint, freshness, cases, calibration.")
 @options.paths
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    default="text",
-    help="How to print the findings.",
-)
+@options.findings_format
 @click.option("--live", is_flag=True, help="Ask the model again, and report drift.")
 @click.option("--model", metavar="MODEL", help="With --live: ask this model instead.")
 @click.option(

@@ -7,7 +7,7 @@ from jevc.enforce.gate import Outcome, Request, enforce
 from jevc.enforce.report import not_checked_records, summary
 from jevc.errors import FOUND_A_FAULT
 from jevc.findings.model import has_errors
-from jevc.reports.formats import FORMATS, printed
+from jevc.reports.formats import printed
 from jevc.sources.discovery import scopes_of
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -23,13 +23,7 @@ _FILE = click.Path(exists=True, dir_okay=False)
     help="With --since: JSON with title, body and labels. Default: GitHub's event file.",
 )
 @click.option("--offline", is_flag=True, help="Leave out the rules that need the model.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    default="text",
-    help="How to print the findings.",
-)
+@options.findings_format
 @options.root
 def command(
     paths: tuple[str, ...],

@@ -56,7 +56,7 @@ def command(
             again += ["--claude"] if claude else []
             click.echo(printable(f"To go on from here, run: {shlex.join(again)}"), err=True)
             raise
-    for paragraph in next_steps(setup, shown(disk, setup.path), is_lifted=bool(agent_command)):
+    for paragraph in next_steps(disk, setup, is_lifted=bool(agent_command)):
         click.echo(printable(f"\n{paragraph}"))
 
 
