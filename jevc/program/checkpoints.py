@@ -155,8 +155,10 @@ def where_checked(program: Program, rule: Rule) -> str:
 
 def checkpoint_lines(program: Program) -> list[str]:
     """For the summary of `check`: the rules, by where they are checked."""
-    if is_plain(program):
+    if program.state != TOOL_CALL or not program.rules:
         return []
+    if is_plain(program):
+        return ["checked at call: every rule"]
     by_place: dict[str, list[str]] = {}
     for id, rule in program.rules.items():
         by_place.setdefault(where_checked(program, rule), []).append(id)
