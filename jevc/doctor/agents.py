@@ -24,11 +24,13 @@ from jevc.spec.model import Spec
 
 
 def not_installed(spec: Spec, hook: HookTarget) -> Remark:
+    text = f"the repository uses it, and {hook.place} has no entry for this spec"
+    return Remark("gap", text, how_to_install(spec, hook))
+
+
+def how_to_install(spec: Spec, hook: HookTarget) -> str:
     entry = f"{hook.target}: {{to: {relative(hook.place, spec.folder)}}}"
-    mend = f"add `{entry}` to `emit` in {spec.path}, and run `jevc compile`"
-    return Remark(
-        "gap", f"the repository uses it, and {hook.place} has no entry for this spec", mend
-    )
+    return f"add `{entry}` to `emit` in {spec.path}, and run `jevc compile`"
 
 
 class Installation:
@@ -49,8 +51,8 @@ class Installation:
             )
             return
         yield Remark("ok", f"{self._place} has its entries")
-        if not self._target.is_read_at(relative(self._place, self._folder)):
-            yield Remark("note", f"it does not read {self._place} by itself")
+        if not self._target.is_read_at(self._place):
+            yield Remark("note", f"started in the root, it does not read {self._place} by itself")
         yield self._tracking()
         yield from self.user_remarks(str(self._target.host))
         yield self._probe()

@@ -5,12 +5,13 @@ from itertools import product
 
 from jevc.client.endpoint import endpoint
 from jevc.compiler.pipeline import build
-from jevc.doctor.agents import Installation, not_installed
+from jevc.doctor.agents import Installation, how_to_install, not_installed
 from jevc.doctor.git_hooks import git_remarks
 from jevc.doctor.remarks import Remark, Report
 from jevc.emit.registry import TARGETS, hook_targets, hook_targets_in_use
 from jevc.errors import ApiError
-from jevc.findings.model import InvalidInput
+from jevc.findings.catalog.targets import UNREAD_COPY
+from jevc.findings.model import Finding, InvalidInput
 from jevc.findings.wording import listed
 from jevc.hosts.protocol import host_named
 from jevc.program.checkpoints import rules_at
@@ -37,6 +38,7 @@ def examine(disk: Disk, paths: Sequence[str]) -> Report:
             report[path] = [Remark("gap", text, "run `jevc check`, and mend what it finds")]
             continue
         programs.append(spec.program)
+        report |= _unread_files(built.findings)
         report |= _agents(disk, spec, {change.path for change in built.changes})
     if any(rules_at(program, "commit") for program in programs):
         report["git"] = list(git_remarks(disk.root))
@@ -50,6 +52,12 @@ def examine(disk: Disk, paths: Sequence[str]) -> Report:
     return report
 
 
+def _unread_files(findings: Sequence[Finding]) -> Iterator[tuple[str, list[Remark]]]:
+    for finding in findings:
+        if finding.check == UNREAD_COPY.name:
+            yield str(finding.location), [Remark("gap", finding.message, finding.help)]
+
+
 def _agents(disk: Disk, spec: Spec, stale: set[str]) -> Iterator[tuple[str, list[Remark]]]:
     if not rules_at(spec.program, "call") and not rules_at(spec.program, "stop"):
         return
@@ -60,7 +68,7 @@ def _agents(disk: Disk, spec: Spec, stale: set[str]) -> Iterator[tuple[str, list
             installed[host] = Installation(disk, spec, request.target, request.to)
     in_use = hook_targets_in_use(disk.root)
     if not installed and not in_use:
-        mend = "give a hook such as `claude-hook` a `to` under `emit`"
+        mend = how_to_install(spec, hook_targets()[0])
         yield spec.path, [Remark("gap", "no agent's hook is installed", mend)]
     for hook in hook_targets():
         host, subject = str(TARGETS[hook.target].host), f"{hook.title}, for {spec.path}"

@@ -15,7 +15,7 @@ SIGNS = (".gemini", "GEMINI.md")
 LIFT_COMMAND = "gemini --skip-trust"
 FIRST_STEP = "start `gemini` here, and trust the folder"
 LIMITS = (
-    "started in a subfolder, it loads none of the project's hooks",
+    "if started in a subfolder, it loads none of the project's hooks",
     "with `--skip-trust`, it loads none either",
 )
 ALSO_RUNS = ""

@@ -17,6 +17,7 @@ _GUARD = "guard"
 _EVERY_SKILL = "**/SKILL.md"
 # Words that say nothing of what a prompt is for.
 _FILLERS = {"system", "prompt", "prompts", "template", "instructions", "content", "messages"}
+_FILLERS |= {"build", "create", "get", "make"}
 
 
 @dataclass(frozen=True)

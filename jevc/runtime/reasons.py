@@ -14,7 +14,7 @@ def with_guidance(conclusion: Conclusion, plan: Plan) -> Conclusion:
     rules = [plan.program.rules[id] for id in conclusion.rules]
     if any(conclusion.truths[id] for id in conclusion.rules):
         if any(steps_in(plan.program, rule) for rule in rules):
-            return conclusion._replace(reason=f"{conclusion.reason} {STEP_COUNTS}")
+            return conclusion._replace(reason=f"{conclusion.reason}\n{STEP_COUNTS}")
         return conclusion
     doubts = _doubts(rules, plan)
     if not doubts:  # it is the model that cannot tell

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from jevc.errors import JevcError
 from jevc.limits import FILE_BYTES
 from jevc.program.change import FileChange, Texts, Unreadable, no_text
-from jevc.sources.git_history import RAW, Repository, StoredCommit, decoded, open_repository
+from jevc.sources.git_history import RAW, Repository, StoredCommit, decoded
 
 INDEX = None  # in place of the newer tree
 TOO_LARGE = f"the file is larger than {FILE_BYTES // 2**20} MiB"
@@ -32,15 +31,6 @@ class Entry(NamedTuple):
     path: str
     old_blob: str | None
     blob: str | None
-
-
-@contextmanager
-def changes_between(
-    root: str, old: str, new: str, env: Mapping[str, str] | None = None
-) -> Iterator[list[FileChange]]:
-    """`old` and `new` are the ids of trees. Texts can be read until the block ends."""
-    with open_repository(root, env) as repository:
-        yield file_changes(repository, old, differences(repository, old, new))
 
 
 def differences(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
@@ -17,6 +17,7 @@ _WRITTEN_BY_GIT = re.compile(
     r"(fixup|squash|amend)! |(Revert|Reapply) \""
     r"|Merge (branch|branches|remote-tracking branch|tag|commit) '"
 )
+_AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1"}  # `git replace` must not change what is judged
 _CHUNK_BYTES = 2**20
 _TREES_KEPT = 4096
 
@@ -32,20 +33,17 @@ class StoredCommit(NamedTuple):
 class Repository:
     """One git process serves every object. Paths given to git start at its top level."""
 
-    def __init__(
-        self, root: str, env: Mapping[str, str], requests: IO[bytes], replies: IO[bytes]
-    ) -> None:
+    def __init__(self, root: str, requests: IO[bytes], replies: IO[bytes]) -> None:
         self.root = root
         self.top = git.top_level(root) or root
         folder = git.from_top_level(root, "")
         self.prefix = "" if folder == "." else f"{folder}/"  # of the root, from the top level
-        self._env = env
         self._requests = requests
         self._replies = replies
         self.tree = lru_cache(_TREES_KEPT)(self._tree)
 
     def run(self, *args: str, stdin: str = "") -> bytes:
-        return git.run(self.top, *args, stdin=stdin.encode(), env=self._env)
+        return git.run(self.top, *args, stdin=stdin.encode(), env=_AS_STORED)
 
     def ask(self, *args: str) -> str | None:
         """What a command prints; None if it fails, which is how git says that there is none."""
@@ -135,15 +133,13 @@ class Repository:
 
 
 @contextmanager
-def open_repository(root: str, env: Mapping[str, str] | None = None) -> Iterator[Repository]:
-    """`env` holds further variables for git, such as another index or object folder."""
+def open_repository(root: str) -> Iterator[Repository]:
     top = git.top_level(root)
     if top is None:
         raise JevcError("this is not a git repository, so it has no change to judge")
-    env = {"GIT_NO_REPLACE_OBJECTS": "1", **(env or {})}
-    with git.start(top, "cat-file", "--batch", env=env) as process:
+    with git.start(top, "cat-file", "--batch", env=_AS_STORED) as process:
         assert process.stdin and process.stdout
-        yield Repository(root, env, process.stdin, process.stdout)
+        yield Repository(root, process.stdin, process.stdout)
 
 
 def touched_paths(repository: Repository, commits: Sequence[StoredCommit]) -> dict[str, list[str]]:

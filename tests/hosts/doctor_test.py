@@ -61,6 +61,18 @@ def test_agent_that_is_in_use_needs_an_entry_unless_it_runs_anothers(project):
 def test_rules_that_no_hook_carries_are_a_gap(project):
     committed(project, RULES, [])
     assert gaps(project) == ["no agent's hook is installed"]
+    assert "add `claude-hook: {to: ../.claude/settings.json}`" in project.jevc("doctor").out
+
+
+def test_hook_in_a_file_that_the_agent_does_not_read_is_a_gap_unless_it_is_meant(project):
+    committed(project, RULES, ["claude"])
+    project.replace("prompts/guard.jevc.yaml", "../.claude/", ".claude/")
+    project.ok("compile")
+    project.commit()
+    [gap] = gaps(project)
+    assert "and not `prompts/.claude/settings.json`" in gap
+    project.replace("prompts/guard.jevc.yaml", "emit:", "lint: {unread-copy: off}\nemit:")
+    assert gaps(project) == []
 
 
 def test_untracked_hook_is_a_gap(project):
@@ -152,6 +164,22 @@ def test_rules_on_commits_need_both_of_gits_hooks(project):
     assert len(gaps(project)) == 1  # git runs none that is not executable
     (project.root / ".git/hooks/commit-msg").chmod(0o755)
     assert gaps(project) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "missing"),
+    [
+        ("stages: [manual], name: a", ["pre-commit"]),
+        ("stages: [commit], name: a", []),
+        ("name: [a", ["pre-commit", "commit-msg"]),
+    ],
+)
+def test_hook_that_pre_commit_would_not_run_is_a_gap(project, change, missing):
+    committed(project, CHANGE, ["claude"])
+    project.write(".pre-commit-config.yaml", HOOKS)
+    project.git("-c", "alias.set-up=!pre-commit install -t pre-commit -t commit-msg", "set-up")
+    project.replace(".pre-commit-config.yaml", "name: a", change)
+    assert gaps(project) == [f"no {stage} hook runs `jevc enforce`" for stage in missing]
 
 
 @pytest.mark.parametrize("at", ["call", "merge"])

@@ -1,9 +1,18 @@
+from contextlib import contextmanager
+
 import pytest
 
 from jevc.program.change import Texts
-from jevc.sources.git_changes import changes_between
+from jevc.sources.git_changes import differences, file_changes
+from jevc.sources.git_history import open_repository
 
 PATHS = ("a.js", "gen/a.js", "gen/deep/a.js", "src/gen/a.js", "src/a b.js", "src/keep.js", "gen.js")
+
+
+@contextmanager
+def changes_between(root, old, new):
+    with open_repository(root) as repository:
+        yield file_changes(repository, old, differences(repository, old, new))
 
 
 def tree(project):

@@ -8,7 +8,7 @@ TITLE = "Claude Code"
 SIGNS = (".claude", "CLAUDE.md")
 LIFT_COMMAND = "claude -p"
 FIRST_STEP = ""
-LIMITS = ("started in a subfolder, it loads none of the project's hooks",)
+LIMITS = ("if started in a subfolder, it loads none of the project's hooks",)
 ALSO_RUNS = ""
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 # Copilot and Cursor run these entries too, and ignore `args`. So the command is one line.
