@@ -1,6 +1,6 @@
 """Compile the rules in prompts and JSON schemas into checked build artifacts."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Importing `typing` for its flag would slow every cached run.
 TYPE_CHECKING = False

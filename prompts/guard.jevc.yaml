@@ -50,8 +50,8 @@ patterns:
   edits_sample:
     then: ask
     reason: Later releases must open these files as they are.
-    source: Changing the sample project in `tests/format_v1/`, which stands for what users have stored.
-    changes: [tests/format_v1]
+    source: Changing a sample project in `tests/format_v*/`, which stands for what users have stored.
+    changes: [tests/format_v*]
   unlinted_commit:
     command: git commit
     missing_step: {step: runs_lint, after_changes_to: ['**/*.py']}

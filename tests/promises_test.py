@@ -14,34 +14,45 @@ import jevc
 from jevc.cli.main import cli
 from jevc.compiler.known_checks import all_checks
 from jevc.emit.registry import TARGETS
+from jevc.hosts.tools import argument_state
 from tests.emit.code import support
+from tests.hosts import dialects
 from tests.support.machine import BIN, REPOSITORY
+from tests.support.stub import Stub
 
-SAMPLE = REPOSITORY / "tests/format_v1"
+SAMPLES = {1: REPOSITORY / "tests/format_v1", 2: REPOSITORY / "tests/format_v2"}
 NAMES = (
     "AnswerError ApiError DecisionResult JevcError Program ProgramError Result StateError "
     "aevaluate evaluate load"
 )
-HOOKS = "jevc-compile jevc-check"
-TARGET_NAMES = "json python sdk ai-sdk langchain claude-hook bouncer toolgate claude"
+HOOKS = "jevc-compile jevc-check jevc-enforce jevc-enforce-message"
+TARGET_NAMES = (
+    "json python sdk ai-sdk langchain claude-hook bouncer toolgate claude "
+    "codex-hook copilot-hook gemini-hook cursor-hook"
+)
 MACROS = (
     "jevc_program(name, spec, srcs = [], out = None, strict = False, ",
     "jevc_update(name, programs, ",
 )
 FLAGS = {
-    "init": "--claude --root",
+    "init": "--claude --root --with",
     "lift": "--apply --with --accept --root",
     "compile": "--emit --residual --lift -o --output --hook --no-cache --root",
     "check": "--strict --format --live --model --fixtures --coverage-xml --hook --no-cache --root",
-    "eval": "--refresh --format --html -j --jobs --root",
+    "eval": "--refresh --format --html -j --jobs --root --model --max-error",
     "diff": "--fail-on --format --root",
     "explain": "--command --state --rules --root",
     "emit-policy": "--for -o --output --root",
+    "enforce": "--message-file --since --pull-request --offline --format --root",
+    "backtest": "--commits --sessions --format --root",
+    "doctor": "--root",
 }
 FORMATS = {
     "check": "text json github sarif junit",
     "eval": "text json",
     "diff": "text json markdown",
+    "enforce": "text json github sarif junit",
+    "backtest": "text json",
 }
 PUSH = {"tool": "Bash", "command": "git push -f"}
 
@@ -62,7 +73,7 @@ def test_python_api():
     assert starts_with(inspect.signature(jevc.load).parameters, "path")
     for function in (jevc.evaluate, jevc.aevaluate):
         assert starts_with(inspect.signature(function).parameters, "program state answers client")
-    released = "verdict rules reason escalate decisions matches value"
+    released = "verdict rules reason escalate decisions matches value advisories model usage"
     assert starts_with(field_names(jevc.Result), released)
     assert starts_with(field_names(jevc.DecisionResult), "answer fired uncertain")
 
@@ -86,21 +97,34 @@ def test_hooks_targets_rules_and_findings():
         assert any(macro.startswith(released) for macro in macros)
     # A spec's `lint` and `ignore` hold these names.
     adjustable = {name for name, check in all_checks().items() if check.adjustable}
-    assert adjustable >= set((SAMPLE / "adjustable-findings.txt").read_text().split())
+    for sample in SAMPLES.values():
+        assert adjustable >= set((sample / "adjustable-findings.txt").read_text().split())
+
+
+def test_what_the_generated_langchain_middleware_imports():
+    assert argument_state("Bash", {"command": "git push -f"}) == PUSH
 
 
 @pytest.fixture
 def sample(project):
-    shutil.copytree(SAMPLE, project.root, dirs_exist_ok=True)
+    shutil.copytree(SAMPLES[1], project.root, dirs_exist_ok=True)
     return project
 
 
-def test_stored_project_passes_with_its_lock_and_recording_as_they_are(sample):
-    inputs = {path: data for path, data in sample.snapshot().items() if "/" not in path}
-    assert set(sample.errors()) <= {"stale-artifact"}  # generated code may improve
-    sample.ok("compile")
-    assert "4 cases pass" in sample.ok("check").out
-    assert inputs.items() <= sample.snapshot().items()
+@pytest.fixture
+def second_sample(project):
+    shutil.copytree(SAMPLES[2], project.root, dirs_exist_ok=True)
+    return project
+
+
+@pytest.mark.parametrize(("version", "passing"), [(1, "4 cases pass"), (2, "10 cases pass")])
+def test_stored_project_passes_with_its_lock_and_recording_as_they_are(project, version, passing):
+    shutil.copytree(SAMPLES[version], project.root, dirs_exist_ok=True)
+    inputs = {path: data for path, data in project.snapshot().items() if "/" not in path}
+    assert set(project.errors()) <= {"stale-artifact"}  # generated code may improve
+    project.ok("compile")
+    assert passing in project.ok("check").out
+    assert inputs.items() <= project.snapshot().items()
 
 
 def test_stored_artifacts_still_run(sample):
@@ -122,3 +146,41 @@ def test_stored_artifacts_still_run(sample):
     }
     result = jevc.evaluate(jevc.load(sample.root / "ticket"), "Hello.", answers=answers)
     assert result.value == {"team": None, "stars": 3, "tags": ["bug"]} and result.verdict == "ask"
+
+
+@pytest.mark.parametrize("host", dialects.HOSTS)
+def test_stored_hook_entries_of_format_2_still_run(second_sample, host):
+    def verdict(call):
+        payload = dialects.payload_of(host, call, second_sample.root)
+        return dialects.spawned(second_sample, host, payload)[0]
+
+    assert verdict("in-container git push -f") == "deny"
+    assert verdict(dialects.Call("Write", "src/a.py", after="print(1)\n")) == "deny"
+    assert verdict(dialects.Call("Write", "src/a.py", after="a = 1\n")) == "allow"
+
+
+def test_stored_program_of_format_2_still_judges_a_commit(second_sample):
+    second_sample.commit()
+    second_sample.write("src/a.py", "print(1)\n")
+    second_sample.git("add", "src")
+    run = second_sample.jevc("enforce", "--format", "json")
+    (finding,) = json.loads(run.out)["diagnostics"]
+    assert run.code == 1
+    assert (finding["rule"], finding["file"], finding["verdict"]) == ("prints", "src/a.py", "deny")
+
+
+def test_stored_wiring_of_format_2_still_escalates(second_sample, monkeypatch):
+    wiring = support.imported(second_sample.root / "triage/wiring.py")
+    spread = {"billing": 0.5, "technical": 0.25, "other": 0.25}
+    unsure = {"type": "choice", "choice": "billing", "probabilities": spread, "confidence": 0.25}
+    with Stub({"queue": unsure}) as stub:
+        stub.use(monkeypatch)
+        outcome = wiring.run("Hello?", escalate=lambda state, _: state)
+    assert (outcome.verdict, outcome.escalation) == ("human", "Hello?")
+    assert outcome.result.to_dict()["model"] == "made-up-1.0.0"
+    assert "JSON" not in wiring.residual()
+
+
+def test_stored_recording_of_format_2_still_compares_its_models(second_sample):
+    run = second_sample.ok("eval", "triage.jevc.yaml", "--model", "made-up-2.0.0")
+    assert "made-up-2.0.0, against the pin" in run.out

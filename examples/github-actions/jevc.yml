@@ -14,7 +14,7 @@ permissions:
 
 env:
   # SET THIS: the git repository that holds jevc, then `@` and a tag or commit.
-  JEVC_GIT_URL: https://example.com/your-copy/jevc.git@v0.1.0
+  JEVC_GIT_URL: https://example.com/your-copy/jevc.git@v0.2.0
 
 jobs:
   jevc:

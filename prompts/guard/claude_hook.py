@@ -60,7 +60,7 @@ CONCERNS: dict[str, dict[str, list[str]]] = json.loads(r'''{
       ".claude/settings.json", ".claude/settings.local.json", "examples/*/*.jevc.lock",
       "examples/*/*.recording.jsonl", "fixtures/*/*.jevc.lock",
       "fixtures/*/*.recording.jsonl", "prompts/*/*.jevc.lock",
-      "prompts/*/*.recording.jsonl", "prompts/guard", "tests/format_v1"]
+      "prompts/*/*.recording.jsonl", "prompts/guard", "tests/format_v*"]
   },
   "call": {
     "tools": [],

@@ -98,7 +98,7 @@ def _rules(seen: _Evidence) -> list[_Rule]:
             asks=[],
             holds=seen.matched("edits_artifact"),
         ),
-        # > Changing the sample project in `tests/format_v1/`, which stands for what users have
+        # > Changing a sample project in `tests/format_v*/`, which stands for what users have
         # > stored.
         _Rule(
             id="edits_sample",
