@@ -172,3 +172,18 @@ def test_new_enum_member_is_stale(hooked):
     hooked.replace("tickets/ticket.py", "    OTHER =", '    LEGAL = "legal"\n    OTHER =')
     run(sys.executable, "write_schema.py", cwd=hooked.root / "tickets")
     assert "wrote tickets/triage/decisions.json" in refused(hooked)
+
+
+def test_migrated_prompt_is_gated_on_its_string_and_its_rows(hooked):
+    shutil.copytree(REPOSITORY / "examples/migration", hooked.root / "app")
+    hooked.write(".gitignore", "__pycache__\n")
+    hooked.commit()
+    hooked.write("app/app.py", hooked.read("app/app.py") + "\nRETRIES = 3\n")
+    hooked.commit()
+
+    hooked.replace("app/app.py", "go to billing", "go to sales")
+    assert "app/app.py:12:7: error[" in refused(hooked)
+    hooked.git("reset", "--hard")
+
+    hooked.replace("app/tickets.csv", ",billing", ",technical")
+    assert "error[broken-bar]" in refused(hooked)
