@@ -66,6 +66,8 @@ def _why_not_judged(program: Program, rule: Rule) -> str | None:
         return NEEDS_THE_MODEL
     if "missing_step" in subjects_of(program, rule):
         return "it needs the files as they were at an earlier step"
+    if "creates" in subjects_of(program, rule):
+        return "it needs to know which files were there"
     if "request" in named_fields(with_rules(program, [rule])):
         return "it needs the user's request"
     return None

@@ -74,7 +74,7 @@ def _history(repository: Repository, count: int) -> list[StoredCommit]:
 def _change(repository: Repository, commit: StoredCommit, entries: Sequence[Entry]) -> Change:
     base = commit.parents[0] if commit.parents else repository.empty_tree
     files = file_changes(repository, base, entries)
-    return Change(files, [as_commit(commit, [file.path for file in files])], None, None)
+    return Change(files, [as_commit(commit, files)], None, None)
 
 
 def _count(

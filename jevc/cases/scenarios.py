@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from jevc.files.document import Key, Plain, typed
 from jevc.files.shapes import Before, Shape, declare
-from jevc.program.change import Change, Commit, FileChange, PullRequest, Texts, no_text
+from jevc.program.change import Change, Commit, FileChange, PullRequest, Texts, by_path, no_text
 from jevc.program.model import Program
 from jevc.program.plan import Plan
 from jevc.runtime.plan import check_state, plans
@@ -115,7 +115,7 @@ def _change(shape: ChangeShape) -> Change:
     files = _files(shape.files)
     commits = None
     if shape.message is not None or shape.author is not None:
-        commits = [Commit("", shape.message, shape.author, [file.path for file in files])]
+        commits = [Commit("", shape.message, shape.author, by_path(files))]
     pull_request = None
     if shape.pull_request:
         written = shape.pull_request

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, TypeVar
 
 from jevc.changes.files import ChangedFile
-from jevc.changes.matching import Place, shown_truths
+from jevc.changes.matching import Place, names_a_file, shown_truths
 from jevc.changes.shown import Sight, shown_files
 from jevc.matching.actions import Action
 from jevc.matching.call import Call
@@ -18,9 +18,18 @@ from jevc.program.model import Pattern, Program, Step, Truth
 Item = TypeVar("Item")
 
 
-def matches_at_call(program: Program, state: Mapping[str, Any], sight: Sight) -> list[Matches]:
+def matches_at_call(
+    program: Program, state: Mapping[str, Any], sight: Sight
+) -> Iterator[tuple[Matches, ChangedFile | None]]:
     matcher = _Matcher(program, state, sight)
-    return [matcher.matches(place, actions) for place, actions in matcher.places()]
+    about_files = [id for id, pattern in program.patterns.items() if names_a_file(pattern)]
+    for place, actions in matcher.places():
+        matches = matcher.matches(place, actions)
+        is_concerned = any(matches[id] for id in about_files)  # to ask git costs a process
+        if is_concerned and place.file and sight.disk and sight.disk.is_ignored(place.file.path):
+            place = place._replace(file=None)
+            matches = matcher.matches(place, actions)
+        yield matches, place.file
 
 
 class _Matcher:

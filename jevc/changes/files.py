@@ -118,6 +118,11 @@ class ChangedFile:
             return error
 
 
+def as_edit(path: str, added: str) -> dict[str, str]:
+    """What a question is told of a changed file."""
+    return {"tool": "Edit", "path": path, "content": added}
+
+
 def plain_text(text: str) -> str:
     """`^` and `$` must hold however the file is saved."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n")

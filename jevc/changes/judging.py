@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from jevc.changes.files import Spot
 from jevc.changes.subjects import ChangeSubject, subjects, unseen_rules
+from jevc.errors import JevcError
 from jevc.program.answers import answer_text
 from jevc.program.change import Change
 from jevc.program.logic import Answers, rule_truth, verdict_among
@@ -39,6 +40,7 @@ class Firing(NamedTuple):
 class Judgement(NamedTuple):
     firings: list[Firing]  # one for each rule, file and commit
     not_checked: dict[str, str]  # by rule id: why
+    passed_over: dict[str, str]  # by rule id: a commit whose files it needs git's message to judge
 
 
 def judge(
@@ -47,25 +49,35 @@ def judge(
     checkpoint: str,
     ask: Ask | None = None,
     is_missing: Callable[[Step], Truth] | None = None,
+    is_ask_optional: bool = False,
 ) -> Judgement:
-    """Without `ask`, a rule that the patterns leave open is not checked."""
+    """Without `ask`, or once an optional one fails, a rule that stays open is not checked."""
     not_checked = unseen_rules(program, change, checkpoint)
+    passed_over: dict[str, str] = {}
+    why_unasked = NEEDS_THE_MODEL
     firings: dict[tuple[str, str | None, str | None], Firing] = {}
     for subject in subjects(program, change, checkpoint, is_missing):
         plan = subject.plan
-        answers = _answers(subject, ask) if ask and plan.asked else {}
+        passed_over |= subject.passed_over
+        try:
+            answers = _answers(subject, ask) if ask and plan.asked else {}
+        except JevcError as error:
+            if not is_ask_optional:
+                raise
+            ask, answers = None, {}
+            why_unasked = f"{NEEDS_THE_MODEL}: {error.cause}"
         for rule in plan.program.rules.values():
             truth = rule_truth(plan.program, rule, plan.matches, answers)
             if truth is False or rule.then == program.verdicts[-1]:
                 continue
             if truth is None and not ask and not set(plan.asked).isdisjoint(rule.evidence):
-                not_checked[rule.id] = NEEDS_THE_MODEL
+                not_checked[rule.id] = why_unasked
                 continue
             firing = _firing(program.rules[rule.id], subject, answers, is_certain=bool(truth))
             key = (rule.id, firing.path, firing.commit)
             if key not in firings or (firing.is_certain and not firings[key].is_certain):
                 firings[key] = firing
-    return Judgement(list(firings.values()), not_checked)
+    return Judgement(list(firings.values()), not_checked, passed_over)
 
 
 def ask_model(model: str, state: Any, questions: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -22,13 +22,13 @@ _FROM_ELSEWHERE = ("--fixup", "--squash", "-C", "-c", "--reuse-message", "--reed
 def shown_commits(call: Call) -> Iterator[tuple[Commit, Action | None]]:
     supplied = call.fields.get("commit")
     if isinstance(supplied, Mapping):
-        yield Commit("", _text(supplied.get("message")), _text(supplied.get("author")), ()), None
+        yield Commit("", _text(supplied.get("message")), _text(supplied.get("author")), {}), None
     for action, arguments in _commands(_COMMIT, call):
         message = None
         if not arguments.has(*_FROM_ELSEWHERE):
             message = _message(arguments, action)
         author = _joined(arguments.values("--author")[-1:])
-        yield Commit("", message, author, ()), action
+        yield Commit("", message, author, {}), action
 
 
 def shown_pull_requests(call: Call) -> Iterator[tuple[PullRequest, Action | None]]:

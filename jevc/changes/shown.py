@@ -26,6 +26,8 @@ class Files(Protocol):
 
     def is_textless(self, path: str) -> bool: ...
 
+    def is_ignored(self, path: str) -> bool: ...
+
 
 class Sight(NamedTuple):
     """What the caller knows beyond the state. `jevc.evaluate` knows none of it."""

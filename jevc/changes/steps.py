@@ -21,6 +21,13 @@ STEP_COUNTS = (
     "not before `;`, `||`, `&`, or `|` without `pipefail`."
 )
 
+# These change files that the line does not name, as in `git stash && make test && git stash pop`.
+_SWAPPING_FILES = Pattern(
+    "",
+    command=("git stash pop", "git stash apply", "git apply", "git checkout", "git switch"),
+    without_flags=("-b", "-B", "-c", "-C", "--create"),
+)
+
 
 def steps_in(program: Program, rule: Rule) -> list[Step]:
     steps = []
@@ -61,7 +68,11 @@ def missing_after(step: Step, call: Call, root: str | None) -> bool | None:
     def has_ended_well(action: Action) -> bool:
         return action.command is None or action.command.fails_line
 
-    return _last_word(step, call, call.actions, has_ended_well, root)
+    actions = call.actions
+    for index, action in enumerate(call.actions):
+        if step.after_changes_to and match_action(_SWAPPING_FILES, call, action):
+            actions = call.actions[index:]  # a step before this did not see the files as they are
+    return _last_word(step, call, actions, has_ended_well, root)
 
 
 def _last_word(
@@ -74,8 +85,11 @@ def _last_word(
     undoing = Pattern("", writes=step.after_changes_to)
     missing = None
     for action in actions:
-        if step.after_changes_to and match_action(undoing, call, action):
+        writes = match_action(undoing, call, action) if step.after_changes_to else False
+        if writes:
             missing = True
+        elif writes is None and missing is False:  # the step may not have seen this
+            missing = None
         if not match_action(step.step, call, action) or not counts(action):
             continue
         if not step.after_changes_to or root_of(call, action) == root:  # it has seen these files

@@ -1,9 +1,9 @@
 """Cuts a change into what each rule is judged on: each file, each commit, or the whole."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from jevc.changes.files import ChangedFile, Spot
+from jevc.changes.files import ChangedFile, Spot, as_edit
 from jevc.changes.matching import LazyMatches, Place, WholeChange
 from jevc.program.change import Change, Commit, Unreadable
 from jevc.program.checkpoints import (
@@ -12,6 +12,7 @@ from jevc.program.checkpoints import (
     FILE_KEYS,
     at_checkpoint,
     named_by,
+    new_keys,
     rules_at,
     subjects_of,
     with_rules,
@@ -32,6 +33,7 @@ class ChangeSubject(NamedTuple):
     plan: Plan  # its program holds only the rules that are judged here
     place: Place
     spot: Spot | None = None  # the start of the text that the model is asked about
+    passed_over: Mapping[str, str] = {}  # by rule id: the commit whose message it lacks
 
 
 class _Reach(NamedTuple):
@@ -67,13 +69,14 @@ def subjects(
     for reach, scope in scopes.items():
         if not reach.is_per_file:
             for place in _places(reach, everywhere, change.commits or ()):
-                yield from _planned(scope, place, whole)
+                if not _lacking(reach, place):
+                    yield from _planned(scope, place, whole)
     commits_by_path = _commits_by_path(change.commits or ())
     for file in change.files if per_file else ():
         here = everywhere._replace(file=ChangedFile(file))
         for reach, scope in per_file.items():
             for place in _places(reach, here, commits_by_path.get(file.path, ())):
-                yield from _planned(scope, place, whole)
+                yield from _planned_without(_lacking(reach, place), scope, place, whole)
 
 
 def _scopes(program: Program, change: Change, checkpoint: str) -> dict[_Reach, Program]:
@@ -94,7 +97,7 @@ def _scopes(program: Program, change: Change, checkpoint: str) -> dict[_Reach, P
 def _commits_by_path(commits: Sequence[Commit]) -> dict[str, list[Commit]]:
     by_path: dict[str, list[Commit]] = {}
     for commit in commits:
-        for path in commit.paths:
+        for path in commit.files:
             by_path.setdefault(path, []).append(commit)
     return by_path
 
@@ -104,8 +107,34 @@ def _places(reach: _Reach, place: Place, commits: Sequence[Commit]) -> Iterator[
         yield place
         return
     for commit in commits:
-        if all(getattr(commit, field) is not None for field in reach.commit_fields):
-            yield place._replace(commit=commit)
+        file = place.file
+        if file and commit.files[file.path] is not file.change:
+            file = ChangedFile(commit.files[file.path])
+        yield place._replace(file=file, commit=commit)
+
+
+def _lacking(reach: _Reach, place: Place) -> set[str]:
+    """The fields that these rules name and the commit lacks, such as a message that git wrote."""
+    fields = reach.commit_fields
+    return {f"commit.{field}" for field in fields if getattr(place.commit, field) is None}
+
+
+def _planned_without(
+    fields: set[str], scope: Program, place: Place, whole: WholeChange
+) -> Iterator[ChangeSubject]:
+    """A rule still holds if the file alone settles it. One that needs `fields` is passed over."""
+    if not fields or place.commit is None:
+        yield from _planned(scope, place, whole)
+        return
+    blind = [id for id, pattern in scope.patterns.items() if fields.intersection(new_keys(pattern))]
+    blind += [id for id, decision in scope.decisions.items() if fields & named_by(decision)]
+    truths = rule_truths(scope, LazyMatches(scope.patterns, place, whole), {})
+    passed_over = {id: place.commit.id for id, truth in truths.items() if truth is None}
+    rules = dict(scope.rules)
+    for id in passed_over:
+        rules[id] = assuming(rules[id], blind, holds=False)
+    for subject in _planned(scope._replace(rules=rules), place, whole):
+        yield subject._replace(passed_over=passed_over)
 
 
 def _planned(scope: Program, place: Place, whole: WholeChange) -> Iterator[ChangeSubject]:
@@ -125,7 +154,7 @@ def _planned(scope: Program, place: Place, whole: WholeChange) -> Iterator[Chang
         scope = scope._replace(rules=rules)
         yield _subject(scope, place, matches, _waiting(scope, matches))
     for spot, text in parts:
-        edit = {"tool": "Edit", "path": place.file.path, "content": text}
+        edit = as_edit(place.file.path, text)
         yield _subject(scope, place, matches, waiting, edit)._replace(spot=spot)
 
 

@@ -67,14 +67,15 @@ def enforce(disk: Disk, request: Request, progress: Progress = iter) -> Outcome:
 
 
 def _work(repository: Repository, request: Request, programs: Sequence[Compiled]) -> Work:
+    named: set[str] = set()
+    for compiled in programs:
+        for rule in compiled.program.rules.values():
+            named |= subjects_of(compiled.program, rule)
     if request.since is None:
-        named: set[str] = set()
-        for compiled in programs:
-            for rule in compiled.program.rules.values():
-                named |= subjects_of(compiled.program, rule)
         work = staged_work(repository, request.message_file, named)
     else:
-        work = branch_work(repository, request.since, read_review(request.pull_request_file))
+        review = read_review(request.pull_request_file)
+        work = branch_work(repository, request.since, review, named)
     outs = {posixpath.dirname(compiled.path) for compiled in programs}
     return work._replace(change=without_our_text(work.change, outs))
 
@@ -87,6 +88,9 @@ def _note_rules(compiled: Compiled, judgement: Judgement, outcome: Outcome) -> N
             outcome.not_checked[key] = "it needs the commit's message"
         elif rule.id in judgement.not_checked:
             outcome.not_checked[key] = judgement.not_checked[rule.id]
+        elif rule.id in judgement.passed_over:
+            commit = judgement.passed_over[rule.id][:7] or "this commit"
+            outcome.not_checked[key] = f"on the files of {commit}, whose message git wrote"
         else:
             outcome.checked.add(key)
 
@@ -116,10 +120,8 @@ def _judgement(program: Program, work: Work, offline: bool) -> Judgement:
     if offline or (is_optional and not os.environ.get("TYPESAFE_BASE_URL")):
         return judged()
     try:
-        return judged(partial(ask_model, program.model))
+        return judged(partial(ask_model, program.model), is_ask_optional=is_optional)
     except ApiError as error:
-        if is_optional:
-            return judged()
         raise ApiError(f"{error}; --offline leaves out the rules that need the model") from None
 
 

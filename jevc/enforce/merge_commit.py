@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from jevc.program.change import FileChange, Texts
+from jevc.program.change import FileChange, Texts, by_path, keeps_its_text
 from jevc.sources.git_history import Repository, StoredCommit
 
 _MERGED_VARIABLE = "GITHEAD_"
@@ -25,12 +25,14 @@ def merged_commits(repository: Repository) -> list[StoredCommit]:
 
 def own_changes(against_parents: Sequence[Sequence[FileChange]]) -> list[FileChange]:
     """The files that differ from every parent, each compared with what the parents bring."""
-    by_path = [{file.path: file for file in files} for files in against_parents]
+    by_parent = list(map(by_path, against_parents))
     own = []
     for file in against_parents[0]:
-        if all(file.path in files for files in by_path):
-            versions = [files[file.path] for files in by_path]
-            own.append(FileChange(file.path, file.status, partial(_own_texts, versions)))
+        if all(file.path in files for files in by_parent):
+            versions = [files[file.path] for files in by_parent]
+            change = FileChange(file.path, file.status, partial(_own_texts, versions))
+            if not keeps_its_text(change):  # else it only joins the parents' edits
+                own.append(change)
     return own
 
 

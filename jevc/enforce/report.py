@@ -18,7 +18,7 @@ def summary(outcome: Outcome) -> Iterator[str]:
     work = outcome.work
     judged = counted(len(work.change.files), "changed file")
     if work.checkpoint == "merge":
-        judged += f" in {counted(len(work.change.commits or ()), 'commit')}"
+        judged += f" in {counted(work.commit_count, 'commit')}"
     if outcome.checked or outcome.not_checked:
         yield f"Judged {judged} by {counted(len(outcome.checked), 'rule')}."
     else:

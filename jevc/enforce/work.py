@@ -1,7 +1,7 @@
 """What is to be judged: the staged change, or a branch since its merge base."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from jevc.enforce.merge_commit import merged_commits, own_changes
@@ -9,8 +9,8 @@ from jevc.enforce.messages import Approval, approvals_in, read_message, tidied
 from jevc.enforce.pull_request import Review
 from jevc.errors import JevcError
 from jevc.files.naming import CASES_SUFFIX, OWN_SUFFIXES
-from jevc.program.change import Change, Commit, FileChange, no_text
-from jevc.sources.git_changes import INDEX, differences, file_changes
+from jevc.program.change import Change, Commit, FileChange, by_path, no_text
+from jevc.sources.git_changes import INDEX, differences, file_changes, first_parent_differences
 from jevc.sources.git_history import (
     Repository,
     StoredCommit,
@@ -20,6 +20,8 @@ from jevc.sources.git_history import (
 )
 
 _UNSHALLOW = "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`"
+# What GitHub checks out for a pull request. It never lands, and nobody can amend its author.
+_TRIAL_MERGE = re.compile(r"Merge [0-9a-f]{40,} into [0-9a-f]{40,}")
 
 
 class Work(NamedTuple):
@@ -28,6 +30,7 @@ class Work(NamedTuple):
     base: str | None  # the commit that it starts from; None before the first
     approvals: Sequence[Approval] | None  # None while there is no message yet
     against_parents: Sequence[Change] = ()  # of a merge in progress
+    commit_count: int = 1
 
 
 def staged_work(repository: Repository, message_file: str | None, named: Collection[str]) -> Work:
@@ -53,21 +56,23 @@ def staged_work(repository: Repository, message_file: str | None, named: Collect
         branch = repository.branch()
 
     def as_change(files: Sequence[FileChange]) -> Change:
-        commit = Commit("", message, author, tuple(file.path for file in files))
+        commit = Commit("", message, author, by_path(files))
         return Change(files, [commit], branch, None)
 
     base = head.id if head else None
     return Work("commit", as_change(files), base, approvals, list(map(as_change, by_parent)))
 
 
-def branch_work(repository: Repository, ref: str, review: Review) -> Work:
+def branch_work(repository: Repository, ref: str, review: Review, named: Collection[str]) -> Work:
     head = _named_commit(repository, "HEAD")
     target = _named_commit(repository, ref)
     base = _merge_base(repository, ref, target.id)
     stored = repository.commits("--reverse", head.id, f"^{target.id}")
     _refuse_cut_history(repository, stored)
     touched = touched_paths(repository, stored)
-    commits = [as_commit(commit, touched[commit.id]) for commit in stored]
+    commits = []
+    if any(name.startswith("commit.") for name in named):
+        commits = _commits(repository, stored, base, touched)
     approvals: list[Approval] = []
     for commit in stored:
         approvals += approvals_in(commit.message, commit.id, frozenset(touched[commit.id]))
@@ -76,22 +81,47 @@ def branch_work(repository: Repository, ref: str, review: Review) -> Work:
         approvals += approvals_in(re.sub(r"(?s)<!--.*?(-->|\Z)", "", review.pull_request.body))
     files = _against(repository, base.tree, head.tree)
     change = Change(files, commits, review.branch or repository.branch(), review.pull_request)
-    return Work("merge", change, base.id, approvals)
+    return Work("merge", change, base.id, approvals, commit_count=len(stored))
 
 
-def as_commit(stored: StoredCommit, paths: Sequence[str]) -> Commit:
+def _commits(
+    repository: Repository,
+    stored: Sequence[StoredCommit],
+    base: StoredCommit,
+    touched: Mapping[str, Sequence[str]],
+) -> list[Commit]:
+    """Each with its own change. The merge base says what is generated, as it does for the whole."""
+    entries = first_parent_differences(repository, [one for one in stored if touched[one.id]])
+    commits = []
+    for commit in stored:
+        files = file_changes(repository, base.tree, entries.get(commit.id, ()))
+        if files and len(commit.parents) > 1:
+            by_parent = [files]
+            for parent in commit.parents[1:]:
+                found = differences(repository, parent, commit.id)
+                by_parent.append(file_changes(repository, base.tree, found))
+            files = own_changes(by_parent)
+        if files or len(commit.parents) != 2 or not _TRIAL_MERGE.fullmatch(commit.message.strip()):
+            commits.append(as_commit(commit, files))
+    return commits
+
+
+def as_commit(stored: StoredCommit, files: Sequence[FileChange]) -> Commit:
     message = tidied(stored.message)
     is_gits = is_written_by_git(message, len(stored.parents) > 1)
-    return Commit(stored.id, None if is_gits else message, stored.author, tuple(paths))
+    return Commit(stored.id, None if is_gits else message, stored.author, by_path(files))
 
 
 def without_our_text(change: Change, outs: Collection[str]) -> Change:
     """jevc's own files quote the very things that the rules ban. `outs` hold its artifacts."""
-    files = list(change.files)
-    for index, file in enumerate(files):
-        if _is_ours(file.path, outs):
-            files[index] = file._replace(texts=no_text)
-    return change._replace(files=files)
+
+    def blanked(file: FileChange) -> FileChange:
+        return file._replace(texts=no_text) if _is_ours(file.path, outs) else file
+
+    commits = []
+    for commit in change.commits or ():
+        commits.append(commit._replace(files=by_path(map(blanked, commit.files.values()))))
+    return change._replace(files=list(map(blanked, change.files)), commits=commits)
 
 
 def _is_ours(path: str, outs: Collection[str]) -> bool:

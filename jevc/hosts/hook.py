@@ -17,7 +17,7 @@ VERDICTS = ("deny", "ask", "allow")
 Answer = tuple[str, str]  # an outcome, and what to say
 
 _STRICTEST_FIRST = ("deny", "failure", "ask", "send back", "note", "allow")
-_APPROVAL = re.compile(r"""jevc-approved\s*[:=][\s"']*[\w$]""", re.IGNORECASE)
+_APPROVAL = re.compile(r"""jevc-approved\s*[:=][\s"'`\\]*[\w$]""", re.IGNORECASE)
 
 
 def answer(

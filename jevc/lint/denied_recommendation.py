@@ -116,7 +116,7 @@ def _denials(program: Program, rules: list[Rule], command: str, folder: str) -> 
     from jevc.changes.shown import Sight
 
     state = {"tool": "Bash", "command": re.sub(_PLACEHOLDER, "x", command), "cwd": folder or "."}
-    by_file = matches_at_call(program, state, Sight())
+    by_file = [matches for matches, _ in matches_at_call(program, state, Sight())]
     holding = []
     for rule in rules:
         if any(rule_truth(program, rule, matches, {}) for matches in by_file):

@@ -1,6 +1,6 @@
 """A change, whether it comes from git, from a tool call or from a case."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 
@@ -31,7 +31,7 @@ class Commit(NamedTuple):
     id: str
     message: str | None  # None if git wrote it, or if it is not known
     author: str | None
-    paths: Collection[str]
+    files: Mapping[str, FileChange]  # by path: what this commit did
 
 
 class PullRequest(NamedTuple):
@@ -49,6 +49,10 @@ class Change(NamedTuple):
     pull_request: PullRequest | None = None
 
 
+def by_path(files: Iterable[FileChange]) -> dict[str, FileChange]:
+    return {file.path: file for file in files}
+
+
 def no_text() -> Texts:
     return Texts("", "")
 
@@ -59,3 +63,9 @@ def readable_texts(file: FileChange) -> Texts:
         return file.texts()
     except Unreadable:
         return no_text()
+
+
+def keeps_its_text(file: FileChange) -> bool:
+    """False for a file with no text, which may have changed all the same."""
+    before, after = readable_texts(file)
+    return bool(after) and before == after

@@ -1,13 +1,13 @@
 """Carries out the plans of one call: asks what is still open, and concludes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from jevc.errors import JevcError
 from jevc.program.checkpoints import needs_after_call
 from jevc.program.evaluation import Conclusion
-from jevc.program.model import TOOL_CALL
+from jevc.program.model import TOOL_CALL, Program
 from jevc.program.plan import Plan
 
 if TYPE_CHECKING:
@@ -15,7 +15,29 @@ if TYPE_CHECKING:
 
 
 def carry_out(planned: Sequence[Plan], client: Any = None) -> Conclusion:
-    """The plans of one call share its state, so one request serves them all."""
+    conclusions = [_carried_out(group, client) for group in _by_state(planned)]
+    return _strictest(planned[0].program, conclusions)
+
+
+async def acarry_out(planned: Sequence[Plan], client: Any = None) -> Conclusion:
+    conclusions = [await _acarried_out(group, client) for group in _by_state(planned)]
+    return _strictest(planned[0].program, conclusions)
+
+
+def concluded(planned: Sequence[Plan], answers: Mapping[str, Any]) -> Conclusion:
+    conclusions = [_conclusion_of_one(plan, answers) for plan in planned]
+    return _strictest(planned[0].program, conclusions)
+
+
+def _by_state(planned: Sequence[Plan]) -> Iterable[list[Plan]]:
+    """One request serves all the plans that share a state."""
+    groups: dict[int, list[Plan]] = {}
+    for plan in planned:
+        groups.setdefault(id(plan.state), []).append(plan)
+    return groups.values()
+
+
+def _carried_out(planned: Sequence[Plan], client: Any) -> Conclusion:
     questions = _questions(planned)
     if questions:
         from jevc.client.asking import ask
@@ -26,7 +48,7 @@ def carry_out(planned: Sequence[Plan], client: Any = None) -> Conclusion:
     return concluded(planned, {})
 
 
-async def acarry_out(planned: Sequence[Plan], client: Any = None) -> Conclusion:
+async def _acarried_out(planned: Sequence[Plan], client: Any) -> Conclusion:
     questions = _questions(planned)
     if questions:
         from jevc.client.asking import aask
@@ -37,17 +59,18 @@ async def acarry_out(planned: Sequence[Plan], client: Any = None) -> Conclusion:
     return concluded(planned, {})
 
 
-def concluded(planned: Sequence[Plan], answers: Mapping[str, Any]) -> Conclusion:
+def _strictest(program: Program, conclusions: Sequence[Conclusion]) -> Conclusion:
     """The strictest conclusion stands, with the advice from all."""
-    conclusions = [_conclusion_of_one(plan, answers) for plan in planned]
     if len(conclusions) == 1:
         return conclusions[0]
-    program = planned[0].program
-    strictest = min(conclusions, key=lambda one: program.rank(one.verdict or program.otherwise))
+
+    def rank(conclusion: Conclusion) -> tuple[int, bool]:
+        return program.rank(conclusion.verdict or program.otherwise), not conclusion.answers
+
     advisories: dict[str, None] = {}
     for conclusion in conclusions:
         advisories.update(dict.fromkeys(conclusion.advisories))
-    return strictest._replace(advisories=tuple(advisories))
+    return min(conclusions, key=rank)._replace(advisories=tuple(advisories))
 
 
 def _questions(planned: Sequence[Plan]) -> dict[str, Any]:

@@ -25,27 +25,29 @@ def plans(program: Program, state: object, sight: "Sight | None" = None) -> list
     """
     state = check_state(program, state)
     here = at_checkpoint(program, "call")
-    skipped = unanswerable(here, state)
-    planned = []
-    for matches in _matches(program, here, state, sight):
-        asked = to_ask(here, matches, skipped)
-        for_advice = to_ask_as_well(here, matches, asked, skipped)
-        check_askable(here, state, asked)
-        planned.append(Plan(here, state, matches, skipped, tuple(asked), tuple(for_advice)))
-    return planned
-
-
-def _matches(program: Program, here: Program, state: Any, sight: "Sight | None") -> list[Matches]:
     if not here.patterns:
-        return [{}]
+        return [_plan(here, state, {})]
     if is_plain(program) or program.state != TOOL_CALL:
         from jevc.matching.patterns import match_all
 
-        return [match_all(here, state)]
+        return [_plan(here, state, match_all(here, state))]
     from jevc.changes.at_call import matches_at_call
+    from jevc.changes.shell_writes import what_is_asked
     from jevc.changes.shown import Sight
 
-    return matches_at_call(here, state, sight or Sight())
+    planned = []
+    for matches, file in matches_at_call(here, state, sight or Sight()):
+        for part, told in what_is_asked(here, state, matches, file):
+            planned.append(_plan(part, told, matches))
+    return planned
+
+
+def _plan(program: Program, state: Any, matches: Matches) -> Plan:
+    skipped = unanswerable(program, state)
+    asked = to_ask(program, matches, skipped)
+    for_advice = to_ask_as_well(program, matches, asked, skipped)
+    check_askable(program, state, asked)
+    return Plan(program, state, matches, skipped, tuple(asked), tuple(for_advice))
 
 
 def check_state(program: Program, state: object) -> Any:

@@ -3,23 +3,29 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from jevc.errors import JevcError
 from jevc.limits import FILE_BYTES
-from jevc.program.change import FileChange, Texts, Unreadable, no_text, readable_texts
+from jevc.program.change import (
+    FileChange,
+    Texts,
+    Unreadable,
+    keeps_its_text,
+    no_text,
+    readable_texts,
+)
+from jevc.session.arrivals import arrivals
 from jevc.session.memory import Beginning
-from jevc.session.snapshots import Blob, Differences, committed_differences, differences, snapshot
+from jevc.session.snapshots import Blob, differences, snapshot
 from jevc.session.store import digest
-from jevc.session.worktree import Worktree, reflog_length
+from jevc.session.worktree import Worktree
 from jevc.sources import git
 from jevc.sources.git_changes import Attributes, text_of
 from jevc.sources.git_history import Repository
 
-# How the reflog names the moves of HEAD that bring in the work of others.
-_ARRIVALS = ("pull", "rebase", "checkout", "merge", "commit (merge)", "reset")
 _MOST_RENAME_PAIRS = 10_000
 
 
@@ -31,57 +37,21 @@ class OwnWork(NamedTuple):
 def own_work(repository: Repository, began: Beginning) -> OwnWork:
     root, start = repository.root, began.moment.content
     now = snapshot(root)
-    arrivals = list(_arrivals(repository, began, now.head))
+    arrived = arrivals(repository, began, now.head)
     changed = differences(root, start, now)
     created = [path for path, (before, _) in changed.items() if before is None]
     reader = _Reader(repository, began, created)
     work = OwnWork([], set())
     for path, (before, after) in changed.items():
-        brought = [arrival[path] for arrival in arrivals if path in arrival]
+        brought = [arrival[path] for arrival in arrived if path in arrival]
         while brought and brought[0][0] == before:  # the agent had not touched it yet
             before = brought.pop(0)[1]
         change = reader.change(path, before, after, brought)
-        if before == after or (brought and _is_unchanged(change)):
+        if before == after or (brought and keeps_its_text(change)):
             work.not_own.add(path)
         else:
             work.files.append(change)
     return work._replace(files=_with_renames(work.files))
-
-
-def _arrivals(repository: Repository, began: Beginning, head: str | None) -> Iterator[Differences]:
-    """What came with each run of HEAD's moves that were no commits of the agent's."""
-    count = reflog_length(repository.root) - began.reflog_length
-    moves = []
-    if count > 0:
-        options = ("-g", "-z", f"-{count}", "--no-show-signature", "--format=%H %gs")
-        moves = git.paths_in(repository.run("log", *options, "HEAD", "--"))
-    first = last = began.moment.content.head
-    own: dict[str, str | None] = {}  # each commit of the agent's, and where HEAD was before it
-    for move in reversed(moves):
-        commit, _, how = move.partition(" ")
-        if not how.startswith(_ARRIVALS):
-            yield _brought(repository, first, last, own)
-            own[commit] = last
-            first = commit
-        last = commit
-    # With no reflog, nothing shows that a commit is the agent's.
-    yield _brought(repository, first, head, own)
-    base = repository.ask("merge-base", "HEAD", "MERGE_HEAD")
-    if base:
-        yield _brought(repository, base, "MERGE_HEAD", own)
-
-
-def _brought(
-    repository: Repository, old: str | None, new: str | None, own: Mapping[str, str | None]
-) -> Differences:
-    """Without the files of the agent's own commits, which come back with their branch."""
-    found = committed_differences(repository.root, old, new)
-    if found and own and old and new:
-        for commit in repository.run("rev-list", f"{old}..{new}", "--").decode().split():
-            if commit in own:
-                for path in committed_differences(repository.root, own[commit], commit):
-                    found.pop(path, None)
-    return found
 
 
 class _Reader:
@@ -152,11 +122,6 @@ def _merged(base: str, ours: str, theirs: str) -> str:
             ).decode()
         except JevcError as error:
             raise Unreadable(error.cause) from None
-
-
-def _is_unchanged(change: FileChange) -> bool:
-    before, after = readable_texts(change)
-    return bool(after) and before == after
 
 
 def _with_renames(files: Sequence[FileChange]) -> list[FileChange]:

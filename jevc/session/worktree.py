@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from jevc.errors import JevcError
@@ -18,7 +19,7 @@ from jevc.sources.git_history import open_repository
 
 
 class Worktree:
-    """Paths are from the root. A folder that git ignores is passed over, unless a glob names it."""
+    """Paths are from the root. What git ignores is passed over, unless a glob names it."""
 
     def __init__(self, root: str, patterns: Collection[Pattern] = ()) -> None:
         self._root = root
@@ -74,6 +75,17 @@ class Worktree:
         with open_repository(self._root) as repository:
             head = repository.head
             return head is not None and Attributes(repository, head.tree).is_textless(path)
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether no commit would hold this file, and no glob asks for it all the same."""
+        names = path.split("/")
+        folders = ["/".join(names[:end]) + "/" for end in range(1, len(names))]
+        ignored = git.ignored(self._root, [*folders, path])
+        if path not in ignored:
+            return False
+        outermost = min(ignored, key=len).removesuffix("/")
+        name = posixpath.basename(outermost)
+        return not any(fnmatchcase(name, glob) for glob in self._names_in_globs - {"*", "**"})
 
     def is_jevcs_own(self, path: str) -> bool:
         """A spec, its cases and its artifacts quote the very things that the rules ban."""

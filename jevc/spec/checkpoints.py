@@ -1,15 +1,37 @@
 """The steps that a spec names, and whether each of its rules has somewhere to run."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain, product
 
 from jevc.findings.catalog.spec import BROKEN_PATTERN, NO_CHECKPOINT, UNSEEN_CHECKPOINT
 from jevc.findings.wording import listed, suggest
-from jevc.program.checkpoints import CHECKPOINTS, change_field, checkpoints_of, new_keys, seen_at
+from jevc.program.checkpoints import (
+    CHANGE_FIELDS,
+    CHECKPOINTS,
+    FILE_KEYS,
+    change_field,
+    checkpoints_of,
+    new_keys,
+    seen_at,
+)
 from jevc.program.model import TOOL_CALL, Pattern, Program, Rule, Step
 from jevc.spec.collector import Collector
 from jevc.spec.syntax import SpecShape
 
 _SET_STATE = f"set `state: {TOOL_CALL}`"
+_WITHOUT_COMMAND = (
+    "leave out `command`, and write `at: [commit, merge]`; "
+    "for a step, name the files in `after_changes_to`"
+)
+
+# Commands that pass a change on, and the keys that such a call does not show.
+_UNSHOWN_BY = {
+    "git add": (*FILE_KEYS, *CHANGE_FIELDS),
+    "git commit": FILE_KEYS,
+    "git merge": (*FILE_KEYS, *CHANGE_FIELDS),
+    "git push": (*FILE_KEYS, *CHANGE_FIELDS),
+    "gh pr": (*FILE_KEYS, "commit.message", "commit.author"),
+}
 
 
 def written_step(
@@ -53,6 +75,22 @@ def check_checkpoints(shape: SpecShape, program: Program, collector: Collector) 
             collector.add(
                 UNSEEN_CHECKPOINT, (sections[id], id, "at"), message, _way_out(program, rule)
             )
+        for command, key in _unshown(program, rule) if here else ():
+            message = f"`{id}` lets a plain `{command}` pass, since that call does not show `{key}`"
+            collector.add(UNSEEN_CHECKPOINT, (sections[id], id), message, _WITHOUT_COMMAND)
+
+
+def _unshown(program: Program, rule: Rule) -> Iterator[tuple[str, str]]:
+    """For each clause that wants a command together with what it never shows: those two."""
+    for clause in rule.when:
+        wanted = [condition.id for condition in clause if condition.value is True]
+        patterns = list(filter(None, map(program.patterns.get, wanted)))
+        commands = chain.from_iterable(pattern.command for pattern in patterns)
+        keys = chain.from_iterable(map(new_keys, patterns))
+        for command, key in product(commands, keys):
+            if key in _UNSHOWN_BY.get(" ".join(command.split()[:2]), ()):
+                yield command, key
+                break
 
 
 def _refuse_new_keys(program: Program, sections: Mapping[str, str], collector: Collector) -> None:

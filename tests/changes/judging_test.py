@@ -2,8 +2,9 @@ import pytest
 
 from jevc.changes.code import LANGUAGES, mistake
 from jevc.changes.judging import judge
+from jevc.errors import ApiError
 from jevc.limits import ASKED_CHARACTERS
-from jevc.program.change import Change, Commit, FileChange, PullRequest, Unreadable
+from jevc.program.change import Change, Commit, FileChange, PullRequest, Unreadable, by_path
 from tests.support.changes import file, one_rule, program_of
 
 BARE = "adds: '^\\s*except:$'"
@@ -122,20 +123,57 @@ def test_a_rule_that_names_no_file_runs_once_even_on_an_empty_change():
 
 def test_each_commit_is_judged_with_its_own_files():
     program = one_rule("changes: [api], field: commit.message, not_regex: '^api: '")
+    api, other = file("api/a", "", "x"), file("b", "", "x")
     commits = [
-        Commit("1", "api: add", "A", ["api/a"]),
-        Commit("2", "Fix", "A", ["api/a", "b"]),
-        Commit("3", "Tidy", "A", ["b"]),
-        Commit("4", None, "A", ["api/a"]),
+        Commit("1", "api: add", "A", by_path([api])),
+        Commit("2", "Fix", "A", by_path([api, other])),
+        Commit("3", "Tidy", "A", by_path([other])),
+        Commit("4", None, "A", by_path([api])),
     ]
-    change = Change([file("api/a", "", "x"), file("b", "", "x")], commits)
-    (firing,) = judge(program, change, "merge").firings
+    judgement = judge(program, Change([api, other], commits), "merge")
+    (firing,) = judgement.firings
     assert (firing.commit, firing.path) == ("2", "api/a")
+    assert judgement.passed_over == {"p": "4"}
+
+
+def test_a_message_that_git_wrote_hides_no_file_that_breaks_a_rule_by_itself():
+    program = program_of("""
+        patterns:
+          vendored: {changes: [vendor]}
+          draft: {field: commit.message, regex: WIP}
+          source: {changes: [src]}
+        rules:
+          either: {when: [{vendored: true}, {source: true, draft: true}], then: deny}
+    """)
+    files = [file("vendor/a", "", "x"), file("src/a", "", "x")]
+    judgement = judge(program, Change(files, [Commit("1", None, "A", by_path(files))]), "merge")
+    assert [firing.path for firing in judgement.firings] == ["vendor/a"]
+    assert judgement.passed_over == {"either": "1"}
+
+
+def test_a_failed_request_keeps_the_answers_before_it():
+    program = program_of("""
+        patterns: {source: {changes: [src]}}
+        decisions: {leaks: {kind: noul, instructions: Does `content` hold a key?}}
+        rules: {no_keys: {when: {source: true, leaks: true}, then: deny}}
+    """)
+
+    def ask(state, _questions):
+        if state["path"] != "src/a":
+            raise ApiError("no answer")
+        return {"leaks": {"type": "noul", "noul": 0.99}}
+
+    change = Change([file("src/a", "", "key"), file("src/b", "", "x")])
+    judgement = judge(program, change, "stop", ask, is_ask_optional=True)
+    assert [firing.path for firing in judgement.firings] == ["src/a"]
+    assert "no answer" in judgement.not_checked["no_keys"]
+    with pytest.raises(ApiError):
+        judge(program, change, "stop", ask)
 
 
 def test_a_finding_in_a_message_points_at_its_line():
     program = one_rule("field: commit.message, regex: '(?im)^co-authored-by:.*claude$'")
-    commit = Commit("1", "Fix\r\n\r\nCo-authored-by: Claude\r\n", "A", [])
+    commit = Commit("1", "Fix\r\n\r\nCo-authored-by: Claude\r\n", "A", {})
     (firing,) = judge(program, Change([], [commit]), "commit").firings
     assert (firing.field, firing.line, firing.text) == (
         "commit.message",
@@ -147,7 +185,7 @@ def test_a_finding_in_a_message_points_at_its_line():
 @pytest.mark.parametrize(
     ("keys", "known", "why"),
     [
-        ("field: commit.author, regex: bot", {"commits": [Commit("1", "m", "bot", [])]}, "message"),
+        ("field: commit.author, regex: bot", {"commits": [Commit("1", "m", "bot", {})]}, "message"),
         ("field: branch, is: main, at: merge", {"branch": "main"}, "no branch"),
         (
             "field: pull_request.title, not_regex: '^fix'",
@@ -216,5 +254,5 @@ def test_long_text_is_asked_in_parts():
 
 def test_without_a_model_only_the_rules_that_need_it_go_unchecked():
     program = program_of(SECRET)
-    assert judge(program, Change([file("tests/a", "", "x")]), "commit") == ([], {})
+    assert judge(program, Change([file("tests/a", "", "x")]), "commit") == ([], {}, {})
     assert list(judge(program, Change([file("a", "", "x")]), "commit").not_checked) == ["no_secret"]

@@ -57,6 +57,53 @@ def test_each_commits_message_is_judged(branch):
     assert run.code == 1 and f"in commit {id}" in run.out and "Co-authored-by: Claude" in run.out
 
 
+@pytest.fixture
+def per_commit(ruled):
+    """A branch under rules that name both a file and a field of its commit."""
+    spec = """
+        version: 1
+        state: tool-call
+        patterns:
+          unsigned: {adds: TODO, field: commit.message, not_regex: '^Plan', then: deny}
+          by_bot: {changes: [src], field: commit.author, regex: bot, then: deny}
+          by_github: {field: commit.author, regex: GitHub, then: deny}
+    """
+    ruled.write("more.jevc.yaml", spec)
+    ruled.ok("compile")
+    stage(ruled, "src/lines.txt", "".join(f"{number}\n" for number in range(20)))
+    ruled.commit()
+    ruled.git("switch", "--quiet", "--create", "change")
+    return ruled
+
+
+def test_a_commit_answers_for_its_own_lines_alone(per_commit):
+    stage(per_commit, "notes.txt", "TODO\n")
+    per_commit.commit("Plan it")
+    stage(per_commit, "notes.txt", "TODO\nmore\n")
+    per_commit.commit("Add more")
+    assert errors(per_commit) == []
+    stage(per_commit, "notes.txt", "TODO\nmore\nTODO again\n")
+    per_commit.commit("fixup! Add more")
+    assert "whose message git wrote): `unsigned`" in per_commit.ok("enforce", *SINCE).out
+    per_commit.git("commit", "--amend", "--message", "Add again")
+    assert errors(per_commit) == ["unsigned notes.txt:3"]
+
+
+@pytest.mark.parametrize("author", ["bot", "GitHub"])
+def test_a_clean_merge_is_not_blamed_for_the_edits_that_it_joins(per_commit, monkeypatch, author):
+    lines = per_commit.read("src/lines.txt")
+    stage(per_commit, "src/lines.txt", f"first\n{lines}")
+    per_commit.commit()
+    per_commit.git("switch", "--quiet", "main")
+    stage(per_commit, "src/lines.txt", f"{lines}last\n")
+    per_commit.commit()
+    per_commit.git("switch", "--quiet", "--detach")
+    monkeypatch.setenv("GIT_AUTHOR_NAME", author)
+    per_commit.git("merge", "--message", f"Merge {'a' * 40} into {'b' * 40}", "change")
+    assert errors(per_commit) == []
+    assert "in 2 commits" in per_commit.ok("enforce", *SINCE).out
+
+
 def test_an_approval_covers_its_commits_files_and_the_body_covers_all(branch):
     stage(branch, "tests/other_test.py", TESTS + "# other\n")
     branch.commit()

@@ -367,6 +367,7 @@ def test_if_missing_warn_gives_one_notice_a_session(project):
         ("git commit -m 'Mend it' -m 'Jevc-Approved: no_any: it is a mock'", "ask"),
         ("git commit --trailer jevc-approved=no_any", "ask"),
         (Call("Write", "message.txt", after="Mend it\n\nJevc-Approved: no_any: a mock\n"), "ask"),
+        ("git commit -m 'Mend it' -m 'Jevc-Approved: `no_any`: it is a mock'", "ask"),
         ("git log --grep Jevc-Approved:", "allow"),
         (Call("Write", "prompts/guard.cases.yaml"), "allow"),
         ("jevc compile && cat prompts/guard/decisions.json", "allow"),

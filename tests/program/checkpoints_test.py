@@ -107,6 +107,8 @@ def test_a_rule_that_could_never_fire_is_refused(keys, check, words):
     ("keys", "check", "words"),
     [
         ("writes: [a], at: [call, merge]", "unseen-checkpoint", "not checked at `merge`"),
+        ("command: git commit, changes: [a]", "unseen-checkpoint", "a plain `git commit` pass"),
+        ("command: git push, adds: x", "unseen-checkpoint", "does not show `adds`"),
         ("field: commit.body, regex: x", "unknown-state-path", "did you mean `commit."),
     ],
 )

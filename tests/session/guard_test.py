@@ -10,6 +10,7 @@ from jevc.session import guard
 from jevc.session.calls import TextEdit, ToolCall
 from jevc.session.store import Store
 from tests.support.changes import program_of
+from tests.support.stub import Stub
 
 CHANGES = """
 patterns:
@@ -131,6 +132,47 @@ def test_removing_an_ignored_folder_is_no_change_unless_a_glob_names_it(shop):
         assert agent.verdict(bash(f"rm -rf {folder}")) == "allow"
     for folder in ("tests", "data", "data/*", "state"):
         assert agent.verdict(bash(f"rm -rf {folder}")) == "deny"
+
+
+def test_writing_an_ignored_file_is_no_change_unless_a_glob_names_it(shop):
+    shop.write(".gitignore", "scratch/\n.env\n")
+    agent = Agent(shop, CHANGES + "  secrets: {creates: [.env], then: deny}\n")
+    verdicts = {"scratch/a.py": "allow", "lib/scratch/a": "allow", "b.py": "deny", ".env": "deny"}
+    for path, verdict in verdicts.items():
+        call = ToolCall({"tool": "Write", "path": path}, whole="except:")
+        assert agent.verdict(call) == verdict, path
+
+
+def test_a_question_on_a_files_text_is_asked_of_what_the_shell_writes(shop, monkeypatch):
+    body = """
+        patterns: {source: {changes: [src]}}
+        decisions: {leaks: {kind: noul, instructions: Does `content` hold a key?}}
+        rules: {no_keys: {when: {source: true, leaks: true}, then: deny}}
+    """
+    with Stub({"leaks": 0.99}) as stub:
+        stub.use(monkeypatch)
+        agent = Agent(shop, body)
+        for line in ("rm src/a.py", "mv src/a.py src/b.py", "generate > src/c.py"):
+            assert agent.verdict(bash(line)) == "allow", line
+        assert stub.requests == []
+        assert agent.verdict(bash("cat > src/k.py <<'END'\nKEY = 1\nEND")) == "deny"
+    (request,) = stub.requests
+    assert "KEY = 1" in str(request) and "END" not in str(request)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git stash && make test && git stash pop",
+        "make test && git checkout other -- src",
+        'make test && sed -i s/a/b/ "$FILE"',
+    ],
+)
+def test_a_step_does_not_vouch_for_what_the_line_changes_after_it(shop, line):
+    agent = Agent(shop, STEPS)
+    shop.write("src/a.py", "changed\n")
+    agent.ran(bash(line))
+    assert not agent.may_commit()
 
 
 def test_a_step_is_due_after_an_edit_by_any_means_until_it_ends_well(shop):
@@ -273,6 +315,37 @@ def test_stop_leaves_out_what_others_brought_in(shop, arrival, is_at_fault):
     shop.commit()
     shop.git(*arrival.split())
     assert agent.stop() == (["src/a.py:15"] if is_at_fault else [])
+
+
+@pytest.mark.parametrize(
+    ("arrival", "finish"),
+    [("merge theirs", "commit --no-edit"), ("rebase theirs", "rebase --continue")],
+)
+@pytest.mark.parametrize("is_at_fault", [False, True])
+def test_what_resolves_a_conflict_is_the_agents_own(shop, arrival, finish, is_at_fault):
+    shop.git("switch", "-qc", "theirs")
+    shop.write("src/a.py", f"{OLD}theirs\n")
+    shop.write("src/theirs.py", "except:\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    agent = Agent(shop, CHANGES)
+    shop.write("src/a.py", f"{OLD}ours\n")
+    shop.commit()
+    assert shop.git(*arrival.split(), check=False).code == 1
+    shop.write("src/a.py", OLD + ("except:\n" if is_at_fault else "both\n"))
+    shop.git("add", "src")
+    shop.git("-c", "core.editor=true", *finish.split())
+    assert agent.stop() == (["src/a.py:14"] if is_at_fault else [])
+
+
+def test_stop_tells_of_one_more_place_in_a_file_that_it_has_told_of(shop):
+    agent = Agent(shop, CHANGES)
+    shop.write("src/b.py", "except:\n")
+    assert agent.stop() == ["src/b.py:1"]
+    shop.write("src/b.py", "except:\nx\nexcept:\n")
+    (told,) = guard.at_stop(agent.program, agent.session)
+    assert "And 1 more place in this file." in told
+    assert agent.stop() == []
 
 
 @pytest.mark.parametrize("way_back", ["merge -q --no-edit own", "switch -q own"])

@@ -19,6 +19,11 @@ def command(paths: Sequence[str], root: str | None) -> None:
     switched off, and does it refuse a probe call? Do git's hooks run `jevc enforce`?
 
     It runs each entry that is as `compile` wrote it. It exits 1 if there is a gap.
+
+    \b
+    Examples:
+      jevc doctor
+      jevc doctor prompts/guard.jevc.yaml
     """
     from jevc.doctor import remarks
     from jevc.doctor.examination import examine

@@ -54,7 +54,7 @@ NO_CHECKPOINT = TOPIC.add(
 )
 UNSEEN_CHECKPOINT = TOPIC.add(
     "unseen-checkpoint",
-    "`at` names a checkpoint that does not see all of the rule's evidence.",
+    "A rule names a checkpoint or a command that does not show all of its evidence.",
     "warning",
     adjustable=True,
 )
