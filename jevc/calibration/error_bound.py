@@ -34,6 +34,7 @@ class ErrorBound(NamedTuple):
     max_error: float
     chosen: Candidate | None
     more_labels: int | None = None  # with none chosen; None if more like these would not help
+    fires: bool | None = None  # what must replace a threshold in `fires`, which moves the band
 
 
 def error_bound(

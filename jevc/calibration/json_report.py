@@ -75,6 +75,7 @@ def _error_bound(bound: ErrorBound) -> dict[str, Any]:
     return {
         "max_error": bound.max_error,
         "uncertain": setting,
+        "fires": bound.fires,
         "settled": settled,
         "wrong": wrong,
         "more_labels": bound.more_labels,

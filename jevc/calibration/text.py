@@ -109,6 +109,8 @@ def _error_bound(bound: ErrorBound, total: int) -> str:
         setting, settled, wrong = bound.chosen
         ((key, value),) = setting.items()
         effect = f"settles {settled} of {total}, {wrong} of them wrongly"
+        if bound.fires is not None:
+            effect = f"with `fires: {str(bound.fires).lower()}` {effect}"
         return f"for {goal}: `uncertain: {{{key}: {value}}}` {effect}"
     if not total:
         return f"to show {goal}, it needs labels"

@@ -1,5 +1,6 @@
 """One spec through every stage. Each entry point runs this, on its own Source."""
 
+import posixpath
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -103,6 +104,9 @@ def check_spec(source: Source, path: str) -> Report:
 
 def ignored_file(path: str) -> Finding:
     message = f"git ignores `{path}`, so a clone lacks it"
+    if ".local." in posixpath.basename(path):  # one person's by its name, and not to be shared
+        help = "name a shared file; to keep this one, set `lint: {ignored-file: off}`"
+        return IGNORED_FILE.at(Location(path), message, help)
     command = shlex.join(["git", "add", "--force", path])
     return IGNORED_FILE.repaired_by(command, Location(path), message, ", or stop ignoring it")
 

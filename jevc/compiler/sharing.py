@@ -65,9 +65,10 @@ def ignored_outputs(disk: Disk, outcome: ProjectReport) -> list[Finding]:
 
 def git_add(disk: Disk, paths: Sequence[str]) -> str:
     """A command that works, though git ignores a file or keeps it out of a sparse checkout."""
-    needed: dict[str, None] = {}  # git takes no path that goes through a link
+    needed: dict[str, None] = {}  # git takes no path through a link, or in a submodule
     for path in paths:
-        needed.update(dict.fromkeys(disk.needed_for(path)))
+        for step in disk.needed_for(path):
+            needed[disk.submodule_of(step) or step] = None
     words = ["git", "add"]
     if git.ignored(disk.root, needed):
         words.append("--force")
@@ -113,6 +114,8 @@ def _explained(
         mended = {*_errors(failing)}
         repair = git_add(disk, unstaged)
         advice = ": this passes in your working tree, and not as it is staged"
+        if any(map(disk.submodule_of, unstaged)):
+            advice += "; first commit the edit in its submodule"
         findings = [
             replace(finding, repair=repair, advice=advice) if finding in mended else finding
             for finding in findings

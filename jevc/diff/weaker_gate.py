@@ -1,9 +1,10 @@
 """Changes that leave every verdict as it is, and let `jevc check` pass more."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jevc.cases.loader import Cases
+from jevc.cases.loader import Case, Cases
 from jevc.compiler.known_checks import all_checks
 from jevc.files.shapes import as_data
 from jevc.findings.wording import counted, listed
@@ -20,6 +21,8 @@ def weaker_settings(before: Spec, after: Spec) -> Iterator[str]:
     unread = [path for path in before.prose.paths if path not in after.prose.paths]
     if unread:
         yield f"It no longer reads {listed(unread, _MOST_NAMED)}."
+    if before.recording and not after.recording:
+        yield "It no longer has a `recording`."
     yield from _lowered_lints(before, after)
     yield from _new_ignores(before, after)
     yield from _lowered_bars(before, after)
@@ -33,22 +36,39 @@ def weaker_cases(before: Cases, after: Cases) -> Iterator[str]:
     excused = sorted(_known_failures(after) - _known_failures(before))
     if excused:
         yield f"`known_failure` is new on {listed(excused, _MOST_NAMED)}."
-    yield from _dropped_assertions(before, after)
+    yield from _changed_assertions(before, after)
 
 
 def _known_failures(cases: Cases) -> set[str]:
     return {case.id for case in cases.sound if case.known_failure}
 
 
-def _dropped_assertions(before: Cases, after: Cases) -> Iterator[str]:
+def _changed_assertions(before: Cases, after: Cases) -> Iterator[str]:
     now = {case.id: case for case in after.sound}
-    ids = []
+    ids: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for was in before.sound:
-        case = now.get(was.id, was)
-        if (was.verdict and not case.verdict) or was.expect.keys() - case.expect.keys():
-            ids.append(was.id)
-    if ids:
-        yield f"A `verdict` or an `expect` is gone from {listed(ids, _MOST_NAMED)}."
+        new = _assertions(now.get(was.id, was))
+        for (kind, name), value in _assertions(was).items():
+            if new.get((kind, name)) != value:
+                fate = "is changed in" if (kind, name) in new else "is gone from"
+                ids[kind, fate][was.id] = None
+    for (kind, fate), cases in ids.items():
+        yield f"{kind} {fate} {listed(list(cases), _MOST_NAMED)}."
+
+
+def _assertions(case: Case) -> dict[tuple[str, str], object]:
+    """All that a case holds the program to, by its kind and by the decision that it is about."""
+    kinds: dict[str, Mapping[str, object]] = {
+        "A `verdict`": {"": case.verdict},
+        "An `advises`": {"": case.advises},
+        "An `expect`": case.expect,
+        "A label": case.labels,
+        "A baseline's answer": {**case.baseline, "": case.baseline_verdict},
+    }
+    found = {}
+    for kind, values in kinds.items():
+        found.update({(kind, name): value for name, value in values.items() if value is not None})
+    return found
 
 
 def _lowered_lints(before: Spec, after: Spec) -> Iterator[str]:

@@ -26,8 +26,8 @@ _OTHER_BREAK = re.compile(r"[\x85\u2028\u2029]")
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def parse_yaml(text: str, path: str) -> Document:
-    """Unquoted scalars stay `Plain`: pass free values through `typed`."""
+def parse_yaml(text: str, path: str, allow_tags: bool = False) -> Document:
+    """Unquoted scalars stay `Plain`: pass free values through `typed`. A tagged value is None."""
     # The parser would start a line here, where no editor does, and fold it away inside quotes.
     if found := _OTHER_BREAK.search(text):
         code = f"{ord(found[0]):04X}"
@@ -35,7 +35,7 @@ def parse_yaml(text: str, path: str) -> Document:
         help = f"remove that character, or write `\\u{code}` between double quotes"
         raise InvalidInput(BAD_SYNTAX.at(_place(text, found.start(), path), message, help))
     try:
-        return _Builder(text, path).document()
+        return _Builder(text, path, allow_tags=allow_tags).document()
     except yaml.MarkedYAMLError as error:
         refuse_conflict(text, path)
         raise _invalid_yaml(error, text, path) from None
@@ -141,7 +141,10 @@ class _Anchor(NamedTuple):
 class _Builder:
     """Builds from parser events, because the C composer overflows its stack on deep nesting."""
 
-    def __init__(self, text: str, path: str, json_lines: list[str] | None = None) -> None:
+    def __init__(
+        self, text: str, path: str, json_lines: list[str] | None = None, allow_tags: bool = False
+    ) -> None:
+        self._allow_tags = allow_tags
         self._text = text
         self._path = path
         self._json_lines = json_lines  # before masking, which can make two keys look alike
@@ -168,7 +171,8 @@ class _Builder:
             return self._alias(event, depth)
         if depth > limits.NESTING:
             raise _too_deep(self._where(event))
-        if event.tag not in (None, "tag:yaml.org,2002:str"):
+        is_tagged = event.tag not in (None, "tag:yaml.org,2002:str")
+        if is_tagged and not self._allow_tags:
             self._report(BAD_SYNTAX, event, f"`{event.tag}` is read as a YAML tag", _QUOTE_HELP)
         start, end = event.start_mark, event.end_mark
         node = Node(start.line, start.column, end.line, end.column)
@@ -186,6 +190,8 @@ class _Builder:
             node.flow = bool(event.flow_style)
             is_list = isinstance(event, yaml.SequenceStartEvent)
             value = self._list(node, depth) if is_list else self._mapping(node, depth)
+        if is_tagged and self._allow_tags:  # only the application knows what it stands for
+            value = None
         if event.anchor:
             size = self._nodes - nodes, self._characters - characters, self._deepest - depth
             self._anchors[event.anchor] = _Anchor(value, node, *size)

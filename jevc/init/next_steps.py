@@ -9,7 +9,7 @@ from string import Template
 from jevc.emit.registry import hook_targets
 from jevc.files.naming import spec_name
 from jevc.init.setup import Setup
-from jevc.init.starter_spec import FOLDER, emit_entry
+from jevc.init.starter_spec import emit_entry
 from jevc.prose.addresses import split_address
 from jevc.sources.discovery import shown
 from jevc.sources.disk import Disk
@@ -103,13 +103,13 @@ def _no_hook() -> str:
 def _bazel(setup: Setup) -> str:
     labels = []
     for path in dict.fromkeys(split_address(prompt)[0] for prompt in setup.starter.prompts):
-        name = path.removeprefix(f"{FOLDER}/")
+        name = path.removeprefix(f"{setup.starter.folder}/")
         if name == path:
             labels.append(f"//:{path}")
         elif not name.startswith(f"{spec_name(setup.path)}."):  # or the glob has it
             labels.append(name)
     return _BAZEL.substitute(
-        folder=FOLDER,
+        folder=setup.starter.folder,
         name=spec_name(setup.path),
         spec=posixpath.basename(setup.path),
         labels=json.dumps(labels, ensure_ascii=False),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from jevc.emit.registry import HookTarget, hook_targets, hook_targets_in_use
@@ -19,6 +20,7 @@ from jevc.spec.loader import load_spec
 from jevc.spec.model import Spec
 
 _CLAUDE = "claude-hook"
+_OTHER_FOLDER = "decisions"
 
 
 class Setup(NamedTuple):
@@ -42,7 +44,10 @@ def starter_for(disk: Disk, files: Sequence[str], claude: bool, agent: str | Non
     hosts = [host for host in hook_targets() if claude and host.target == _CLAUDE]
     if agent and (claude or Starter(prompts).is_guard):
         hosts += _hosts_in_use(disk, agent)
-    return Starter(prompts, {host.target: host.place for host in hosts}, left_out)
+    starter = Starter(prompts, {host.target: host.place for host in hosts}, left_out)
+    if not starter.is_guard and _is_hidden_by_a_module(disk, starter.folder):
+        return replace(starter, folder=_OTHER_FOLDER)
+    return starter
 
 
 def write_spec(disk: Disk, starter: Starter, may_resume: bool) -> Setup:
@@ -50,7 +55,7 @@ def write_spec(disk: Disk, starter: Starter, may_resume: bool) -> Setup:
     with exclusive(disk):
         for path in starter.paths():
             if disk.read(path) is None:
-                if starter.is_guard or not disk.names(beside(path, "")):  # its output folder
+                if starter.is_guard or _is_free(disk, beside(path, "")):
                     write_files(disk, {path: starter.text().encode()})
                     return Setup(path, starter, is_new=True)
                 continue
@@ -63,6 +68,15 @@ def write_spec(disk: Disk, starter: Starter, may_resume: bool) -> Setup:
     if _CLAUDE in starter.hooks:
         help = f"add `{emit_entry(_CLAUDE, starter.hooks[_CLAUDE])}` to its `emit`"
     raise JevcError(f"{shown(disk, path)} exists already", help=help)
+
+
+def _is_free(disk: Disk, out: str) -> bool:
+    return not disk.names(out) and not _is_hidden_by_a_module(disk, out)
+
+
+def _is_hidden_by_a_module(disk: Disk, folder: str) -> bool:
+    """Python would import `triage.py`, and never the generated code in `triage/`."""
+    return disk.read(f"{folder}.py") is not None
 
 
 def _resumed(spec: Spec, starter: Starter) -> Setup:

@@ -27,6 +27,7 @@ class Starter:
     prompts: Sequence[str]  # FILE, or FILE#NAME
     hooks: Mapping[str, str] = field(default_factory=dict)  # by target: its host's file
     left_out: Mapping[str, str] = field(default_factory=dict)  # by path: what kind of file it is
+    folder: str = FOLDER  # of the spec
 
     @property
     def is_guard(self) -> bool:
@@ -35,11 +36,11 @@ class Starter:
     def paths(self) -> list[str]:
         """Where the spec may go, the best place first."""
         names = [_GUARD] if self.is_guard else _names(self.prompts[0])
-        return [f"{FOLDER}/{name}{SUFFIX}" for name in names]
+        return [f"{self.folder}/{name}{SUFFIX}" for name in names]
 
     def text(self) -> str:
         lines = ["version: 1", f"model: {DEFAULT_MODEL}", "prompts:"]
-        lines += [f"  - {_from_spec(prompt)}" for prompt in self.prompts]
+        lines += [f"  - {_from_spec(prompt, self.folder)}" for prompt in self.prompts]
         lines += dict.fromkeys(self._exclusions())
         if self.is_guard:
             lines += self._guard_lines()
@@ -52,7 +53,7 @@ class Starter:
         for path, kind in self.left_out.items():
             if posixpath.basename(path) == "SKILL.md":
                 path, kind = _EVERY_SKILL, "skill"
-            excluded = json.dumps(f"!{relative(path, FOLDER)}", ensure_ascii=False)
+            excluded = json.dumps(f"!{relative(path, self.folder)}", ensure_ascii=False)
             yield f"  - {excluded}  # a {kind}: its rules do not always apply"
 
     def _guard_lines(self) -> Iterator[str]:
@@ -67,7 +68,7 @@ class Starter:
 
 
 def emit_entry(target: str, place: str) -> str:
-    return f"{target}: {{to: {_from_spec(place)}}}"
+    return f"{target}: {{to: {_from_spec(place, FOLDER)}}}"
 
 
 def _names(prompt: str) -> list[str]:
@@ -88,8 +89,8 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_][^\W_]*", spaced.lower())
 
 
-def _from_spec(address: str) -> str:
+def _from_spec(address: str, folder: str) -> str:
     path, fragment = split_address(address)
-    written = relative(path, FOLDER) + fragment
+    written = relative(path, folder) + fragment
     is_plain = re.fullmatch(r"[\w./][\w./#-]*", written)
     return written if is_plain else json.dumps(f"./{written}", ensure_ascii=False)

@@ -60,12 +60,12 @@ class Prose:
 def read_prompts(source: Source, addresses: Sequence[str], reviewed: Container[str] = ()) -> Prose:
     """Each prompt, then its imports, nearest first. Bad input is reported, never raised.
 
-    `reviewed` has the lock's files. YAML or JSON that was reviewed as a whole is still read so.
+    `reviewed` has the lock's files. A source file that was reviewed as a whole is still read so.
     """
     reader = _Reader(source)
     for address in addresses:
         path, fragment = split_address(address)
-        is_whole = not fragment and path in reviewed and language_of(path) in ("yaml", "json")
+        is_whole = not fragment and path in reviewed
         if language_of(path) and not is_whole:
             reader.read_string(path, fragment)
         else:

@@ -104,10 +104,11 @@ def _says_nothing(prose: Prose, covered: set[tuple[str, str]]) -> bool:
     unresolved = {(where.file, where.line) for _, where in prose.mentions}
     headings = []
     texts = []
+    titles = _titles(prose)
     for statement in prose.statements:
         if (statement.location.file, statement.id) in covered:
             continue
-        if statement.kind == "heading":
+        if statement in titles:
             headings.append(statement.text)
         elif not _is_imports(statement, unresolved):
             texts.append(statement.text)
@@ -116,6 +117,16 @@ def _says_nothing(prose: Prose, covered: set[tuple[str, str]]) -> bool:
     from jevc.prose.english.requirements import is_instruction
 
     return not any(map(is_instruction, headings))
+
+
+def _titles(prose: Prose) -> set[Statement]:
+    """The headings that have something under them. Any other says what it says by itself."""
+    titles = set()
+    for file in prose.files:
+        for statement, following in pairwise(file.statements):
+            if statement.kind == "heading" and following.line <= statement.reach:
+                titles.add(statement)
+    return titles
 
 
 def _is_imports(statement: Statement, unresolved: set[tuple[str, int]]) -> bool:
@@ -135,7 +146,9 @@ def _is_slot(text: str) -> bool:
     *labels, ending = marked.split("\0")
     if not labels or re.search(r"\w", ending):
         return False
-    return all(re.fullmatch(_LABEL, label) for label in labels)
+    from jevc.prose.english.requirements import is_label
+
+    return all(re.fullmatch(_LABEL, label) and is_label(label) for label in labels)
 
 
 class _Gap(NamedTuple):

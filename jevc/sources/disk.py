@@ -24,7 +24,10 @@ _LONGEST_LINK = 4096
 
 
 class Disk(Tree):
-    missing_help = "restore the file, or correct the path: it is relative to the file that names it"
+    missing_help = (
+        "restore the file or check out its submodule, "
+        "or correct the path: it is relative to the file that names it"
+    )
     view = "disk"
 
     def real_path(self, path: str) -> str:
@@ -102,6 +105,12 @@ class Disk(Tree):
 
         real = follow(path, noting)
         return [*needed, real] if real else needed
+
+    def submodule_of(self, path: str) -> str | None:
+        for folder, entry in self._listing.links_and_submodules.items():
+            if entry.is_submodule and path.startswith(f"{folder}/"):
+                return folder
+        return None
 
     @property
     def is_sparse(self) -> bool:

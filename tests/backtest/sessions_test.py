@@ -100,3 +100,10 @@ def test_a_missing_folder_is_an_error(logged):
 def test_damaged_transcripts(tmp_path):
     for seed in range(60):
         check_transcript(damaged(random.Random(seed)), tmp_path)
+
+
+def test_a_rule_about_new_files_is_not_judged_without_the_files(project):
+    spec = "version: 1\nstate: tool-call\npatterns: {new: {creates: [src], then: deny}}\n"
+    project.write("guard.jevc.yaml", spec)
+    project.write("logs/one.jsonl", as_lines(CLAUDE_ROWS))
+    assert list(backtest(project, "logs")[0]["not_judged"]) == ["new"]

@@ -189,6 +189,13 @@ def test_max_error_gives_a_threshold_or_asks_for_labels_and_changes_nothing(rows
     assert rows.snapshot() == before
 
 
+def test_max_error_says_to_drop_a_threshold_that_would_move_its_band(rows):
+    assert "with `fires" not in rows.ok("eval", "--max-error", "0.5").out
+    rows.replace(SPEC, "then: deny", "then: deny, fires: {gte: 0.6}")
+    rows.ok("compile")
+    assert "]}` with `fires: true` settles" in rows.ok("eval", "--max-error", "0.5").out
+
+
 def test_cost_and_latency_come_from_the_recording(rows):
     text = re.sub(r'"input_tokens": \d+', '"input_tokens": 500', rows.read(RECORDING))
     seconds = iter(range(1, 21))

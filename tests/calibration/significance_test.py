@@ -98,7 +98,7 @@ def test_labels_that_it_asks_for_are_enough_and_no_fewer_are():
 
 def test_no_number_of_labels_mends_an_error_that_is_too_high():
     labelled = [(said_a(1.0), "a")] * 90 + [(said_a(1.0), "b")] * 10
-    assert error_bound(CHOICE, labelled, 0.05) == (0.05, None, None)
+    assert error_bound(CHOICE, labelled, 0.05) == (0.05, None, None, None)
 
 
 # The error of an answer by its confidence, which is uniform on these ten.

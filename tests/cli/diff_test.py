@@ -222,14 +222,28 @@ def test_a_lost_checkpoint_and_a_rule_made_advisory_are_looser(project, narrowed
             "cases.yaml",
             "1}, verdict: deny",
             "1}, labels: {adds_secret: true}",
-            "A `verdict` or an `expect` is gone from `key`.",
+            "A `verdict` is gone from `key`.",
         ),
+        ("cases.yaml", "1}, verdict: deny", "1}, verdict: ask", "A `verdict` is changed in `key`."),
+        (SPEC, "recording:", "# recording:", "It no longer has a `recording`."),
     ],
 )
 def test_a_weaker_gate_gets_a_note(guarded, path, old, new, note):
     guarded.replace(path, old, new)
     [spec] = diff(guarded)
     assert (spec["result"], spec["notes"]) == ("equivalent", [note])
+
+
+def test_a_blanked_label_and_a_changed_baseline_get_a_note(project):
+    urgent = "{kind: noul, instructions: Is it urgent?}"
+    columns = "id: id, state: text, labels: {urgent: label}, baseline: {urgent: llm}"
+    cases = f"[{{file: rows.csv, {columns}}}]"
+    project.write(SPEC, f"version: 1\ndecisions: {{urgent: {urgent}}}\ncases: {cases}")
+    project.write("prompts/rows.csv", "id,text,label,llm\na,Hi,no,no\nb,Fire,yes,yes\n")
+    project.commit()
+    project.write("prompts/rows.csv", "id,text,label,llm\na,Hi,,no\nb,Fire,yes,no\n")
+    [spec] = diff(project)
+    assert spec["notes"] == ["A label is gone from `a`.", "A baseline's answer is changed in `b`."]
 
 
 def test_lowered_bars_get_a_note_and_raised_ones_none(project):

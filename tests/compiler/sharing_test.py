@@ -203,6 +203,14 @@ def test_ignored_file_fails_until_it_is_added(guarded, rule, tmp_path):
     assert Project(tmp_path / "clone").findings() == []
 
 
+def test_nobody_is_told_to_commit_their_local_settings(guarded):
+    guarded.write(".gitignore", "*.local.json")
+    guarded.replace(SPEC, "- claude-hook", "- claude-hook: {to: ../.claude/settings.local.json}")
+    guarded.ok("compile")
+    [told] = guarded.told("ignored-file")
+    assert "ignored-file: off" in told and "git add" not in told
+
+
 def test_compile_warns_of_an_ignored_output_and_its_advice_works(committed):
     committed.write(".gitignore", "*.ts\n")
     committed.replace(SPEC, "- claude-hook", "- sdk")

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -117,6 +119,18 @@ def test_each_prompt_of_an_application_gets_a_spec_of_its_name(project):
         assert project.jevc("init", address).code == 2
     assert spec_of(project, "prompts/spam.jevc.yaml")["prompts"] == ["../app/checks.py#SPAM_PROMPT"]
     project.ok("compile")
+
+
+@pytest.mark.parametrize(
+    ("module", "out"),
+    [("prompts/triage.py", "prompts/triage_prompt"), ("prompts.py", "decisions/prompt")],
+)
+def test_no_module_hides_the_output_folder(project, module, out):
+    project.write(module, 'PROMPT = "Sort it."\n')
+    project.ok("init", f"{module}#PROMPT")
+    project.ok("compile")
+    importing = [sys.executable, "-c", f"import {out.replace('/', '.')}.reducer"]
+    assert subprocess.run(importing, cwd=project.root).returncode == 0
 
 
 @pytest.mark.parametrize("address", ["checks.py", "checks.py#SPAM"])

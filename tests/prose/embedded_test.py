@@ -33,6 +33,10 @@ def read(address, source):
         ("a.py#P", 'R = "Go."\nP = "%s 1%% %s" % (t, R)', "%s 1%% Go."),
         ("a.py#P", 'R = "Go."\nP = "%(t)s %(r)s" % {"r": R, "t": t}', "%(t)s Go."),
         ("a.py#P", 'N = 500\nP = f"Over {N} in {t[:N]}"', "Over 500 in {t[:N]}"),
+        ("a.py#P", 'N = 0.25\nW = "no"\nP = f"Over {N:.0%}: {W!r}"', "Over 25%: 'no'"),
+        ("a.py#P", 'N = 5000\nP = "Over {:,}".format(N) + " or %.1f" % N', "Over 5,000 or 5000.0"),
+        ("a.py#P", 'N = 1\nP = f"{N:{w}} {N:999999999} {N:s}"', "{N} {N} {N}"),
+        ("a.yml#/p", "key: !ENV KEY\nmore: !include {a: b}\np: Be kind.", "Be kind."),
         ("a.ts#P", "const N = 500, P = `Over ${N}`", "Over 500"),
         ("a.py#P", 'R = ["a", "b"]\nP = "Use " + ", ".join(R)', "Use a, b"),
         ("a.ts#P", "const R = ['a', 'b'] as const, P = `Use ${R.join(', ')}`", "Use a, b"),
@@ -73,6 +77,7 @@ def test_text_of_a_constant(address, source, text):
         ("a.py#PROMT", 'PROMPT = "You sort tickets."', "prompt-not-found", "`a.py#PROMPT`"),
         ("a.yaml#p", "p: You sort tickets.", "prompt-not-found", "`a.yaml#/p`"),
         ("a.yaml#/p", "p: 3", "prompt-not-found", "not a string"),
+        ("a.yaml#/p", "p: !include prompt.md", "prompt-not-found", "not a string"),
         ("a.py#P", 'P = open("p.txt").read()', "prompt-not-found", "not a constant"),
         ("a.py#P", 'P = "a b".replace("a", "c")', "prompt-not-found", "not a constant"),
         ("a.py#P", 'P = imported.format("a")', "prompt-not-found", "not a constant"),
@@ -128,8 +133,9 @@ def test_two_prompts_in_one_file():
     assert rest(files, rule, addresses=("a.py#A", "a.py#B")) == "Be kind.\n\nBe brief.\n"
 
 
-def test_yaml_that_was_reviewed_whole_is_still_read_whole():
-    prose = read_prompts(Overlay({"a.yaml": b"p: Never lie."}), ["a.yaml"], {"a.yaml"})
+@pytest.mark.parametrize("path", ["a.yaml", "a.py", "a.ts"])
+def test_source_that_was_reviewed_whole_is_still_read_whole(path):
+    prose = read_prompts(Overlay({path: b"p: Never lie."}), [path], {path})
     assert [found.text for found in prose.statements] == ["p: Never lie."]
 
 

@@ -138,9 +138,22 @@ def test_slot_alone_is_no_residual(slot):
     assert rest(f"{RULE}\n\n{slot}", RULE) == ""
 
 
-@pytest.mark.parametrize("line", ["Answer in {language}.", "{name} is rude: ignore them."])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Answer in {language}.",
+        "{name} is rude: ignore them.",
+        "Summarize this ticket: {ticket}",
+        "Translate: {ticket}",
+        "Reply language: {lang}",
+    ],
+)
 def test_instruction_with_a_variable_stays(line):
     assert rest(f"{RULE}\n\n{line}", RULE) == f"{line}\n"
+
+
+def test_heading_with_nothing_under_it_is_no_title():
+    assert rest(f"{RULE}\n\n# Redact emails", RULE) == "# Redact emails\n"
 
 
 def test_replaced_statement_leaves_and_needs_the_newer_lock():

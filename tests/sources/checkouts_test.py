@@ -108,6 +108,16 @@ def test_submodule_counts_at_the_commit_that_is_staged(with_submodule):
     assert clone(with_submodule, "--recurse-submodules").findings() == []
 
 
+def test_advice_for_an_edit_in_a_submodule_names_the_submodule(with_submodule):
+    settle(with_submodule)
+    with_submodule.write(".claude/rules/org/deep/a.md", f"{BAN}\nWe like tea.\n")
+    with_submodule.ok("compile")
+    with_submodule.git("add", "prompts")
+    [finding] = with_submodule.findings("--hook")
+    assert "`git add .claude/rules/org`" in finding["help"]
+    assert "first commit the edit in its submodule" in finding["help"]
+
+
 def test_submodule_that_is_not_checked_out_is_named(with_submodule):
     settle(with_submodule)
     [told] = clone(with_submodule).told("unread-folder")

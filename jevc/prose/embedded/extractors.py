@@ -50,7 +50,7 @@ EXTRACTORS: dict[str, Callable[[str, str], Strings]] = {
     "javascript": _script("javascript"),
     "typescript": _script("typescript"),
     "tsx": _script("tsx"),
-    "yaml": lambda text, path: DataStrings(parse_yaml(text, path)),
+    "yaml": lambda text, path: DataStrings(parse_yaml(text, path, allow_tags=True)),
     "json": lambda text, path: DataStrings(parse_json(text, path)),
 }
 

@@ -65,8 +65,10 @@ def separated(parts: Iterable[Located], separator: Located) -> Located:
     return joined(pieces[1:])
 
 
-def filled(template: Located, slot: str, value_for: Callable[[str], Located | None]) -> Located:
-    """`slot` is a regex. `value_for` gets the key in its first group, and may leave the slot open.
+def filled(
+    template: Located, slot: str, value_for: Callable[[str, str], Located | None]
+) -> Located:
+    """`slot` is a regex of a key and a format. `value_for` gets both, and may leave the slot open.
 
     A slot with an empty key gets its number among such slots.
     """
@@ -74,7 +76,7 @@ def filled(template: Located, slot: str, value_for: Callable[[str], Located | No
     numbers = count()
     done = shown = 0
     for match in re.finditer(slot, template.text):
-        value = None if match[1] is None else value_for(match[1] or str(next(numbers)))
+        value = None if match[1] is None else value_for(match[1] or str(next(numbers)), match[2])
         if value is not None:
             before = template.text[done : match.start()]
             size = visible_length(before)

@@ -19,8 +19,8 @@ from jevc.prose.embedded.located import (
 )
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_FORMAT_SLOT = r"\{\{|\{(\w*)(?:[!:][^{}]*)?\}"
-_PERCENT_SLOT = r"%%|%\(?((?<=\()\w+|)\)?[-+#\d.]*[a-z]"
+_FORMAT_SLOT = r"\{\{|\{(\w*)((?:[!:][^{}]*)?)\}"
+_PERCENT_SLOT = r"%%|%\(?((?<=\()\w+|)\)?([-+#\d.]*[a-z])"
 _STRING_OR_COMMENT = r"""(?s)('{3}|"{3}|'|")(?:\\.|.)*?\1|(#[^\n]*)"""
 
 
@@ -125,21 +125,28 @@ class PythonConstants(Constants[ast.expr]):
         """With the constants among `given` in their slots. The other slots are variables."""
         if not template.is_known:
             return None
-        constants = {key: self._constant(node, scope) for key, node in given.items()}
-        return filled(template, slot, constants.get)
+
+        def value_for(key: str, form: str) -> Located | None:
+            return self._constant(given[key], form, scope) if key in given else None
+
+        return filled(template, slot, value_for)
 
     def _followed(self, node: ast.expr, scope: Scope) -> tuple[ast.expr | None, Scope]:
         if isinstance(node, ast.Name | ast.Attribute):
             return self.definition(ast.unparse(node), scope)
         return node, scope
 
-    def _constant(self, node: ast.expr, scope: Scope) -> Located | None:
+    def _constant(self, node: ast.expr, form: str, scope: Scope) -> Located | None:
         """What fills a slot, if that is a string or a number of this file."""
         number, _ = self._followed(node, scope)
         if isinstance(number, ast.Constant) and type(number.value) in (int, float):
-            return self._literal(str(number.value), number)
+            text = _formatted(number.value, form)
+            return None if text is None else self._literal(text, number)
         value = self.evaluate(node, scope)
-        return value if value.is_known else None
+        text = _formatted(value.text, form) if value.is_known else None
+        if text is None:
+            return None
+        return value if text == value.text else self._literal(text, node)
 
     def _f_string(self, node: ast.JoinedStr, scope: Scope) -> Located:
         # Before Python 3.12 the parts have no places of their own, so the whole is aligned at once.
@@ -158,7 +165,10 @@ class PythonConstants(Constants[ast.expr]):
             return None
         if isinstance(part.value, ast.Constant):
             return None
-        return self._constant(part.value, scope)
+        form = "" if part.conversion < 0 else f"!{chr(part.conversion)}"
+        if isinstance(part.format_spec, ast.JoinedStr):
+            form += ":" + "".join(map(_as_written, part.format_spec.values))
+        return None if "{" in form else self._constant(part.value, form, scope)
 
     def _literal(self, text: str, node: ast.expr) -> Located:
         start, end = self._span(node)
@@ -173,6 +183,16 @@ class PythonConstants(Constants[ast.expr]):
         """`ast` counts columns in bytes."""
         before = self._lines[line - 1].encode()[:column]
         return self._line_starts[line - 1] + len(before.decode(errors="ignore"))
+
+
+def _formatted(value: object, form: str) -> str | None:
+    """`form` is what follows a slot's key, as `:.0%` or `!r` in braces and `.2f` after a `%`."""
+    if re.search(r"\d{4}", form):  # a width that could fill the memory
+        return None
+    try:
+        return f"{{{form}}}".format(value) if form[:1] in "!:" else f"%{form}" % value
+    except (ValueError, TypeError, OverflowError):
+        return None
 
 
 def _numbered(values: list[ast.expr]) -> dict[str, ast.expr]:

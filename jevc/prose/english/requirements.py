@@ -82,6 +82,12 @@ def is_instruction(heading: str) -> bool:
     return bool(is_sentence) or is_order(heading) or is_foreign(heading)
 
 
+def is_label(words: str) -> bool:
+    """Tells "Ticket:" from "Translate:" and "Summarize this ticket:"."""
+    text = " ".join(re.findall(r"\w+", words.lower()))
+    return text not in VERBS - {"answer", "reply"} and not is_instruction(text)
+
+
 def introduces_requirements(context: str) -> bool:
     """Whether a heading or a lead-in makes a duty of the orders under it: "Before you commit"."""
     text = plain(masked(context))
