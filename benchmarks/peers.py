@@ -10,8 +10,8 @@ import yaml
 
 from benchmarks import timing
 from benchmarks.timing import Figure, against_python
-from jevc.calibration.statistics import prediction
 from jevc.cases.replay import replay
+from jevc.program.answers import prediction
 from jevc.program.model import Decision
 from jevc.sources.disk import Disk
 from jevc.spec.loader import load_spec
