@@ -10,6 +10,7 @@ from jevc.errors import JevcError
 TYPE_CHECKING = False  # a cached run loads this module, and `typing` is slow to import
 if TYPE_CHECKING:
     from subprocess import Popen
+    from typing import BinaryIO
 
 # A hook inherits these from git. They are about the repository that it runs in, and no other.
 _PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -46,22 +47,28 @@ def run_lightly(root: str, *args: str) -> bytes:
     """`run`, without the import of subprocess, which would be a fifth of a cached check."""
     if not hasattr(os, "posix_spawnp"):
         return run(root, *args)
-    reader, writer = os.pipe()
-    streams = [
-        (os.POSIX_SPAWN_DUP2, writer, 1),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    with open(reader, "rb") as pipe:
-        try:
+    try:
+        with _unnamed_file() as output:  # a pipe would wake us for every 4 KB of a long listing
+            streams = [
+                (os.POSIX_SPAWN_DUP2, output.fileno(), 1),
+                (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+            ]
             command = ["git", "-C", root, *args]
             child = os.posix_spawnp("git", command, environment(root), file_actions=streams)
-        except OSError:
-            return run(root, *args)
-        finally:
-            os.close(writer)
-        output = pipe.read()
-    has_failed = os.waitpid(child, 0)[1] != 0
-    return run(root, *args) if has_failed else output  # `run` says why
+            if os.waitpid(child, 0)[1] == 0:
+                output.seek(0)
+                return output.read()
+    except OSError:
+        pass
+    return run(root, *args)  # it says why
+
+
+def _unnamed_file() -> BinaryIO:
+    """As `tempfile.TemporaryFile`, which is slow to import too."""
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"jevc-{os.urandom(8).hex()}")
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+    os.unlink(path)
+    return open(descriptor, "r+b")
 
 
 def start(root: str, *args: str, env: Mapping[str, str] | None = None) -> Popen[bytes]:

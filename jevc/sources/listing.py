@@ -12,6 +12,8 @@ from functools import cached_property
 from jevc.files.paths import under
 from jevc.sources import git
 
+_WORTH_A_REGEX = 10_000_000  # bytes to be scanned; below that, to import `re` costs more
+
 
 class Entry:
     def __init__(self, line: bytes) -> None:
@@ -33,9 +35,10 @@ class Listing:
 
     def paths(self, folder: str = "", containing: Sequence[str] = ()) -> Sequence[str]:
         start, end = self._span(folder)
-        lines = [] if containing else self._output[start:end].split(b"\0")[:-1]
-        for part in containing:
-            lines += self._lines_with(os.fsencode(part), start, end)
+        if containing:
+            lines = self._lines_with(containing, start, end)
+        else:
+            lines = self._output[start:end].split(b"\0")[:-1]
         return under(sorted({os.fsdecode(_path(line)) for line in lines}), "", containing)
 
     def skips_any(self, folder: str = "") -> bool:
@@ -46,7 +49,7 @@ class Listing:
     @cached_property
     def links_and_submodules(self) -> dict[str, Entry]:
         found = {}
-        for line in self._lines_with(b"0000 ", *self._span("")):  # the end of both modes
+        for line in self._lines_with(["0000 "], *self._span("")):  # the end of both modes
             entry = Entry(line)
             if entry.is_link or entry.is_submodule:
                 found[os.fsdecode(_path(line))] = entry
@@ -66,11 +69,11 @@ class Listing:
         start = self._output.rfind(b"\0", 0, offset) + 1
         return self._output[start : self._output.find(b"\0", offset)]
 
-    def _lines_with(self, part: bytes, start: int, end: int) -> Iterator[bytes]:
-        at = self._output.find(part, start, end)
-        while at >= 0:
-            yield self._line_at(at)
-            at = self._output.find(part, self._output.index(b"\0", at) + 1, end)
+    def _lines_with(self, parts: Sequence[str], start: int, end: int) -> list[bytes]:
+        needles = list(map(os.fsencode, parts))
+        is_much = len(needles) > 1 and len(needles) * (end - start) > _WORTH_A_REGEX
+        search = _offsets_in_one_pass if is_much else _offsets
+        return list(map(self._line_at, search(needles, self._output, start, end)))
 
 
 def of_index(root: str) -> Listing:
@@ -79,6 +82,28 @@ def of_index(root: str) -> Listing:
 
 def of_commit(root: str, commit: str) -> Listing:
     return Listing(git.run(root, "ls-tree", "-z", "-r", commit))
+
+
+def _offsets(needles: Sequence[bytes], output: bytes, start: int, end: int) -> Iterator[int]:
+    for needle in needles:
+        at = output.find(needle, start, end)
+        while at >= 0:
+            yield at
+            at = output.find(needle, output.index(b"\0", at) + 1, end)
+
+
+def _offsets_in_one_pass(
+    needles: Sequence[bytes], output: bytes, start: int, end: int
+) -> Iterator[int]:
+    """Each is sought from its last dot, which lets the search skip the ids and modes."""
+    import re
+
+    alternatives = []
+    for needle in needles:
+        ending = needle[max(needle.rfind(b"."), 0) :]
+        alternatives.append(b"%s(?<=%s)" % (re.escape(ending), re.escape(needle)))
+    for match in re.compile(b"|".join(alternatives)).finditer(output, start, end):
+        yield match.start()
 
 
 def _path(line: bytes) -> bytes:
