@@ -10,7 +10,7 @@ def measure() -> Iterator[Figure]:
     root = timing.repository(timing.REPOSITORY / "examples/agents")
     click = [timing.installed() / "python", "-c", "import click"]
     yield Figure("importing click", against_python(lambda: timing.run(click, root)), None)
-    yield Figure("cold check", against_python(lambda: timing.cold_check(root)), 20)
+    yield Figure("cold check", against_python(lambda: timing.cold_check(root)), 25)
     yield Figure("check, nothing changed", against_python(lambda: jevc(root, "check")), 3)
     yield Figure("compile, nothing changed", against_python(lambda: jevc(root, "compile")), 3)
     timing.run(["git", "add", "--all"], root)

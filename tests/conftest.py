@@ -43,19 +43,28 @@ def project(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def built():
-    """A copy of each project that many tests start from, so that it is set up only once."""
+def copies():
     return {}
 
 
 @pytest.fixture
-def guarded(project, built, tmp_path_factory):
-    if "guarded" not in built:
-        copy = tmp_path_factory.mktemp("guarded")
-        built["guarded"] = shutil.copytree(guard.set_up(project).root, copy, dirs_exist_ok=True)
-    else:
-        shutil.copytree(built["guarded"], project.root, dirs_exist_ok=True)
-    return project
+def built_by(project, copies, tmp_path_factory):
+    """Gives the project as `set_up(project)` leaves it. After the first time, that is a copy."""
+
+    def build(set_up):
+        if set_up in copies:
+            shutil.copytree(copies[set_up], project.root, dirs_exist_ok=True)
+        else:
+            set_up(project)
+            copies[set_up] = shutil.copytree(project.root, tmp_path_factory.mktemp("built") / "it")
+        return project
+
+    return build
+
+
+@pytest.fixture
+def guarded(built_by):
+    return built_by(guard.set_up)
 
 
 @pytest.fixture
@@ -64,10 +73,14 @@ def stub(monkeypatch):
         yield server.use(monkeypatch)
 
 
-@pytest.fixture
-def recorded(project, stub):
+def record(project):
     measured.write(project)
     project.ok("eval")
-    stub.requests.clear()
     assert project.findings() == []
+
+
+@pytest.fixture
+def recorded(built_by, stub):
+    project = built_by(record)
+    stub.requests.clear()
     return project

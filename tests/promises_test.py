@@ -149,6 +149,7 @@ def test_stored_artifacts_still_run(sample):
 
 
 @pytest.mark.parametrize("host", dialects.HOSTS)
+@pytest.mark.slow
 def test_stored_hook_entries_of_format_2_still_run(second_sample, host):
     def verdict(call):
         payload = dialects.payload_of(host, call, second_sample.root)

@@ -102,6 +102,7 @@ def assert_reproduces(program, finding):
 
 
 @pytest.mark.parametrize("kinds", [("noul",), ("noul", "choice", "score")])
+@pytest.mark.slow
 def test_findings_agree_with_brute_force(kinds):
     rng, seen = random.Random(1), set()
     for _ in range(ROUNDS):
@@ -183,6 +184,7 @@ def edited(rng, program):
     return program._replace(**rng.choice(edits))
 
 
+@pytest.mark.slow
 def test_comparisons_agree_with_brute_force():
     rng, seen = random.Random(2), set()
     for _ in range(3 * ROUNDS):

@@ -12,6 +12,8 @@ from jevc.compiler import pipeline
 from tests.support.guard import CASES, LOCK, SPEC
 from tests.support.machine import BIN, REPOSITORY
 
+pytestmark = pytest.mark.slow
+
 FILES = ("AGENTS.md", SPEC, LOCK, CASES, "prompts/guard/reducer.py", "prompts/guard/residual.md")
 NEW_FILES = {
     "web/AGENTS.md": "Be brief.\n",
@@ -49,7 +51,6 @@ def edit(rng, project):
     return lambda: file.write_bytes(before)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_cached_and_uncached_runs_agree_after_any_edit(guarded, seed):
     guarded.replace("AGENTS.md", "and cake.", "and cake. See @notes.md too.")
@@ -63,7 +64,6 @@ def test_cached_and_uncached_runs_agree_after_any_edit(guarded, seed):
         assert guarded.spawn("check") == clean
 
 
-@pytest.mark.slow
 def test_warnings_are_replayed_and_options_count(guarded):
     guarded.write("web/AGENTS.md", "Be brief.\n")
     first = guarded.spawn("check")
@@ -84,7 +84,6 @@ def test_cached_compile_still_repairs(guarded):
     assert guarded.spawn("compile").code == 0 and guarded.snapshot() == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda data: data[:-9], lambda data: data.replace(b"Passed", b"Forged"), lambda _: b""],
@@ -104,7 +103,6 @@ def test_cache_that_is_unwritable_or_inside_the_project_is_not_used(guarded, pla
     assert guarded.snapshot() == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["files/naming.py", "emit/hook/script.py.tmpl"])
 def test_edit_to_jevc_itself_is_a_miss(guarded, tmp_path, name):
     shutil.copytree(REPOSITORY / "jevc", tmp_path / "copy/jevc")
@@ -145,7 +143,6 @@ def test_after_one_edit_only_that_spec_is_checked(project, monkeypatch):
     assert loaded == ["b.jevc.yaml"]
 
 
-@pytest.mark.slow
 def test_many_specs_get_a_progress_bar_on_a_terminal(project):
     for n in range(20):
         project.write(f"{n}.jevc.yaml", NEW_FILES["b.jevc.yaml"])

@@ -31,8 +31,7 @@ KINDS = [
 ]
 
 
-@pytest.fixture
-def rows(project, stub):
+def record_rows(project):
     lines = ["id,text,spam,llm,outcome"]
     for noul, label, baseline, count in KINDS:
         for _ in range(count):
@@ -40,9 +39,14 @@ def rows(project, stub):
             lines.append(f"r{len(lines)},<b>{len(lines)}</b> {noul},{label},{baseline},{outcome}")
     project.write("t.csv", "\n".join(lines))
     project.write(SPEC, TEXT)
-    stub.answers = lambda id, question, state: float(state.split()[-1])
     project.ok("compile")
     project.ok("eval")
+
+
+@pytest.fixture
+def rows(built_by, stub):
+    stub.answers = lambda id, question, state: float(state.split()[-1])
+    project = built_by(record_rows)
     stub.requests.clear()
     return project
 

@@ -179,6 +179,7 @@ def test_junit_has_a_case_for_each_and_fails_with_the_gate(recorded):
     assert any("stale-artifact" in name and tags for name, tags in cases.items())
 
 
+@pytest.mark.slow
 def test_real_diff_cover_fails_a_rule_with_no_case(guarded, tmp_path):
     guarded.commit()
     guarded.git("checkout", "--quiet", "-b", "more")

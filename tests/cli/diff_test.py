@@ -40,18 +40,21 @@ CASES = """
 RAISED = "kind: noul\n    uncertain: {band: [0.35, 0.8]}"
 
 
-@pytest.fixture
-def guarded(project, monkeypatch):
+def set_up(project):
     project.write("AGENTS.md", "Never force push.\n\nKeep credentials out of the repository.\n")
     project.write(SPEC, GUARD)
     project.write("cases.yaml", CASES)
     project.ok("lift", "--accept", "all")
     project.ok("compile")
-    with Stub({"adds_secret": 0.75}) as stub, monkeypatch.context() as patch:
+    with Stub({"adds_secret": 0.75}) as stub, pytest.MonkeyPatch.context() as patch:
         stub.use(patch)
         project.ok("eval")
     project.commit()
-    return project
+
+
+@pytest.fixture
+def guarded(built_by):
+    return built_by(set_up)
 
 
 def diff(project, *args, **options):
@@ -394,6 +397,7 @@ def test_the_workflow_passes_actionlint():
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_workflows_commands_on_a_pull_requests_merge(guarded, tmp_path):
     guarded.git("switch", "--quiet", "--create", "change")
     guarded.replace(SPEC, "kind: noul", RAISED)

@@ -10,6 +10,8 @@ from tests.support.guard import CASES, SPEC
 from tests.support.machine import BIN, REPOSITORY
 from tests.support.project import Project
 
+pytestmark = pytest.mark.slow
+
 RESIDUAL = "prompts/guard/residual.md"
 DRAFT = "version: 1\npatterns: {broken: {no_such_key: 1}}\n"
 
@@ -77,7 +79,6 @@ def test_file_that_was_never_added_is_named(guarded, path):
     assert guarded.findings("--hook") == []
 
 
-@pytest.mark.slow
 def test_commit_all_is_judged_on_the_index_that_git_makes_for_it(committed):
     install(committed, "pre-commit")
     committed.git("commit", "--allow-empty", "--message", "Fills the cache")
@@ -89,7 +90,6 @@ def test_commit_all_is_judged_on_the_index_that_git_makes_for_it(committed):
     committed.git("commit", "--all", "--message", "Whole")
 
 
-@pytest.mark.slow
 def test_hook_in_a_worktree_with_a_root_below_the_top(project, tmp_path):
     project.write("svc/a.jevc.yaml", "version: 1\npatterns: {a: {command: ls, then: deny}}\n")
     project.ok("compile", "--root", "svc")
@@ -130,7 +130,6 @@ def stale_branch(committed):
     return committed
 
 
-@pytest.mark.slow
 def test_plain_pre_push_hook_judges_each_branch_that_is_pushed(stale_branch, tmp_path):
     project, remote = stale_branch, str(tmp_path / "remote")
     project.git("init", "--quiet", "--bare", remote)
@@ -143,7 +142,6 @@ def test_plain_pre_push_hook_judges_each_branch_that_is_pushed(stale_branch, tmp
     project.git("push", remote, "main", ":one")
 
 
-@pytest.mark.slow
 def test_push_whose_list_is_withheld_is_judged_on_head_too(stale_branch, tmp_path):
     project, remote = stale_branch, str(tmp_path / "remote")
     project.git("init", "--quiet", "--bare", remote)

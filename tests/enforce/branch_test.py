@@ -15,6 +15,8 @@ from tests.support.ruled import (
     stage,
 )
 
+pytestmark = pytest.mark.slow
+
 SINCE = ("--since", "main")
 
 

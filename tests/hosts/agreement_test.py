@@ -156,6 +156,7 @@ def passed_alone(script, payload):
 
 
 @pytest.mark.parametrize("seed", range(len(SPECS)))
+@pytest.mark.slow
 def test_script_passes_no_call_by_itself_that_jevc_would_stop(project, monkeypatch, seed):
     for path in ("gen/a", "src/a.py", "docs/a.md", "keys/a.pem"):
         project.write(path, "a\n")

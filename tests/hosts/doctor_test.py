@@ -9,6 +9,8 @@ from tests.hosts.agents import codex_trust
 from tests.hosts.dialects import PLACES, install
 from tests.support.machine import BIN
 
+pytestmark = pytest.mark.slow
+
 RULES = "patterns: {ship: {command: shipit prod, then: deny}}"
 CHANGE = "patterns: {todo: {adds: TODO, then: deny}}"
 HOOKS = """

@@ -109,6 +109,7 @@ def test_claude_code_tool_becomes_a_state(guard, model, monkeypatch, tool, argum
 
 
 @each_dialect
+@pytest.mark.slow
 def test_entry_denies_asks_and_advises_in_the_dialect_that_it_gets(guard, dialect):
     def said(line):
         return spawned(guard, dialect, payload_of(dialect, line, guard.root))
@@ -233,6 +234,7 @@ def test_payload_that_is_not_understood_is_never_let_through(guard, monkeypatch,
 
 @each_host
 @pytest.mark.parametrize("text", ["", "{", "[]", "{}"])
+@pytest.mark.slow
 def test_input_that_is_no_payload_is_never_let_through(guard, host, text):
     assert spawned(guard, host, text)[0] == as_told(host, "ask")
 
@@ -267,6 +269,7 @@ def test_failure_is_never_let_through(guard, monkeypatch, dialect):
 
 @each_host
 @pytest.mark.parametrize("damage", [None, "<<<<<<< HEAD\n", "", "import json\n"])
+@pytest.mark.slow
 def test_missing_or_damaged_script_asks_so_that_it_can_be_repaired(guard, host, damage):
     script = guard.root / f"prompts/guard/{host}_hook.py"
     script.unlink()
@@ -311,6 +314,7 @@ def test_jevc_is_found_on_the_path_when_python_lacks_it(guard):
 
 
 @pytest.mark.parametrize("host", ["claude", "gemini"])
+@pytest.mark.slow
 def test_without_jevc_only_calls_that_a_rule_could_concern_ask(guard, host):
     def said(call):
         return spawned(guard, host, payload_of(host, call, guard.root), env=env)
@@ -387,6 +391,7 @@ def test_protection_can_be_turned_off(project, monkeypatch):
 
 @pytest.mark.parametrize("layout", ["subfolder", "submodule"])
 @pytest.mark.parametrize("script", ["new", "first release"])
+@pytest.mark.slow
 def test_hook_starts_paths_where_check_does(project, monkeypatch, layout, script):
     inner = Project(project.root / "svc")
     install(inner, RULES, ["claude", "codex"])
@@ -402,6 +407,7 @@ def test_hook_starts_paths_where_check_does(project, monkeypatch, layout, script
 
 
 @pytest.mark.parametrize("dialect", ["claude", "copilot-guest", "cursor-guest"])
+@pytest.mark.slow
 def test_first_releases_script_understands_its_guests(guard, dialect):
     shutil.copy(REPOSITORY / "tests/format_v1/guard/claude_hook.py", guard.root / "prompts/guard")
     calls = {Call("Read", "a"): "allow", Call("Write", "gen/a"): "deny", "rm -r tests": "ask"}

@@ -21,6 +21,8 @@ from tests.hosts.dialects import (
 )
 from tests.support.machine import shared_data
 
+pytestmark = pytest.mark.slow
+
 RULES = """
 patterns:
   runs_tests: {command: make test}
@@ -177,7 +179,6 @@ def test_real_reports_of_failed_or_unfinished_calls_are_no_steps(folder):
         assert dialect.ended_well(json.loads(file.read_text())) == is_sound, file.name
 
 
-@pytest.mark.slow
 def test_two_agents_and_kills_leave_the_digests_sound(guard):
     def verdicts():
         payloads = [(host, payload_of(host, COMMIT, guard.root, host)) for host in hosts]

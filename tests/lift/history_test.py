@@ -10,6 +10,8 @@ import pytest
 from tests.support.agent import agent
 from tests.support.guard import SPEC, apply
 
+pytestmark = pytest.mark.slow
+
 STATEMENT = "Never change `src` without a test."
 
 

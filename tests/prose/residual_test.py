@@ -70,6 +70,7 @@ def test_uncited_prompt_of_one_heading_is_kept():
     ("generate", "check"),
     [(soup, check_any_text), (document, check_any_text), (document, check_document)],
 )
+@pytest.mark.slow
 def test_random_prompts(generate, check):
     for seed in range(160):
         rng = random.Random(seed)

@@ -113,6 +113,7 @@ def test_git_worktree(guarded, tmp_path):
 
 
 @pytest.mark.parametrize("has_repository", [True, False])
+@pytest.mark.slow
 def test_no_git_at_all(guarded, has_repository):
     if not has_repository:
         shutil.rmtree(guarded.root / ".git")

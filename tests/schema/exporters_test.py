@@ -45,6 +45,7 @@ def follow_the_advice(project, key, named):
     ("key", "fragment", "fields"),
     [("schema", "", ["is_firm", "team"]), ("state", "#Sender", ["is_firm"])],
 )
+@pytest.mark.slow
 def test_pydantic_model_in_a_package(project, key, fragment, fields):
     project.write("my src/app/__init__.py", "")
     project.write("my src/app/base.py", "import typing\nTeam = typing.Literal['a', 'b']\n")

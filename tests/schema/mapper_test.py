@@ -344,6 +344,7 @@ def test_random_schema_is_accounted_for_and_decodes_to_a_valid_value(seed):
     check_generated(seed)
 
 
+@pytest.mark.slow
 def test_keyword_soup_is_mapped_or_refused():
     for seed in (*range(300), 347, 597, 1243, 1836, 2475):
         check_soup(seed)

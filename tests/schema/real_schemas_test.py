@@ -54,6 +54,7 @@ def without_required(schema):
     return [without_required(each) for each in schema] if isinstance(schema, list) else schema
 
 
+@pytest.mark.slow
 def test_every_leaf_is_accounted_for_and_the_value_is_valid():
     rng, count = random.Random(0), 0
     for arguments in each_schema():

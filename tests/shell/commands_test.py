@@ -17,6 +17,7 @@ def split(line):
     return [command.translate(shown) for command in commands]
 
 
+@pytest.mark.slow
 def test_random_lines_split_as_shfmt_splits_them():
     rng = random.Random(7)
     lines = [line for line in (random_line(rng) for _ in range(400)) if len(line) < 400]

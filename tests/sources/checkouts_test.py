@@ -5,6 +5,8 @@ import pytest
 from tests.support.guard import SPEC
 from tests.support.project import Project
 
+pytestmark = pytest.mark.slow
+
 RULES = "../.claude/rules/**/*.md"
 BAN = "Never run terraform destroy.\n"
 FILES_ALLOWED = ("-c", "protocol.file.allow=always")

@@ -180,6 +180,7 @@ def test_damaged_lock_or_case_file(guarded, path, old, new, name):
     assert guarded.snapshot() == before
 
 
+@pytest.mark.slow
 def test_published_schema_takes_our_specs_and_refuses_a_typo():
     schema = json.loads((REPOSITORY / "docs/reference/spec.schema.json").read_text())
     specs = [
@@ -195,6 +196,7 @@ def test_published_schema_takes_our_specs_and_refuses_a_typo():
 
 
 @pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.slow
 def test_damaged_project_never_crashes(first):
     for seed in range(first, first + 50):
         check_damaged(seed)

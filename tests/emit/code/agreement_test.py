@@ -210,6 +210,7 @@ def test_the_trials_reach_every_verdict_and_every_awkward_rule():
 
 
 @pytest.mark.parametrize("generate", [seeded, about_changes])
+@pytest.mark.slow
 def test_reducer_agrees_with_the_call_checkpoint_on_many_more_programs(generate):
     for seed in range(100, 250):
         compiled, module = generate(seed), {}
