@@ -97,5 +97,5 @@ def measure() -> Iterator[Figure]:
     large, larger = staged(1_000), staged(10_000)
     ratio = against(partial(enforce, larger, 10_000), partial(enforce, large, 1_000), 3)
     yield Figure("enforce, 10,000 files against 1,000", ratio, 11)
-    yield Figure("megabytes for 10,000 files", enforce(larger, 10_000).megabytes, 300)
+    yield Figure("megabytes for 10,000 files", timing.megabytes(larger, "enforce"), 300)
     yield Figure("git processes for 10,000 files", git_processes(larger), git_processes(small))

@@ -99,14 +99,8 @@ def measure() -> Iterator[Figure]:
     few, many = project(1000), project(10_000)
     ratio = against(lambda: cold_check(many), lambda: cold_check(few), 5)
     yield Figure("replay: 10,000 cases of 5 questions against 1,000", ratio, 11)
-    yield Figure("replay of 10,000 cases: MB", cold_check(many).megabytes, 300)
+    yield Figure("replay of 10,000 cases: MB", timing.megabytes(many, "check", "--no-cache"), 300)
     few, many = dataset(10_000), dataset(100_000)
-    runs = []
-
-    def large() -> timing.Usage:
-        runs.append(cold_check(many))
-        return runs[-1]
-
-    ratio = against(large, lambda: cold_check(few), 3)
+    ratio = against(lambda: cold_check(many), lambda: cold_check(few), 3)
     yield Figure("replay: 100,000 CSV rows of 2 questions against 10,000", ratio, 11)
-    yield Figure("replay of 100,000 rows: MB", max(run.megabytes for run in runs), 500)
+    yield Figure("replay of 100,000 rows: MB", timing.megabytes(many, "check", "--no-cache"), 500)

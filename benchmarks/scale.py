@@ -72,8 +72,10 @@ def measure() -> Iterator[Figure]:
     few, many = project(100, 1000), project(1000, 1000)
     ratio = against(lambda: cold_check(many), lambda: cold_check(few), 5)
     yield Figure("cold check: 1,000 specs against 100", ratio, 11)
+    yield Figure(
+        "cold check of 1,000 specs: MB", timing.megabytes(many, "check", "--no-cache"), 300
+    )
     cold = cold_check(many)
-    yield Figure("cold check of 1,000 specs: MB", cold.megabytes, 300)
     (many / "team0/guard.jevc.yaml").write_text(f"{SPEC}# An edit.\n")
     yield Figure(
         "1,000 specs: after one edit against cold", jevc(many, "check").seconds / cold.seconds, None

@@ -14,6 +14,11 @@ from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 ROUNDS = 21
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 Command = Sequence[str | Path]
 
@@ -26,7 +31,6 @@ class Figure(NamedTuple):
 
 class Usage(NamedTuple):
     seconds: float  # of CPU, children included
-    megabytes: float
     output: str
 
 
@@ -69,7 +73,7 @@ def run(command: Command, root: Path, stdin: str = "", codes: Sequence[int] = (0
         if process.returncode not in codes:
             said = (output + errors.read())[-2000:]
             raise RuntimeError(f"{command} ended with {process.returncode}:\n{said}")
-    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, output)
+    return Usage(usage.ru_utime + usage.ru_stime, output)
 
 
 def jevc(root: Path, *arguments: str) -> Usage:
@@ -79,6 +83,12 @@ def jevc(root: Path, *arguments: str) -> Usage:
 def cold_check(root: Path) -> Usage:
     shutil.rmtree(f"{root}.cache", ignore_errors=True)
     return jevc(root, "check")
+
+
+def megabytes(root: Path, *arguments: str) -> float:
+    """jevc's peak. A child counts its parent's memory too, so a small process starts it."""
+    command = [installed() / "python", "-c", _PEAK, installed() / "jevc", *arguments]
+    return int(run(command, root).output) / 1000
 
 
 def against(top: Callable[[], Usage], bottom: Callable[[], Usage], rounds: int) -> float:
