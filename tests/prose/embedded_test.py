@@ -106,6 +106,11 @@ def test_what_is_no_prompt(address, source, check, words):
     assert words in f"{finding.message} {finding.help}"
 
 
+def test_argument_that_fills_two_slots_is_evaluated_once():
+    nested = '"{a}{a:s}".format(a=' * 40 + '""' + ")" * 40
+    assert read("a.py#P", f'P = "Go." + {nested}').files[0].text == "Go."
+
+
 def test_constant_that_doubles_is_bounded():
     doubling = "".join(f"A{n + 1} = A{n} + A{n}\n" for n in range(40))
     (finding,) = read("a.py#A40", f"A0 = '{' ' * 100}'\n{doubling}").findings

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from itertools import accumulate
+from typing import NamedTuple
 
 from jevc.findings.catalog.files import BAD_SYNTAX
 from jevc.findings.model import InvalidInput, Location
@@ -22,6 +23,12 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _FORMAT_SLOT = r"\{\{|\{(\w*)((?:[!:][^{}]*)?)\}"
 _PERCENT_SLOT = r"%%|%\(?((?<=\()\w+|)\)?([-+#\d.]*[a-z])"
 _STRING_OR_COMMENT = r"""(?s)('{3}|"{3}|'|")(?:\\.|.)*?\1|(#[^\n]*)"""
+
+
+class _Constant(NamedTuple):
+    value: object
+    plain: Located  # as a slot with no format shows it
+    node: ast.expr
 
 
 class PythonConstants(Constants[ast.expr]):
@@ -125,28 +132,29 @@ class PythonConstants(Constants[ast.expr]):
         """With the constants among `given` in their slots. The other slots are variables."""
         if not template.is_known:
             return None
-
-        def value_for(key: str, form: str) -> Located | None:
-            return self._constant(given[key], form, scope) if key in given else None
-
-        return filled(template, slot, value_for)
+        constants = {key: self._constant(node, scope) for key, node in given.items()}
+        return filled(template, slot, lambda key, form: self._shown(constants.get(key), form))
 
     def _followed(self, node: ast.expr, scope: Scope) -> tuple[ast.expr | None, Scope]:
         if isinstance(node, ast.Name | ast.Attribute):
             return self.definition(ast.unparse(node), scope)
         return node, scope
 
-    def _constant(self, node: ast.expr, form: str, scope: Scope) -> Located | None:
+    def _constant(self, node: ast.expr, scope: Scope) -> _Constant | None:
         """What fills a slot, if that is a string or a number of this file."""
         number, _ = self._followed(node, scope)
         if isinstance(number, ast.Constant) and type(number.value) in (int, float):
-            text = _formatted(number.value, form)
-            return None if text is None else self._literal(text, number)
+            return _Constant(number.value, self._literal(str(number.value), number), number)
         value = self.evaluate(node, scope)
-        text = _formatted(value.text, form) if value.is_known else None
+        return _Constant(value.text, value, node) if value.is_known else None
+
+    def _shown(self, constant: _Constant | None, form: str) -> Located | None:
+        if constant is None:
+            return None
+        text = _formatted(constant.value, form)
         if text is None:
             return None
-        return value if text == value.text else self._literal(text, node)
+        return constant.plain if text == constant.plain.text else self._literal(text, constant.node)
 
     def _f_string(self, node: ast.JoinedStr, scope: Scope) -> Located:
         # Before Python 3.12 the parts have no places of their own, so the whole is aligned at once.
@@ -168,7 +176,7 @@ class PythonConstants(Constants[ast.expr]):
         form = "" if part.conversion < 0 else f"!{chr(part.conversion)}"
         if isinstance(part.format_spec, ast.JoinedStr):
             form += ":" + "".join(map(_as_written, part.format_spec.values))
-        return None if "{" in form else self._constant(part.value, form, scope)
+        return None if "{" in form else self._shown(self._constant(part.value, scope), form)
 
     def _literal(self, text: str, node: ast.expr) -> Located:
         start, end = self._span(node)
