@@ -64,9 +64,10 @@ def _why_not_judged(program: Program, rule: Rule) -> str | None:
         return "a call does not show what it tests"
     if not program.decisions.keys().isdisjoint(rule.evidence):
         return NEEDS_THE_MODEL
-    if "missing_step" in subjects_of(program, rule):
+    subjects = subjects_of(program, rule)
+    if "missing_step" in subjects:
         return "it needs the files as they were at an earlier step"
-    if "creates" in subjects_of(program, rule):
+    if "creates" in subjects:
         return "it needs to know which files were there"
     if "request" in named_fields(with_rules(program, [rule])):
         return "it needs the user's request"

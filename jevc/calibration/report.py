@@ -16,7 +16,7 @@ from jevc.cases.fragility import conditions_by_decision, thresholds
 from jevc.cases.replay import Replay, Replayed
 from jevc.program.answers import Label
 from jevc.program.model import DEFAULT_BAND, Decision
-from jevc.spec.decisions import band_edge
+from jevc.spec.decisions import firing_side
 from jevc.spec.model import Spec
 from jevc.wire.answers import Answer
 
@@ -125,18 +125,12 @@ def _measured(
     bound = None
     if max_error is not None:
         bound = error_bound(decision, labelled, max_error)
-        bound = bound._replace(fires=_plain_fires(spec, decision))
+        if decision.id in spec.shape.decisions:
+            bound = bound._replace(fires=firing_side(decision, spec.shape.decisions[decision.id]))
     samples = decision_samples(decision, cases)
     names = named_labels(spec, decision)
     suggested = suggestions(decision, labelled)
     return Measured(decision, names, samples, _statistics(samples), points, edges, suggested, bound)
-
-
-def _plain_fires(spec: Spec, decision: Decision) -> bool | None:
-    """The side on which a noul fires, if its `fires` has a threshold."""
-    entry = spec.shape.decisions.get(decision.id)
-    edge = band_edge(entry) if entry and decision.kind == "noul" else None
-    return edge[0] in ("gte", "gt") if edge else None
 
 
 def _statistics(samples: Sequence[Sample]) -> Statistics | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from jevc.changes.files import ChangedFile, as_edit
 from jevc.program.change import Unreadable
-from jevc.program.checkpoints import FILE_FIELDS, FILE_KEYS, named_by, subjects_of
+from jevc.program.checkpoints import FILE_KEYS, about_the_file, named_by, subjects_of
 from jevc.program.evaluation import unanswerable
 from jevc.program.logic import Matches, rule_truth
 from jevc.program.model import Program
@@ -16,11 +16,8 @@ def what_is_asked(
     program: Program, state: Mapping[str, Any], matches: Matches, file: ChangedFile | None
 ) -> Iterator[tuple[Program, Mapping[str, Any]]]:
     """The rules and their state: the call itself, and then each part of the text that it adds."""
-    on_file = []
-    for id in unanswerable(program, state):
-        if named_by(program.decisions[id]).intersection(FILE_FIELDS):
-            on_file.append(id)
-    waiting = _waiting_for(on_file, program, matches) if file and on_file else []
+    on_file = about_the_file(program, unanswerable(program, state)) if file else []
+    waiting = _waiting_for(on_file, program, matches) if on_file else []
     if not file or not waiting:
         yield program, state
         return
@@ -33,11 +30,13 @@ def what_is_asked(
         parts = file.added_parts
     except Unreadable:  # a later checkpoint will see it
         return
+    for_text = program._replace(rules=on_text, otherwise=program.verdicts[-1])
+    names_the_branch = any("branch" in named_by(program.decisions[id]) for id in on_file)
     for _, text in parts:
         edit: dict[str, Any] = as_edit(file.path, text)
-        if any("branch" in named_by(program.decisions[id]) for id in on_file):
+        if names_the_branch:
             edit["branch"] = state.get("branch")
-        yield program._replace(rules=on_text, otherwise=program.verdicts[-1]), edit
+        yield for_text, edit
 
 
 def _waiting_for(decisions: list[str], program: Program, matches: Matches) -> list[str]:

@@ -10,6 +10,7 @@ from jevc.program.checkpoints import (
     CHANGE_FIELDS,
     FILE_FIELDS,
     FILE_KEYS,
+    about_the_file,
     at_checkpoint,
     named_by,
     new_keys,
@@ -140,7 +141,7 @@ def _planned_without(
 def _planned(scope: Program, place: Place, whole: WholeChange) -> Iterator[ChangeSubject]:
     matches = LazyMatches(scope.patterns, place, whole)
     waiting = _waiting(scope, matches)
-    on_file = [id for id in waiting if named_by(scope.decisions[id]).intersection(FILE_FIELDS)]
+    on_file = about_the_file(scope, waiting)
     if not on_file or place.file is None:
         yield _subject(scope, place, matches, waiting)
         return

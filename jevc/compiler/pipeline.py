@@ -1,6 +1,5 @@
 """One spec through every stage. Each entry point runs this, on its own Source."""
 
-import posixpath
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from jevc.compiler.output_folders import claim_findings
 from jevc.compiler.severity import adjusted, setting_findings, unused_ignores
 from jevc.emit.artifacts import Generated, generate
 from jevc.emit.install import own_places
+from jevc.files.naming import is_personal
 from jevc.files.source import Source, Watched
 from jevc.findings.catalog.artifacts import IGNORED_FILE
 from jevc.findings.model import Finding, InvalidInput, Location, has_errors
@@ -104,7 +104,7 @@ def check_spec(source: Source, path: str) -> Report:
 
 def ignored_file(path: str) -> Finding:
     message = f"git ignores `{path}`, so a clone lacks it"
-    if ".local." in posixpath.basename(path):  # one person's by its name, and not to be shared
+    if is_personal(path):
         help = "name a shared file; to keep this one, set `lint: {ignored-file: off}`"
         return IGNORED_FILE.at(Location(path), message, help)
     command = shlex.join(["git", "add", "--force", path])

@@ -11,6 +11,7 @@ from jevc.doctor.remarks import Remark
 from jevc.emit.install import entries_in
 from jevc.emit.registry import TARGETS, HookTarget
 from jevc.errors import JevcError
+from jevc.files.naming import is_personal
 from jevc.files.source import relative
 from jevc.files.text import decode
 from jevc.hosts.entries import project_folder
@@ -87,7 +88,7 @@ class Installation:
         except JevcError:
             return Remark("note", "this is no git repository, so nothing shares the hook")
         untracked = [path for path in self._files if path not in git.paths_in(listed)]
-        if untracked == [self._place] and ".local." in self._place:
+        if untracked == [self._place] and is_personal(self._place):
             return Remark("note", f"{self._place} is yours alone, so others have no hook")
         if untracked:
             text = f"git does not track {untracked[0]}, so other clones have no hook"

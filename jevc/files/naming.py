@@ -26,3 +26,8 @@ def lock_path(spec_path: str) -> str:
 def undo_path(spec_path: str) -> str:
     """It is there only while `lift` replaces several files."""
     return beside(spec_path, ".jevc.undo")
+
+
+def is_personal(path: str) -> bool:
+    """One person's by its name, as `settings.local.json` is, and not to be shared."""
+    return ".local." in posixpath.basename(path)

@@ -265,3 +265,8 @@ def steps_of(program: Program) -> list[Step]:
 
 def needs_stop(program: Program) -> bool:
     return not is_plain(program) and bool(rules_at(program, "stop"))
+
+
+def about_the_file(program: Program, decisions: Iterable[str]) -> list[str]:
+    """Those whose question names a file's path or text."""
+    return [id for id in decisions if named_by(program.decisions[id]).intersection(FILE_FIELDS)]

@@ -106,12 +106,6 @@ class Disk(Tree):
         real = follow(path, noting)
         return [*needed, real] if real else needed
 
-    def submodule_of(self, path: str) -> str | None:
-        for folder, entry in self._listing.links_and_submodules.items():
-            if entry.is_submodule and path.startswith(f"{folder}/"):
-                return folder
-        return None
-
     @property
     def is_sparse(self) -> bool:
         return self._listing.skips_any()

@@ -46,6 +46,15 @@ class Tree(ABC):
         folders = self._unignored([f"{path}/" for path in self.linked_candidates(folder)])
         return [path.removesuffix("/") for path in folders]
 
+    def submodule_of(self, path: str) -> str | None:
+        """The submodule of this repository that is `path`, or holds it."""
+        while path:
+            entry = self._listing.links_and_submodules.get(path)
+            if entry and entry.is_submodule:
+                return path
+            path = posixpath.dirname(path)
+        return None
+
     @observed
     def followed(self, path: str) -> str:
         real = follow(path, self._link_target)
@@ -89,15 +98,12 @@ class Tree(ABC):
 
     def _owner(self, real: str) -> tuple[Tree | None, str]:
         """The repository that holds a path, and the path in it. None is not checked out."""
-        folder = real
-        while folder:
-            entry = self._listing.links_and_submodules.get(folder)
-            if entry and entry.is_submodule:
-                submodule = self._submodule(folder, entry.id)
-                inner = real[len(folder) + 1 :]
-                return submodule._owner(inner) if submodule else (None, inner)
-            folder = posixpath.dirname(folder)
-        return self, real
+        folder = self.submodule_of(real)
+        if folder is None:
+            return self, real
+        submodule = self._submodule(folder, self._listing.links_and_submodules[folder].id)
+        inner = real[len(folder) + 1 :]
+        return submodule._owner(inner) if submodule else (None, inner)
 
     def _submodule(self, path: str, commit: str) -> Tree | None:
         if path not in self._submodules:

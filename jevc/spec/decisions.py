@@ -179,6 +179,12 @@ def band_edge(entry: DecisionShape) -> tuple[str, float] | None:
     return (op, value) if is_edge else None
 
 
+def firing_side(decision: Decision, entry: DecisionShape) -> bool | None:
+    """Whether a noul with such a threshold fires when it is true. None if it has none."""
+    edge = band_edge(entry) if decision.kind == "noul" else None
+    return edge[0] in ("gte", "gt") if edge else None
+
+
 def _with_moved_band(decision: Decision, entry: DecisionShape) -> Decision:
     edge = band_edge(entry)
     if decision.kind != "noul" or edge is None:

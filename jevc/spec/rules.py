@@ -10,7 +10,7 @@ from jevc.program.checkpoints import CHECKPOINTS
 from jevc.program.model import Clauses, Condition, Decision, Pattern, Rule
 from jevc.program.stored import OPS_BY_KIND
 from jevc.spec.collector import Collector
-from jevc.spec.decisions import band_edge
+from jevc.spec.decisions import firing_side
 from jevc.spec.syntax import Clause, DecisionShape, EntryShape, PatternShape, SpecShape, TestShape
 
 _Keys = tuple[Key, ...]
@@ -113,8 +113,9 @@ def _shorthand(
         return None
     conditions: tuple[Condition, ...] = (Condition(id, "is", True),)
     if isinstance(entry, DecisionShape) and (decision := evidence.decisions.get(id)):
-        if decision.kind == "noul" and (edge := band_edge(entry)):
-            conditions = (Condition(id, "is", edge[0].startswith("g")),)
+        side = firing_side(decision, entry)
+        if side is not None:
+            conditions = (Condition(id, "is", side),)
         elif entry.fires is not None:
             conditions = tuple(_conditions(id, entry.fires, (*keys, "fires"), evidence, collector))
         elif decision.kind != "noul":

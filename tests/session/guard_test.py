@@ -60,6 +60,14 @@ class Agent:
         return [text.removeprefix("- ").partition(": ")[0] for text in told]
 
 
+def commit_as_theirs(project, files):
+    project.git("switch", "-qc", "theirs")
+    for path, text in files.items():
+        project.write(path, text)
+    project.commit()
+    project.git("switch", "-q", "main")
+
+
 @pytest.fixture
 def shop(project):
     project.write("src/a.py", OLD)
@@ -305,11 +313,7 @@ def test_stop_blames_neither_the_users_unfinished_lines_nor_a_rename(shop):
 )
 @pytest.mark.parametrize("is_at_fault", [False, True])
 def test_stop_leaves_out_what_others_brought_in(shop, arrival, is_at_fault):
-    shop.git("switch", "-qc", "theirs")
-    shop.write("src/a.py", f"except:\n{OLD}")
-    shop.write("lib/theirs", "x\n")
-    shop.commit()
-    shop.git("switch", "-q", "main")
+    commit_as_theirs(shop, {"src/a.py": f"except:\n{OLD}", "lib/theirs": "x\n"})
     agent = Agent(shop, CHANGES)
     shop.write("src/a.py", OLD + ("except:\n" if is_at_fault else "fine\n"))
     shop.commit()
@@ -323,11 +327,7 @@ def test_stop_leaves_out_what_others_brought_in(shop, arrival, is_at_fault):
 )
 @pytest.mark.parametrize("is_at_fault", [False, True])
 def test_what_resolves_a_conflict_is_the_agents_own(shop, arrival, finish, is_at_fault):
-    shop.git("switch", "-qc", "theirs")
-    shop.write("src/a.py", f"{OLD}theirs\n")
-    shop.write("src/theirs.py", "except:\n")
-    shop.commit()
-    shop.git("switch", "-q", "main")
+    commit_as_theirs(shop, {"src/a.py": f"{OLD}theirs\n", "src/theirs.py": "except:\n"})
     agent = Agent(shop, CHANGES)
     shop.write("src/a.py", f"{OLD}ours\n")
     shop.commit()
@@ -362,10 +362,7 @@ def test_the_agents_own_commits_are_its_work_when_they_come_back(shop, way_back)
 
 
 def test_a_branch_switch_is_no_work_and_makes_no_step_due_at_stop(shop):
-    shop.git("switch", "-qc", "theirs")
-    shop.write("src/b.py", "except:\n")
-    shop.commit()
-    shop.git("switch", "-q", "main")
+    commit_as_theirs(shop, {"src/b.py": "except:\n"})
     agent = Agent(shop, STEPS + CHANGES.replace("patterns:\n", ""))
     shop.git("switch", "-q", "theirs")
     assert agent.stop() == []
